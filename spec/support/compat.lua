@@ -1,0 +1,34 @@
+-- What Lua 5.4 and LuaJIT spell differently.
+local compat = {}
+
+compat.jit = rawget(_G, "jit")
+compat.unpack = rawget(table, "unpack") or rawget(_G, "unpack")
+
+-- A value that calls `finalizer` when it is collected.
+function compat.with_finalizer(finalizer)
+  if not compat.jit then
+    return setmetatable({}, { __gc = finalizer })
+  end
+  local proxy = rawget(_G, "newproxy")(true)
+  getmetatable(proxy).__gc = finalizer
+  return proxy
+end
+
+-- From now on, every allocation runs a whole collection and its finalizers.
+function compat.collect_constantly()
+  local tune = rawget(_G, "collectgarbage")
+  if compat.jit then
+    compat.jit.off()
+    tune("setpause", 0)
+    tune("setstepmul", 0)
+  elseif _VERSION == "Lua 5.4" then
+    tune("incremental", 1, 1000, 40)
+  else
+    tune("incremental")
+    tune("param", "pause", 0)
+    tune("param", "stepmul", 0)
+  end
+  collectgarbage()
+end
+
+return compat
