@@ -1,0 +1,77 @@
+---@meta
+
+---@class cull.OmniOptions
+---@field position? cull.Vector
+---@field range number
+---@field near? number Default `range / 1000`.
+---@field fov? number Of each face. Default pi / 2.
+---@field layers? integer The layers that cast its shadows. Default all.
+
+---@class cull.SpotOptions
+---@field position? cull.Vector
+---@field direction cull.Vector
+---@field half_angle number Below pi / 2.
+---@field range number Along the axis.
+---@field near? number Default `range / 1000`.
+---@field layers? integer The layers that cast its shadows. Default all.
+
+---@class cull.DirectionalOptions
+---@field direction cull.Vector The way the light travels.
+---@field cascades? integer 1 to 8. Default 4.
+---@field distance? number Where shadows end. Default the camera's far distance.
+---@field lambda? number From uniform splits (0) to logarithmic ones (1). Default 0.5.
+---@field resolution? integer Texels along a side of a cascade's map. Default 2048.
+---@field layers? integer The layers that cast its shadows. Default all.
+
+---Any of the options of the light's own kind.
+---@class cull.LightOptions
+---@field position? cull.Vector
+---@field direction? cull.Vector
+---@field range? number
+---@field near? number
+---@field fov? number
+---@field half_angle? number
+---@field cascades? integer
+---@field distance? number
+---@field lambda? number
+---@field resolution? integer
+---@field layers? integer
+
+---@class cull.LightConstructors
+local constructors = {}
+
+---A point light, with six shadow passes.
+---@param options cull.OmniOptions
+---@return cull.Light
+function constructors.omni(options) end
+
+---A cone of light, with one shadow pass.
+---@param options cull.SpotOptions
+---@return cull.Light
+function constructors.spot(options) end
+
+---A sun, with a shadow pass for each cascade.
+---@param options cull.DirectionalOptions
+---@return cull.Light
+function constructors.directional(options) end
+
+---@class cull.Light: userdata
+local Light = {}
+
+---Changes the options given and leaves the others.
+---@param options cull.LightOptions
+---@return cull.Light self
+function Light:set(options) end
+
+---@return cull.LightOptions
+function Light:get() end
+
+---@param position cull.Vector
+---@return cull.Light self
+---@overload fun(self: cull.Light, x: number, y: number, z: number): cull.Light
+function Light:set_position(position) end
+
+---The sphere round all that it lights; nil for a directional light.
+---@param out? cull.Sphere
+---@return cull.Sphere?
+function Light:bounding_sphere(out) end

@@ -1,0 +1,183 @@
+---@meta
+
+---@class cull.SceneOptions
+---@field index? "octree"|"flat" Both give the same sets. Default "octree".
+---@field convention? cull.Convention Of the items' transforms.
+
+---Overrides the geometric test: true keeps, false drops, nil leaves it to the test.
+---@alias cull.IsVisible fun(item: cull.Item, frustum: cull.Frustum, kind: "camera"|"shadow", light: cull.Light?): boolean?
+
+---@class cull.GroupOptions
+---@field visible? boolean Default true.
+---@field group? cull.Item The group that it is in; false for none.
+
+---@class cull.ItemOptions: cull.GroupOptions
+---@field transform? cull.Matrix From local to world space.
+---@field margin? number World units added all round. Default 0.
+---@field layers? integer A 32-bit mask. Default 1.
+---@field cull? boolean False keeps the item wherever it is. Default true.
+---@field is_visible? cull.IsVisible|false
+---@field cast_shadows? boolean Default true.
+---@field cascade_mask? integer The cascades that it casts into, the first as bit 0. Default all.
+---@field sort_key? integer For `sort = "key"`. Default 0.
+---@field lods? number[]|false Ascending distances at which the next level starts, in a View.
+---@field max_distance? number Beyond it a View drops the item.
+
+---@class cull.Query
+---@field layers? integer Keeps the items that share a bit with it. Default all.
+---@field filter? (fun(item: cull.Item): any)|false Has the last word on what was kept.
+---@field exact? boolean Refines a cull with the exact test. Default false.
+---@field eye? cull.Vector|false Where distances are measured from.
+---@field sort? cull.Sort|false
+
+---@class cull.RayQuery: cull.Query
+---@field max_distance? number
+
+---@class cull.Stats
+---@field items integer
+---@field nodes integer
+---@field bytes integer All of the scene's C memory.
+---@field nodes_visited integer By the latest query.
+---@field boxes_tested integer By the latest query.
+
+---@class cull.SceneConstructors
+local constructors = {}
+
+---@param options? cull.SceneOptions
+---@return cull.Scene
+function constructors.new(options) end
+
+---Items with bounds, in a spatial index. Every query sees every change made before it.
+---@class cull.Scene: userdata
+---@operator len: integer
+local Scene = {}
+
+---@param item cull.Item
+---@param bounds cull.Bounds|cull.Instances In local space. Bounds are copied; instances are followed.
+---@param options? cull.ItemOptions
+function Scene:add(item, bounds, options) end
+
+---Adds an item with no bounds, which hides or shows all that is in it.
+---@param item cull.Item
+---@param options? cull.GroupOptions
+function Scene:add_group(item, options) end
+
+---Changes the options given and leaves the others.
+---@param item cull.Item
+---@param options cull.ItemOptions
+---@return cull.Scene self
+function Scene:set(item, options) end
+
+---@param item cull.Item
+---@return cull.ItemOptions
+function Scene:get(item) end
+
+---@param item cull.Item
+---@param bounds cull.Bounds|cull.Instances
+---@return cull.Scene self
+function Scene:set_bounds(item, bounds) end
+
+---@param item cull.Item
+---@param matrix cull.Matrix
+---@return cull.Scene self
+function Scene:set_transform(item, matrix) end
+
+---Replaces the translation of the item's transform.
+---@param item cull.Item
+---@param position cull.Vector
+---@return cull.Scene self
+---@overload fun(self: cull.Scene, item: cull.Item, x: number, y: number, z: number): cull.Scene
+function Scene:set_position(item, position) end
+
+---Moves many items, or on an error none.
+---@param items cull.Item[]|cull.Buffer A buffer holds uint32.
+---@param data number[]|cull.Buffer 3 numbers an item; a buffer holds float32.
+---@return cull.Scene self
+function Scene:set_positions(items, data) end
+
+---Sets many transforms, or on an error none.
+---@param items cull.Item[]|cull.Buffer A buffer holds uint32.
+---@param data number[]|cull.Buffer 16 numbers an item, column-major; a buffer holds float32.
+---@return cull.Scene self
+function Scene:set_transforms(items, data) end
+
+---Removing a group detaches its members.
+---@param item cull.Item
+function Scene:remove(item) end
+
+---@param item cull.Item
+---@return boolean
+function Scene:has(item) end
+
+---Removes every item.
+function Scene:clear() end
+
+---Every item, groups included.
+---@param out? cull.Item[]
+---@return cull.Item[] items, integer count
+function Scene:items(out) end
+
+---@param item cull.Item
+---@param out? cull.Aabb
+---@return cull.Aabb
+function Scene:world_bounds(item, out) end
+
+---@return cull.Stats
+function Scene:stats() end
+
+---The items that the camera may see.
+---@param camera cull.Camera
+---@param out? cull.Item[]
+---@param query? cull.Query
+---@return cull.Item[] items, integer count
+---@overload fun(self: cull.Scene, camera: cull.Camera, out: cull.Buffer, query?: cull.Query): cull.Buffer, integer
+function Scene:cull(camera, out, query) end
+
+---The items whose world bounds overlap a box.
+---@param box cull.Aabb
+---@param out? cull.Item[]
+---@param query? cull.Query
+---@return cull.Item[] items, integer count
+---@overload fun(self: cull.Scene, box: cull.Aabb, out: cull.Buffer, query?: cull.Query): cull.Buffer, integer
+function Scene:query_aabb(box, out, query) end
+
+---The items whose world bounds overlap a sphere.
+---@param sphere cull.Sphere
+---@param out? cull.Item[]
+---@param query? cull.Query
+---@return cull.Item[] items, integer count
+---@overload fun(self: cull.Scene, sphere: cull.Sphere, out: cull.Buffer, query?: cull.Query): cull.Buffer, integer
+function Scene:query_sphere(sphere, out, query) end
+
+---The item whose world bounds the ray meets first.
+---@param origin cull.Vector
+---@param direction cull.Vector
+---@param query? cull.RayQuery
+---@return cull.Item? item, number? distance
+---@overload fun(self: cull.Scene, x: number, y: number, z: number, dx: number, dy: number, dz: number, query?: cull.RayQuery): cull.Item?, number?
+function Scene:raycast(origin, direction, query) end
+
+---Every item whose world bounds the ray meets, nearest first.
+---@param origin cull.Vector
+---@param direction cull.Vector
+---@param out? cull.Item[]
+---@param query? cull.RayQuery
+---@param out_distances? number[]
+---@return cull.Item[] items, integer count, number[] distances
+---@overload fun(self: cull.Scene, x: number, y: number, z: number, dx: number, dy: number, dz: number, out?: cull.Item[], query?: cull.RayQuery, out_distances?: number[]): cull.Item[], integer, number[]
+function Scene:raycast_all(origin, direction, out, query, out_distances) end
+
+---Starts a new frame for `visible_this_frame`.
+function Scene:begin_frame() end
+
+---Whether any camera or shadow cull has returned the item since `begin_frame`.
+---@param item cull.Item
+---@return boolean
+function Scene:visible_this_frame(item) end
+
+---Says that the item's shape changed inside the same bounds, so its shadow passes have changed.
+---@param item cull.Item
+function Scene:touch(item) end
+
+---Frees the scene's memory now. Any later use is an error.
+function Scene:close() end
