@@ -104,6 +104,7 @@ build_module() {
   read -ra flags <<<"-DCMAKE_BUILD_TYPE=Release ${CMAKE_FLAGS:-}"
   BUILD_DIR="${BUILD_DIR:-.build/$(lua_name)}"
   [[ $BUILD_DIR == /* ]] || BUILD_DIR="$PWD/$BUILD_DIR"
+  export BUILD_DIR
   [[ -f $BUILD_DIR/cull/core.so ]] || echo "Building in ${BUILD_DIR#"$PWD"/}" >&2
   quietly cmake -S . -B "$BUILD_DIR" -DLUA_INCLUDE_DIR="$headers" "${flags[@]}" "$@"
   quietly cmake --build "$BUILD_DIR" --parallel "$(getconf _NPROCESSORS_ONLN)"
