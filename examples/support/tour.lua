@@ -1,0 +1,115 @@
+-- Makes up a flight and lamps for a level that brings neither.
+
+local cull = require "cull"
+
+local tour = {}
+
+---@param objects examples.Object[]
+---@return cull.Aabb[]
+local function world_boxes(objects)
+  local boxes = {}
+  for i, object in ipairs(objects) do
+    boxes[i] = object.bounds:transformed(object.transform)
+  end
+  return boxes
+end
+
+---@param boxes cull.Aabb[]
+---@param corner "min"|"max"
+---@param share number
+---@return number[] # on each axis, the value that this share of the corners lie below
+local function percentile(boxes, corner, share)
+  local point = {}
+  for axis = 1, 3 do
+    local values = {}
+    for i, box in ipairs(boxes) do
+      values[i] = select(axis, box[corner](box))
+    end
+    table.sort(values)
+    point[axis] = values[1 + math.floor(share * (#values - 1) + 0.5)]
+  end
+  return point
+end
+
+---Where most objects are: a sky dome or a stray prop must not set the scale.
+---@param boxes cull.Aabb[]
+---@return number[] middle, number radius
+local function busy_region(boxes)
+  local low, high = percentile(boxes, "min", 0.05), percentile(boxes, "max", 0.95)
+  local sphere = cull.Aabb.from_min_max(low, high):bounding_sphere()
+  return { sphere:center() }, sphere:radius() > 0 and sphere:radius() or 1
+end
+
+---@param middle number[]
+---@param radius number
+---@return cull.PerspectiveOptions
+local function overview(middle, radius)
+  return {
+    position = { middle[1], middle[2] + radius / 8, middle[3] + radius / 2 },
+    direction = { 0, -1, -4 },
+    up = { 0, 1, 0 },
+    fov = math.rad(60),
+    aspect = 16 / 9,
+    near = radius / 1000,
+    far = 2 * radius,
+  }
+end
+
+---@param point number[]
+---@param pivot number[]
+---@param angle number about the vertical
+---@return number[]
+local function turned(point, pivot, angle)
+  local x, z, cos, sin = point[1] - pivot[1], point[3] - pivot[3], math.cos(angle), math.sin(angle)
+  return { point[1] + x * (cos - 1) + z * sin, point[2], point[3] + z * (cos - 1) - x * sin }
+end
+
+---@param start table options of a perspective camera, with `direction` and `up`
+---@param middle number[]
+---@return fun(t: number): cull.PerspectiveOptions
+local function orbit(start, middle)
+  local origin = { 0, 0, 0 }
+  return function(t)
+    local angle = 2 * math.pi * t
+    return {
+      position = turned(start.position, middle, angle),
+      direction = turned(start.direction, origin, angle),
+      up = turned(start.up, origin, angle),
+      fov = start.fov,
+      aspect = start.aspect,
+      near = start.near,
+      far = start.far,
+    }
+  end
+end
+
+---Hangs lamps over evenly picked objects, so that they stand where the level is dense.
+---@param boxes cull.Aabb[]
+---@param count integer
+---@param range number
+---@return cull.Light[]
+local function lamps(boxes, count, range)
+  local lights = {}
+  for i = 1, count do
+    local box = boxes[math.ceil((i - 0.5) / count * #boxes)]
+    local x, _, z = box:center()
+    local _, top = box:max()
+    lights[i] = cull.Light.omni { position = { x, top + range / 8, z }, range = range }
+  end
+  return lights
+end
+
+---The flight is one turn round the level, from its camera if that is a perspective one.
+---@param objects examples.Object[]
+---@param camera gltf.Camera?
+---@param light_count integer
+---@return fun(t: number): cull.PerspectiveOptions camera_at
+---@return cull.Light[] lights
+function tour.plan(objects, camera, light_count)
+  local boxes = world_boxes(objects)
+  local middle, radius = busy_region(boxes)
+  local start = camera and camera.options.fov and camera.options or overview(middle, radius)
+  return orbit(start, middle), lamps(boxes, light_count, radius / 8)
+end
+
+return tour
