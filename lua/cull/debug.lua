@@ -1,0 +1,46 @@
+-- Pictures of what a cull decides, and outlines for the host's own debug drawing.
+
+local arguments = require "cull.debug.arguments"
+local lines = require "cull.debug.lines"
+local picture = require "cull.debug.picture"
+
+---@class cull.SvgOptions
+---@field scene cull.Scene
+---@field camera? cull.Camera Judged by the default rules. Give this or `view`.
+---@field view? cull.View Judged by its rules, for its latest camera.
+---@field lights? cull.Light[]
+---@field shadows? cull.ShadowRenderer Colours the items that cast the shadows of `lights`.
+---@field up? cull.Vector The axis that points at the reader. Default +Y.
+
+---@class cull.debug
+local pictures = {}
+
+---A top-down SVG picture, with items coloured by why they were kept or dropped.
+---@param options cull.SvgOptions
+---@return string
+function pictures.svg(options)
+  local problem = arguments.svg_problem(options)
+  if problem then
+    error("cull.debug.svg: " .. problem, 2)
+  end
+  return picture.draw(options)
+end
+
+---The outline of a shape as line segments, six numbers each: x, y, z of one end, then the other.
+---@param shape cull.Frustum|cull.Bounds
+---@param out? number[]
+---@return number[] numbers, integer count
+function pictures.lines(shape, out)
+  local problem = arguments.lines_problem(shape, out)
+  if problem then
+    error("cull.debug.lines: " .. problem, 2)
+  end
+  out = out or {}
+  local count = lines[arguments.type_of(shape)](shape, out)
+  for index = #out, count + 1, -1 do
+    out[index] = nil
+  end
+  return out, count
+end
+
+return pictures
