@@ -1,0 +1,37 @@
+rockspec_format = "3.0"
+package = "cull"
+version = "scm-1"
+
+-- `luarocks make` builds the checkout that it is run in and does not read this address. To fetch
+-- from a repository instead, write a copy that names it:
+--   luarocks new_version rockspec/cull-scm-1.rockspec scm git+file:///path/to/cull
+source = { url = "git+file://." }
+
+description = {
+  summary = "Visibility culling for games: cameras, shadow lights and instances, on SIMD",
+  detailed = [[
+    Finds what a camera can see and what casts a shadow into each pass of a light, and never
+    drops what can be seen. A C core behind a small API, for Lua 5.4, Lua 5.5 and LuaJIT.
+  ]],
+  license = "MIT",
+}
+
+-- LuaJIT counts as 5.1.
+dependencies = { "lua >= 5.1, < 5.6" }
+
+-- Headers only: libcglm-dev on Debian and Ubuntu.
+external_dependencies = { CGLM = { header = "cglm/cglm.h" } }
+
+build = {
+  type = "cmake",
+  variables = {
+    CMAKE_BUILD_TYPE = "Release",
+    CGLM_INCLUDE_DIR = "$(CGLM_INCDIR)",
+    LUA_INCLUDE_DIR = "$(LUA_INCDIR)",
+    CULL_LIBDIR = "$(LIBDIR)",
+    CULL_LUADIR = "$(LUADIR)",
+  },
+  copy_directories = { "docs" },
+}
+
+test = { type = "command", command = "spec/run" }
