@@ -1,0 +1,35 @@
+-- Closes a run: counts the goals met, lists those missed and, given a path, draws the chart there.
+local chart = require "bench.support.chart"
+local files = require "bench.support.files"
+local machine = require "bench.support.machine"
+local report = require "bench.support.report"
+
+---@param results bench.Result[]
+---@param kind "target"|"aim"
+local function count_goals(results, kind)
+  local total, missed = 0, {}
+  for _, result in ipairs(results) do
+    local goal = result[kind]
+    total = total + (goal and 1 or 0)
+    if goal and not goal.met then
+      local line = "  missed  %s; %s: %s, wanted %s"
+      missed[#missed + 1] = line:format(result.section, result.case, result.text, goal.text)
+    end
+  end
+  if total > 0 then
+    print(("\n%d of %d %ss met"):format(total - #missed, total, kind))
+  end
+  for _, line in ipairs(missed) do
+    print(line)
+  end
+end
+
+local results = report.results()
+count_goals(results, "target")
+count_goals(results, "aim")
+
+local chart_path = arg[1]
+if chart_path then
+  files.write(chart_path, chart.svg(results, machine.caption()))
+  print("\nChart: " .. chart_path)
+end

@@ -1,0 +1,147 @@
+-- Prints tables of results, and logs each row for the summary and the chart.
+local files = require "bench.support.files"
+local json = require "dkjson"
+
+---@class bench.Goals
+---@field target? number What the project holds itself to.
+---@field aim? number A harder figure that it works toward.
+---@field headline? string[] Puts the row in the chart: its group, its label and the peer's name.
+
+---@class bench.Goal
+---@field bound number
+---@field text string
+---@field met boolean
+
+---@class bench.Result
+---@field section string
+---@field case string
+---@field value number
+---@field text string
+---@field target? bench.Goal
+---@field aim? bench.Goal
+---@field headline? string[]
+
+local LOG = files.built("results.jsonl")
+local TIMED_ROW = "  %-36s %9s   %-36s %9s  %15s   %s"
+local PLAIN_ROW = "  %-56s %16s   %s"
+
+local report = {}
+
+local section, has_column_names = "", false
+
+---@param number number
+---@return string text With three significant digits.
+local function brief(number)
+  return (number >= 99.95 and "%.0f" or number >= 9.995 and "%.1f" or "%.2f"):format(number)
+end
+
+---@param number number
+---@return string text Rounded, with thousands separated.
+function report.count(number)
+  local reversed = ("%.0f"):format(number):reverse()
+  return (reversed:gsub("%d%d%d", "%0,"):gsub(",$", ""):reverse())
+end
+
+---@param seconds number
+---@return string
+local function duration(seconds)
+  for _, unit in ipairs { { 1, "s" }, { 1e-3, "ms" }, { 1e-6, "us" } } do
+    if seconds >= unit[1] then
+      return brief(seconds / unit[1]) .. " " .. unit[2]
+    end
+  end
+  return brief(seconds * 1e9) .. " ns"
+end
+
+---@param format string
+---@param ... string
+local function print_row(format, ...)
+  print((format:format(...):gsub(" +$", "")))
+  io.stdout:flush()
+end
+
+---@param value number
+---@param sense ">="|"<="
+---@param bound? number
+---@return bench.Goal?
+local function judge(value, sense, bound)
+  if not bound then
+    return nil
+  end
+  local met = sense == ">=" and value >= bound or sense == "<=" and value <= bound
+  return { bound = bound, text = ("%s %g"):format(sense, bound), met = met }
+end
+
+---@param case string
+---@param value number
+---@param text string
+---@param sense ">="|"<="
+---@param goals? bench.Goals
+---@return string verdicts
+local function log(case, value, text, sense, goals)
+  goals = goals or {}
+  local target, aim = judge(value, sense, goals.target), judge(value, sense, goals.aim)
+  local result = { section = section, case = case, value = value, text = text }
+  result.target, result.aim, result.headline = target, aim, goals.headline
+  files.write(LOG, json.encode(result) .. "\n", "ab")
+  return (target and ("%s %s"):format(target.text, target.met and "met" or "MISSED") or "")
+    .. (aim and ("; aim %s %s"):format(aim.text, aim.met and "met" or "missed") or "")
+end
+
+---@param title string
+function report.section(title)
+  section, has_column_names = title, false
+  print("\n" .. title)
+end
+
+---@param format string
+---@param ... any
+function report.note(format, ...)
+  print_row("  (%s)", format:format(...))
+end
+
+---@param wording string
+---@param sense ">="|"<="
+---@return fun(case: string, subject: bench.Contender, peer: bench.Contender, goals?: bench.Goals)
+local function timed_row(wording, sense)
+  return function(case, subject, peer, goals)
+    if not has_column_names then
+      has_column_names = true
+      print_row(TIMED_ROW, "case", "cull", "against", "its time", "ratio       ", "target")
+    end
+    local ours, theirs = assert(subject.seconds), assert(peer.seconds)
+    local ratio = sense == ">=" and theirs / ours or ours / theirs
+    local text = brief(ratio) .. wording
+    local verdicts = log(case .. ", against " .. peer.name, ratio, text, sense, goals)
+    print_row(TIMED_ROW, case, duration(ours), peer.name, duration(theirs), text, verdicts)
+  end
+end
+
+---A row of how many times as fast as the peer cull is.
+report.speed = timed_row("x as fast", ">=")
+---A row of how many times as long as the peer cull takes.
+report.cost = timed_row("x as long", "<=")
+
+---@param unit string
+---@param sense ">="|"<="
+---@return fun(case: string, value: number, goals?: bench.Goals)
+local function plain_row(unit, sense)
+  return function(case, value, goals)
+    local text = (value == 0 and "0" or brief(value)) .. unit
+    print_row(PLAIN_ROW, case, text, log(case, value, text, sense, goals))
+  end
+end
+
+report.bytes = plain_row(" bytes", "<=")
+report.saving = plain_row("% fewer", ">=")
+
+---@return bench.Result[] results Every row of this run so far.
+function report.results()
+  local results = {}
+  for line in io.lines(LOG) do
+    results[#results + 1] = json.decode(line)
+  end
+  return results
+end
+
+return report
