@@ -1,4 +1,4 @@
--- Runs Lua in a new process of this interpreter, for what a process decides once or may not survive.
+-- Runs Lua in a new process, for what a process decides once or may not survive.
 local child = {}
 
 local function quoted(text)

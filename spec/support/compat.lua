@@ -31,4 +31,23 @@ function compat.collect_constantly()
   collectgarbage()
 end
 
+-- What ten calls of `frame` allocate once it has warmed up. The compiler's traces would count too.
+function compat.bytes_allocated(frame)
+  if compat.jit then
+    compat.jit.off()
+  end
+  collectgarbage "stop"
+  local before
+  for call = 1, 13 do
+    before = call == 4 and collectgarbage "count" or before
+    frame()
+  end
+  local bytes = (collectgarbage "count" - before) * 1024
+  collectgarbage "restart"
+  if compat.jit then
+    compat.jit.on()
+  end
+  return bytes
+end
+
 return compat
