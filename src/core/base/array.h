@@ -1,0 +1,33 @@
+// Growable arrays. All of an array's capacity is kept when it grows and new capacity is zero, so
+// an array also serves as a column indexed by slot, with no use for `count`.
+#pragma once
+
+#include "core/base/memory.h"
+
+#include <stdint.h>
+
+#define ARRAY(Element)                                                                             \
+    struct {                                                                                       \
+        Element *at; /* NOLINT(bugprone-macro-parentheses): a type */                              \
+        size_t count, capacity;                                                                    \
+    }
+
+#define ARRAY_RESERVE(memory, array, wanted)                                                       \
+    ((wanted) <= (array)->capacity ||                                                              \
+     cull_array_grow(memory, &(array)->at, &(array)->capacity, wanted, sizeof *(array)->at))
+
+#define ARRAY_PUSH(memory, array, element)                                                         \
+    (ARRAY_RESERVE(memory, array, (array)->count + 1) &&                                           \
+     ((array)->at[(array)->count++] = (element), true))
+
+#define ARRAY_FREE(memory, array)                                                                  \
+    (cull_free(memory, (array)->at, (array)->capacity * sizeof *(array)->at), (array)->at = NULL,  \
+     (array)->count = (array)->capacity = 0)
+
+typedef ARRAY(uint32_t) IdList;
+
+// An id that names nothing.
+#define NO_ID UINT32_MAX
+
+bool cull_array_grow(Memory *memory, void *address_of_at, size_t *capacity, size_t wanted,
+                     size_t element_size);

@@ -1,0 +1,48 @@
+// The SIMD vocabulary on AVX-512F.
+#pragma once
+
+#include "core/base/compiler.h"
+
+// A test build supplies emulated intrinsics, and its own empty WIDE_TARGET, in place of these.
+#ifndef WIDE_TARGET
+#include <immintrin.h>
+#define WIDE_TARGET __attribute__((target("avx512f,popcnt")))
+#endif
+#define WIDE FORCE_INLINE WIDE_TARGET
+
+enum { LANES = 16 };
+typedef __m512 Wide;
+typedef __m512i WideInts;
+typedef __mmask16 WideMask;
+
+// clang-format off
+WIDE Wide wide_load(const float *from) { return _mm512_loadu_ps(from); }
+WIDE Wide wide_splat(float value) { return _mm512_set1_ps(value); }
+WIDE Wide wide_add(Wide a, Wide b) { return _mm512_add_ps(a, b); }
+WIDE Wide wide_sub(Wide a, Wide b) { return _mm512_sub_ps(a, b); }
+WIDE Wide wide_mul(Wide a, Wide b) { return _mm512_mul_ps(a, b); }
+WIDE Wide wide_max(Wide a, Wide b) { return _mm512_max_ps(a, b); }
+WIDE WideMask wide_less(Wide a, Wide b) { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
+
+WIDE WideMask mask_none(void) { return 0; }
+WIDE WideMask mask_or(WideMask a, WideMask b) { return (WideMask)(a | b); }
+WIDE uint32_t mask_bits(WideMask mask) { return mask; }
+
+WIDE WideInts ints_load(const uint32_t *from) { return _mm512_loadu_si512(from); }
+WIDE WideInts ints_splat(uint32_t value) { return _mm512_set1_epi32((int)value); }
+WIDE void ints_store(uint32_t *to, WideInts ints) { _mm512_storeu_si512(to, ints); }
+// clang-format on
+
+WIDE WideMask ints_disjoint(WideInts a, WideInts b) {
+    return (WideMask)~_mm512_test_epi32_mask(a, b);
+}
+
+WIDE WideInts ints_or_where(WideInts a, WideInts b, WideMask mask) {
+    return _mm512_mask_or_epi32(a, mask, a, b);
+}
+
+// Compresses in a register: compressing straight to memory is microcoded on some processors.
+WIDE uint32_t *ints_append(uint32_t *to, const uint32_t *from, uint32_t lanes) {
+    ints_store(to, _mm512_maskz_compress_epi32((WideMask)lanes, ints_load(from)));
+    return to + __builtin_popcount(lanes);
+}

@@ -1,0 +1,34 @@
+// The SIMD vocabulary on NEON, which every AArch64 processor has.
+#pragma once
+
+#include "core/base/append_four.h"
+
+#include <arm_neon.h>
+
+#define WIDE_TARGET
+#define WIDE FORCE_INLINE
+
+enum { LANES = 4 };
+typedef float32x4_t Wide;
+typedef uint32x4_t WideInts;
+typedef uint32x4_t WideMask;
+
+// clang-format off
+WIDE Wide wide_load(const float *from) { return vld1q_f32(from); }
+WIDE Wide wide_splat(float value) { return vdupq_n_f32(value); }
+WIDE Wide wide_add(Wide a, Wide b) { return vaddq_f32(a, b); }
+WIDE Wide wide_sub(Wide a, Wide b) { return vsubq_f32(a, b); }
+WIDE Wide wide_mul(Wide a, Wide b) { return vmulq_f32(a, b); }
+WIDE Wide wide_max(Wide a, Wide b) { return vmaxq_f32(a, b); }
+WIDE WideMask wide_less(Wide a, Wide b) { return vcltq_f32(a, b); }
+
+WIDE WideMask mask_none(void) { return vdupq_n_u32(0); }
+WIDE WideMask mask_or(WideMask a, WideMask b) { return vorrq_u32(a, b); }
+WIDE uint32_t mask_bits(WideMask mask) { return vaddvq_u32(mask & (WideInts){1, 2, 4, 8}); }
+
+WIDE WideInts ints_load(const uint32_t *from) { return vld1q_u32(from); }
+WIDE WideInts ints_splat(uint32_t value) { return vdupq_n_u32(value); }
+WIDE void ints_store(uint32_t *to, WideInts ints) { vst1q_u32(to, ints); }
+WIDE WideMask ints_disjoint(WideInts a, WideInts b) { return vceqzq_u32(a & b); }
+WIDE WideInts ints_or_where(WideInts a, WideInts b, WideMask mask) { return a | (b & mask); }
+// clang-format on

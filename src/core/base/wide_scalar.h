@@ -1,0 +1,43 @@
+// The SIMD vocabulary in plain C, one lane wide. It defines what the other sets must do.
+#pragma once
+
+#include "core/base/compiler.h"
+
+#include <stdbool.h>
+
+#define WIDE_TARGET
+#define WIDE FORCE_INLINE
+
+enum { LANES = 1 };
+typedef float Wide;
+typedef uint32_t WideInts;
+typedef bool WideMask;
+
+// clang-format off
+WIDE Wide wide_load(const float *from) { return *from; }
+WIDE Wide wide_splat(float value) { return value; }
+WIDE Wide wide_add(Wide a, Wide b) { return a + b; }
+WIDE Wide wide_sub(Wide a, Wide b) { return a - b; }
+WIDE Wide wide_mul(Wide a, Wide b) { return a * b; }
+WIDE Wide wide_max(Wide a, Wide b) { return a > b ? a : b; }
+WIDE WideMask wide_less(Wide a, Wide b) { return a < b; }
+
+WIDE WideMask mask_none(void) { return false; }
+WIDE WideMask mask_or(WideMask a, WideMask b) { return a || b; }
+// Lane i gives bit i.
+WIDE uint32_t mask_bits(WideMask mask) { return mask; }
+
+WIDE WideInts ints_load(const uint32_t *from) { return *from; }
+WIDE WideInts ints_splat(uint32_t value) { return value; }
+WIDE void ints_store(uint32_t *to, WideInts ints) { *to = ints; }
+// True where no bit is shared.
+WIDE WideMask ints_disjoint(WideInts a, WideInts b) { return !(a & b); }
+// a | b where the mask is true, else a.
+WIDE WideInts ints_or_where(WideInts a, WideInts b, WideMask mask) { return mask ? a | b : a; }
+// clang-format on
+
+// Appends the lanes whose bit is set and returns the new end. It may write a whole vector.
+WIDE uint32_t *ints_append(uint32_t *to, const uint32_t *from, uint32_t lanes) {
+    *to = *from;
+    return to + lanes;
+}

@@ -1,0 +1,40 @@
+// The SIMD vocabulary on SSE2, which every x86-64 processor has.
+#pragma once
+
+#include "core/base/append_four.h"
+
+#include <emmintrin.h>
+
+#define WIDE_TARGET
+#define WIDE FORCE_INLINE
+
+enum { LANES = 4 };
+typedef __m128 Wide;
+typedef __m128i WideInts;
+typedef __m128 WideMask;
+
+// clang-format off
+WIDE Wide wide_load(const float *from) { return _mm_loadu_ps(from); }
+WIDE Wide wide_splat(float value) { return _mm_set1_ps(value); }
+WIDE Wide wide_add(Wide a, Wide b) { return _mm_add_ps(a, b); }
+WIDE Wide wide_sub(Wide a, Wide b) { return _mm_sub_ps(a, b); }
+WIDE Wide wide_mul(Wide a, Wide b) { return _mm_mul_ps(a, b); }
+WIDE Wide wide_max(Wide a, Wide b) { return _mm_max_ps(a, b); }
+WIDE WideMask wide_less(Wide a, Wide b) { return _mm_cmplt_ps(a, b); }
+
+WIDE WideMask mask_none(void) { return _mm_setzero_ps(); }
+WIDE WideMask mask_or(WideMask a, WideMask b) { return _mm_or_ps(a, b); }
+WIDE uint32_t mask_bits(WideMask mask) { return (uint32_t)_mm_movemask_ps(mask); }
+
+WIDE WideInts ints_load(const uint32_t *from) { return _mm_loadu_si128((const void *)from); }
+WIDE WideInts ints_splat(uint32_t value) { return _mm_set1_epi32((int)value); }
+WIDE void ints_store(uint32_t *to, WideInts ints) { _mm_storeu_si128((void *)to, ints); }
+// clang-format on
+
+WIDE WideMask ints_disjoint(WideInts a, WideInts b) {
+    return _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_and_si128(a, b), _mm_setzero_si128()));
+}
+
+WIDE WideInts ints_or_where(WideInts a, WideInts b, WideMask mask) {
+    return _mm_or_si128(a, _mm_and_si128(b, _mm_castps_si128(mask)));
+}

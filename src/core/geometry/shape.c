@@ -1,0 +1,59 @@
+#include "core/geometry/shape.h"
+
+#include "core/geometry/separating_axis.h"
+
+Aabb cull_shape_bounds(const PlacedShape *shape) {
+    Aabb bounds = shape->local.is_sphere
+                      ? cull_sphere_transformed_bounds(&shape->local.sphere, &shape->transform)
+                      : cull_aabb_transformed(&shape->local.box, &shape->transform);
+    return aabb_is_empty(&bounds) ? bounds : aabb_expanded(&bounds, shape->margin);
+}
+
+double cull_shape_rounding(const PlacedShape *shape) {
+    Aabb box = shape->local.is_sphere ? sphere_bounds(&shape->local.sphere) : shape->local.box;
+    Vec3 reach = vec3_splat(0);
+    for (int axis = 0; axis < 3; axis++) {
+        double low = isfinite(box.min.at[axis]) ? fabs(box.min.at[axis]) : 0;
+        double high = isfinite(box.max.at[axis]) ? fabs(box.max.at[axis]) : 0;
+        reach =
+            vec3_along(reach, vec3_abs(mat4_column(&shape->transform, axis)), larger(low, high));
+    }
+    return vec3_largest(reach) * FLT_EPSILON / 2;
+}
+
+static bool sphere_in_frustum(const PlacedShape *shape, const Frustum *frustum, double *gap) {
+    Sphere sphere = cull_sphere_transformed(&shape->local.sphere, &shape->transform);
+    for (int i = 0; i < frustum->plane_count; i++) {
+        const Plane *plane = &frustum->planes[i];
+        Sphere grown = {sphere.center,
+                        sphere.radius + shape->margin * vec3_manhattan(plane->normal)};
+        Span span = cull_plane_span_sphere(plane, &grown);
+        if (span_containment(span) == OUTSIDE) {
+            *gap = -span.high;
+            return false;
+        }
+    }
+    return true;
+}
+
+bool cull_shape_in_frustum(const PlacedShape *shape, const Frustum *frustum, double *gap) {
+    double unused = 0;
+    gap = gap ? gap : &unused;
+    if (shape->local.is_sphere) {
+        return sphere_in_frustum(shape, frustum, gap);
+    }
+    const Aabb *box = &shape->local.box;
+    if (!aabb_is_finite(box)) {
+        Aabb bounds = cull_shape_bounds(shape);
+        *gap = 0;
+        return cull_frustum_classify_aabb(frustum, &bounds) != OUTSIDE;
+    }
+    Vec3 half = cull_aabb_half_extents(box);
+    OrientedBox oriented = {.center = mat4_point(&shape->transform, vec3_add(box->min, half)),
+                            .margin = shape->margin};
+    for (int axis = 0; axis < 3; axis++) {
+        oriented.axes[axis] = mat4_column(&shape->transform, axis);
+    }
+    oriented.half_extents = half;
+    return cull_oriented_box_in_frustum(&oriented, frustum, gap);
+}
