@@ -1,0 +1,108 @@
+// The spatial index of scenes and instances: a loose octree with blocks of boxes for leaves. The
+// flat index is the same tree with a root that never splits.
+//
+// Cells only decide where a box goes. Searches go by the bounds of what is really there, so a box
+// in the wrong leaf is still found. That is why moving and removing cannot fail: short of memory,
+// they leave the tree less tidy.
+#pragma once
+
+#include "core/base/compiler.h"
+#include "core/base/simd.h"
+#include "core/spatial/block.h"
+#include "core/spatial/cell.h"
+#include "core/spatial/search.h"
+
+// Of items in a scene, or instances in a batch.
+#define MAX_OBJECTS (UINT32_C(1) << 26)
+
+// A node's number, or a leaf's with LEAF_BIT set. Node 0 is above the root and is nobody's child.
+typedef uint32_t Branch;
+#define NO_BRANCH 0U
+#define LEAF_BIT 0x80000000U
+
+// A node's ninth child is the leaf of boxes too large for its octants.
+enum { RESIDENTS = OCTANTS, CHILDREN };
+
+// Covers the rows below a branch that are not hidden.
+typedef struct {
+    FloatBox bounds;
+    uint32_t layers;
+} Extent;
+
+typedef struct {
+    uint32_t parent; // or, in the pool, the next free one
+    int lane;
+} Link;
+
+// A child's cell may be any number of levels down: nodes with a single child node are left out.
+typedef struct {
+    float sides[SIDES][OCTANTS]; // the children's extents, to be tested at once
+    float zeros[OCTANTS];        // for a sixteen-lane load of the last side
+    uint32_t layers[OCTANTS];
+    Branch children[CHILDREN];
+    uint32_t count; // rows below
+    Link link;
+    Cell cell;
+} Node;
+
+typedef struct {
+    Block block;
+    uint32_t common_layers; // some of the bits that every row has
+    uint32_t edits;         // since the extent was last tight
+    Extent extent;
+    Link link;
+    Cell cell;
+} Leaf;
+
+typedef struct {
+    uint32_t leaf, row;
+} Place;
+
+typedef struct {
+    Memory *memory;
+    Simd simd;
+    bool flat;
+    bool untidy; // memory has run out at some time, so rows may be outside their cells
+    ARRAY(Node) nodes;
+    ARRAY(Leaf) leaves;
+    ARRAY(Place) places;           // by slot
+    uint32_t free_node, free_leaf; // heads of the pools, plus one
+    uint32_t branch_count;         // nodes and leaves in use
+} Index;
+
+// The slot must not be in the index.
+bool cull_index_insert(Index *index, const Row *row);
+
+void cull_index_move(Index *index, uint32_t slot, const FloatBox *box);
+void cull_index_set_layers(Index *index, uint32_t slot, uint32_t layers);
+void cull_index_remove(Index *index, uint32_t slot);
+
+// Leaves it empty and usable.
+void cull_index_clear(Index *index);
+
+// The tight bounds of the rows that are not hidden.
+FloatBox cull_index_bounds(Index *index);
+
+// Replaces the lists, growing them from `memory`. The order is the same on every SIMD path.
+bool cull_index_search(const Index *index, const Search *search, Hits *hits, Memory *memory);
+
+// What a search would say of one box, by the same arithmetic: a bit for each volume or face.
+uint32_t cull_search_probe(const Search *search, const FloatBox *box);
+
+// A move reads the slot's place, then its leaf, then its row. Bulk moves fetch each in turn.
+static inline void index_prefetch_place(const Index *index, uint32_t slot) {
+    PREFETCH(&index->places.at[slot]);
+}
+
+static inline void index_prefetch_leaf(const Index *index, uint32_t slot) {
+    const Leaf *leaf = &index->leaves.at[index->places.at[slot].leaf];
+    PREFETCH(leaf);
+    PREFETCH(&leaf->cell.level);
+}
+
+static inline void index_prefetch_row(const Index *index, uint32_t slot) {
+    Place place = index->places.at[slot];
+    for (int side = 0; side < SIDES; side++) {
+        PREFETCH(block_side(&index->leaves.at[place.leaf].block, side) + place.row);
+    }
+}

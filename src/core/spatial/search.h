@@ -1,0 +1,79 @@
+// What a walk of the index looks for, and what it finds.
+#pragma once
+
+#include "core/base/array.h"
+#include "core/geometry/frustum.h"
+#include "core/spatial/float_box.h"
+
+enum { MAX_VOLUMES = MAX_FRUSTUMS, MAX_VOLUME_PLANES = 25, CUBE_FACES = 6 };
+
+// A set of tests has a bit for each side of the volume's box, then one for each plane.
+#define SIDE_TESTS ((1U << SIDES) - 1)
+
+typedef struct {
+    float normal[3];
+    float least;     // a box is out when normal . corner is below this
+    uint8_t side[3]; // the sides that make the corner farthest along the normal
+} FloatPlane;
+
+// A convex volume: a box cut by planes.
+typedef struct {
+    uint32_t tests;
+    int plane_count;
+    FloatBox bounds;
+    FloatPlane planes[MAX_VOLUME_PLANES];
+} Volume;
+
+// The six pyramids round an omni light, every value rounded so that they grow.
+typedef struct {
+    FloatBox center;
+    float near_depth, far_depth;
+    float depth_per_offset; // 1 / tan(fov / 2)
+} CubeFaces;
+
+typedef enum {
+    SEARCH_UNION, // one list of what any volume holds
+    SEARCH_EACH,  // a list for each volume
+    SEARCH_CUBE,  // of what one volume holds, a list for each of `faces`
+} SearchMode;
+
+typedef struct {
+    SearchMode mode;
+    uint32_t layers;
+    bool wants_keys; // lists of keys, in place of slots
+    int volume_count;
+    CubeFaces faces;
+    Volume volumes[MAX_VOLUMES];
+} Search;
+
+typedef struct {
+    size_t nodes_visited, boxes_tested;
+} Work;
+
+typedef struct {
+    IdList lists[MAX_VOLUMES];
+    Work work;
+} Hits;
+
+static inline int search_list_count(const Search *search) {
+    if (search->mode == SEARCH_CUBE) {
+        return CUBE_FACES;
+    }
+    return search->mode == SEARCH_EACH ? search->volume_count : 1;
+}
+
+void cull_search_begin(Search *search, SearchMode mode, uint32_t layers);
+
+// Each adds a volume and returns it, to be cut further.
+Volume *cull_search_add_box(Search *search, const Aabb *box);
+Volume *cull_search_add_frustum(Search *search, const Frustum *frustum);
+Volume *cull_search_add_ray(Search *search, const Ray *ray, double length);
+
+// Adds the cube round an omni light's faces. `slope` is tan(fov / 2).
+Volume *cull_search_add_cube(Search *search, Vec3 center, double near_depth, double far_depth,
+                             double slope);
+
+// Planes past the volume's capacity are left out, which can only keep more.
+void cull_volume_cut(Volume *volume, const Plane *planes, int count);
+
+void cull_hits_free(Hits *hits, Memory *memory);
