@@ -1,0 +1,86 @@
+#include "core/shadow/cascade.h"
+
+static double split_depth(const Light *light, double from, double to, int number) {
+    if (number == 0 || number == light->cascades) {
+        return number == 0 ? from : to;
+    }
+    double share = (double)number / light->cascades;
+    double uniform = from + (to - from) * share;
+    if (from <= 0) {
+        return uniform;
+    }
+    double logarithmic = pow(from, 1 - share) * pow(to, share);
+    return uniform + (logarithmic - uniform) * light->lambda;
+}
+
+Slice cull_cascade_slice(const Light *light, const Frustum *camera, int cascade) {
+    double end = smaller(camera->far_depth, light->distance);
+    double far_depth = split_depth(light, camera->near_depth, end, cascade + 1);
+    bool is_last = cascade + 1 == light->cascades;
+    return (Slice){split_depth(light, camera->near_depth, end, cascade), far_depth,
+                   is_last ? smaller(camera->far_reach, light->distance) : far_depth};
+}
+
+static double farthest_corner(const Frustum *camera, double depth, Vec3 from) {
+    double distance = 0;
+    for (int i = 0; i < 4; i++) {
+        distance = larger(distance, vec3_distance(edge_point(&camera->edges[i], depth), from));
+    }
+    return distance;
+}
+
+static Vec3 middle_at(const Frustum *camera, double depth) {
+    Vec3 sum = vec3_add(edge_point(&camera->edges[0], depth), edge_point(&camera->edges[2], depth));
+    return vec3_scale(sum, 0.5);
+}
+
+// Centred on the line between the slice's two faces, where both faces' corners are equally far.
+static Sphere sphere_round(const Frustum *camera, Slice slice) {
+    Vec3 start = middle_at(camera, slice.near_depth);
+    Vec3 end = middle_at(camera, slice.far_reach);
+    Vec3 line = vec3_sub(end, start);
+    double near_radius = farthest_corner(camera, slice.near_depth, start);
+    double far_radius = farthest_corner(camera, slice.far_reach, end);
+    double lean = (far_radius * far_radius - near_radius * near_radius) / vec3_dot(line, line);
+    Vec3 center = vec3_along(start, line, clamped((1 + lean) / 2, 0, 1));
+    return (Sphere){center, larger(farthest_corner(camera, slice.near_depth, center),
+                                   farthest_corner(camera, slice.far_reach, center))};
+}
+
+// A little more than is needed, in ten significant bits, so that rounding does not show in it.
+static double steady_size(double needed, double previous) {
+    if (previous >= needed && previous <= needed * (1 + 0x1p-7)) {
+        return previous;
+    }
+    int exponent = 0;
+    double fraction = frexp(larger(needed, 1 / MAX_COORDINATE), &exponent);
+    return ldexp(ceil(fraction * 1024 + 0.3), exponent - 10);
+}
+
+Camera cull_cascade_fit(const Light *light, const Frustum *camera, Slice slice, double previous) {
+    Sphere sphere = sphere_round(camera, slice);
+    // A texel to spare on each side, of which snapping uses up to half.
+    double half =
+        steady_size(sphere.radius * light->resolution / (light->resolution - 2), previous);
+    double texel = 2 * half / light->resolution;
+
+    Pose pose = cull_pose_looking(vec3_splat(0), light->direction, xyz(0, 1, 0));
+    const Vec3 axes[3] = {pose.right, pose.up, pose.forward};
+    for (int i = 0; i < 3; i++) {
+        double snapped = round(vec3_dot(axes[i], sphere.center) / texel) * texel;
+        pose.position = vec3_along(pose.position, axes[i], snapped);
+    }
+    return (Camera){pose, lens_centered(false, half, half, -INFINITY, half)};
+}
+
+// The range grows by whole steps, so that it seldom changes, and always leaves float32 some room.
+static double depth_covering(double depth, double half) {
+    double step = half / 8;
+    return larger(half, ceil(depth * (1 + 1e-5) / step + 0.01) * step);
+}
+
+void cull_cascade_close(Camera *cascade, Span casters) {
+    Lens *lens = &cascade->lens;
+    lens->near_depth = -depth_covering(-casters.low, lens->right);
+    lens->far_depth = depth_covering(casters.high, lens->right);
+}

@@ -1,0 +1,24 @@
+// Stable cascades for a directional light (Valient, "Stable Rendering of Cascaded Shadow Maps"),
+// with the practical splits of Zhang and others, "Parallel-Split Shadow Maps".
+#pragma once
+
+#include "core/shadow/light.h"
+
+// A part of the camera's view, as depths along its axis.
+typedef struct {
+    double near_depth, far_depth;
+    double far_reach; // as for a frustum
+} Slice;
+
+// The camera's near depth, and the lesser of its far depth and the light's distance, must be
+// finite and in that order.
+Slice cull_cascade_slice(const Light *light, const Frustum *camera, int cascade);
+
+// The square round the slice, open toward the light. It stands in the middle of the slice and not
+// far back, which in float32 would cost whole texels. It keeps the `previous` half width if that
+// still fits, so noise in a camera's matrix does not resize it.
+Camera cull_cascade_fit(const Light *light, const Frustum *camera, Slice slice, double previous);
+
+// Gives a fitted cascade a finite depth range that covers its slice and `casters`, which are
+// depths from its position.
+void cull_cascade_close(Camera *cascade, Span casters);
