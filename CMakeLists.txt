@@ -1,0 +1,61 @@
+cmake_minimum_required(VERSION 3.18)
+project(cull LANGUAGES C)
+
+option(CULL_TESTS "Build the C tests" OFF)
+option(CULL_WERROR "Treat warnings as errors" OFF)
+set(CULL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(CULL_LIBDIR lib/lua/5.4 CACHE STRING "Where to install the C module")
+set(CULL_LUADIR share/lua/5.4 CACHE STRING "Where to install the Lua files")
+
+if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+find_path(CGLM_INCLUDE_DIR cglm/cglm.h)
+if(NOT EXISTS "${CGLM_INCLUDE_DIR}/cglm/cglm.h")
+  message(FATAL_ERROR "cull needs the headers of cglm. Install them (libcglm-dev on Debian and "
+                      "Ubuntu), or set CGLM_INCLUDE_DIR to the folder that holds cglm/cglm.h.")
+endif()
+
+find_path(LUA_INCLUDE_DIR lua.h PATH_SUFFIXES lua5.4 lua54 lua-5.4)
+if(NOT EXISTS "${LUA_INCLUDE_DIR}/lua.h")
+  message(FATAL_ERROR "cull needs the headers of Lua 5.4, Lua 5.5 or LuaJIT. Install them "
+                      "(liblua5.4-dev), or set LUA_INCLUDE_DIR to the folder that holds lua.h.")
+endif()
+
+# What every C file of the project is compiled with.
+add_library(cull_options INTERFACE)
+target_compile_features(cull_options INTERFACE c_std_11)
+target_include_directories(cull_options INTERFACE src)
+target_include_directories(cull_options SYSTEM INTERFACE ${CGLM_INCLUDE_DIR} ${LUA_INCLUDE_DIR})
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+  # A fused multiply-add rounds differently, and the kernels must agree to the last bit.
+  target_compile_options(cull_options INTERFACE -Wall -Wextra -ffp-contract=off -fno-math-errno
+                         $<$<BOOL:${CULL_WERROR}>:-Werror> $<$<PLATFORM_ID:Linux>:-fno-plt>)
+endif()
+if(CULL_SANITIZE)
+  target_compile_options(cull_options INTERFACE -fsanitize=${CULL_SANITIZE} -fno-omit-frame-pointer)
+  target_link_options(cull_options INTERFACE -fsanitize=${CULL_SANITIZE})
+endif()
+if(UNIX)
+  target_link_libraries(cull_options INTERFACE m)
+endif()
+
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/core/*.c)
+add_library(cull_core STATIC ${core_sources})
+target_link_libraries(cull_core PRIVATE cull_options)
+
+file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS src/binding/*.c)
+add_library(cull_module MODULE ${binding_sources})
+target_link_libraries(cull_module PRIVATE cull_core cull_options)
+set_target_properties(cull_module PROPERTIES OUTPUT_NAME core PREFIX ""
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/cull)
+if(APPLE)
+  target_link_options(cull_module PRIVATE -undefined dynamic_lookup)
+endif()
+
+install(TARGETS cull_module LIBRARY DESTINATION ${CULL_LIBDIR}/cull)
+install(DIRECTORY lua/cull DESTINATION ${CULL_LUADIR})

@@ -1,0 +1,27 @@
+-- Puts the result of view:explain into a sentence.
+
+---@type table<cull.Reason, string>
+local SENTENCES = {
+  visible = "It is visible.",
+  hidden = "It is hidden: it is a group, or it or a group above it has visible = false.",
+  layers = "It is dropped: it shares no layer with the view.",
+  callback = "It is dropped: its is_visible callback returned false.",
+  distance = "It is dropped: it is beyond its own or the view's max_distance.",
+  screen_size = "It is dropped: it is smaller on screen than min_screen_size.",
+  filter = "It is dropped: the view's filter did not return true.",
+}
+
+---@param explanation cull.Explanation
+---@return string
+return function(explanation)
+  local plane, margin = explanation.plane, explanation.margin
+  if explanation.reason ~= "frustum" then
+    return SENTENCES[explanation.reason]
+  elseif plane then
+    local name = plane:find "^plane" and plane or ("the %s plane"):format(plane)
+    return ("It is outside the frustum: it misses %s by %.4g."):format(name, margin)
+  elseif margin == math.huge then
+    return "It is outside the frustum: its bounds, or the frustum, are empty."
+  end
+  return ("It is outside the frustum: it passes beside an edge or corner, by %.4g."):format(margin)
+end

@@ -1,0 +1,74 @@
+#include "binding/bounds.h"
+
+#include "binding/buffer.h"
+#include "binding/support/vector.h"
+
+#include <string.h>
+
+enum { VERTEX_BYTES = 12 };
+
+Shape cull_read_shape(Argument argument, const char *wanted) {
+    const LuaAabb *box = cull_to_object(argument.L, argument.index, &CULL_AABB);
+    if (box) {
+        return (Shape){.box = box->box};
+    }
+    const LuaSphere *sphere = cull_to_object(argument.L, argument.index, &CULL_SPHERE);
+    if (!sphere) {
+        cull_refuse(argument, "pass %s", wanted);
+    }
+    return (Shape){.is_sphere = true, .sphere = sphere->sphere};
+}
+
+Mat4 cull_read_transformed_arguments(lua_State *L) {
+    Argument matrix = argument(L, 2, "matrix");
+    if (lua_isnoneornil(L, 4)) {
+        return cull_read_transform(matrix, &CULL_OPENGL);
+    }
+    Convention convention = cull_read_convention(argument(L, 4, "convention"));
+    return cull_read_transform(matrix, &convention);
+}
+
+Points cull_read_points(lua_State *L) {
+    Points points = {argument(L, 1, "points"), 0, NULL, VERTEX_BYTES};
+    const LuaBuffer *buffer = cull_to_object(L, 1, &CULL_BUFFER);
+    if (!buffer) {
+        points.count = cull_read_array(points.source, 0, INT32_MAX, "vectors");
+        return points;
+    }
+    const unsigned char *bytes = cull_buffer_bytes(L, buffer);
+    Argument stride = argument(L, 2, "stride");
+    Argument offset = argument(L, 3, "offset");
+    size_t skipped =
+        is_given(offset) ? (size_t)cull_read_integer(offset, 0, (int64_t)buffer->size) : 0;
+    points.stride = is_given(stride) ? (size_t)cull_read_integer(stride, VERTEX_BYTES, INT32_MAX)
+                                     : VERTEX_BYTES;
+    points.vertices = bytes + skipped;
+    points.count = (buffer->size - skipped + points.stride - VERTEX_BYTES) / points.stride;
+    return points;
+}
+
+Vec3 cull_point_at(const Points *points, size_t i) {
+    lua_State *L = points->source.L;
+    if (!points->vertices) {
+        Vec3 point = cull_read_vector(push_element(points->source, (uint32_t)i + 1), DBL_MAX);
+        lua_pop(L, 1);
+        return point;
+    }
+    float floats[3];
+    memcpy(floats, points->vertices + i * points->stride, sizeof floats);
+    Vec3 point = vec3_from_floats(floats);
+    if (!isfinite(vec3_manhattan(point))) {
+        cull_fail(
+            L, "vertex %lu is %s; pass finite float32 positions, and check the stride and offset",
+            (unsigned long)i + 1, vector_phrase(point).text);
+    }
+    return point;
+}
+
+Aabb cull_points_bounds(const Points *points) {
+    Aabb box = AABB_EMPTY;
+    for (size_t i = 0; i < points->count; i++) {
+        aabb_include(&box, cull_point_at(points, i));
+    }
+    return box;
+}

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "binding/support/convention.h"
+#include "core/geometry/frustum.h"
+
+typedef struct {
+    Header header;
+    Frustum frustum;
+    Convention convention;
+    bool is_pass; // a renderer made it from `camera`, and no setter has run since
+    Camera camera;
+} LuaFrustum;
+
+extern const Type CULL_FRUSTUM;
+
+static inline const Frustum *read_frustum(Argument argument) {
+    return &((const LuaFrustum *)cull_read_object(argument, &CULL_FRUSTUM))->frustum;
+}
+
+// A Frustum, or an array of them. Pushes each, and returns the index of the first.
+int cull_read_camera(Argument camera, Frustums *frustums);
+
+// frustum_builders.c
+
+// Each reads arguments from `first` on into a frustum that has its convention.
+typedef void FrustumBuilder(lua_State *L, int first, Frustum *frustum, Convention *convention);
+
+FrustumBuilder cull_build_matrix, cull_build_camera, cull_build_perspective,
+    cull_build_orthographic, cull_build_planes, cull_build_enclosing;
+
+Lens cull_read_perspective_lens(Argument fov, Argument aspect, Argument near_depth,
+                                Argument far_depth);
+Vec3 cull_direction_to(lua_State *L, Vec3 position, Vec3 target);

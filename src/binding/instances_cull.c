@@ -1,0 +1,127 @@
+// A batch's culls and rays, and its indices as their items.
+#include "binding/buffer.h"
+#include "binding/frustum.h"
+#include "binding/instances.h"
+#include "binding/support/query.h"
+
+static Collection *collection_of(void *object) {
+    return &((LuaInstances *)object)->instances.collection;
+}
+
+uint32_t cull_read_instance(int instances, Argument index) {
+    int64_t number = 0;
+    if (!to_integer(index.L, index.index, &number) ||
+        !collection_has(collection_of(lua_touserdata(index.L, instances)), (uint64_t)number - 1)) {
+        cull_refuse(index,
+                    "pass an index that instances:add returned, and that has not been removed");
+    }
+    return (uint32_t)(number - 1);
+}
+
+static void find_movers(int instances, Argument indices, IdList *slots) {
+    const Collection *collection = collection_of(lua_touserdata(indices.L, instances));
+    for (uint32_t i = 0; i < slots->count; i++) {
+        if (!collection_has(collection, slots->at[i])) {
+            cull_fail(indices.L,
+                      "%s holds %lu, which is no instance; indices in a Buffer count from 0",
+                      indices.name, (unsigned long)slots->at[i]);
+        }
+    }
+}
+
+static void push_index(lua_State *L, int instances, uint32_t slot) {
+    (void)instances;
+    push_integer(L, slot + 1);
+}
+
+static bool select_region(Collection *collection, const Selection *selection) {
+    return cull_index_search(&collection->index, &selection->search, &collection->hits,
+                             collection->memory);
+}
+
+const Subject CULL_INSTANCES_SUBJECT = {
+    .type = &CULL_INSTANCES,
+    .collection = collection_of,
+    .select_region = select_region,
+    .push_item = push_index,
+    .read_mover = cull_read_instance,
+    .find_movers = find_movers,
+};
+
+typedef struct {
+    Inquiry inquiry;
+    Query query;
+    LuaBuffer *buffer;
+    bool wants_indices;
+} InstancesCall;
+
+static int finish(lua_State *L, Call *call) {
+    const InstancesCall *cull = (const InstancesCall *)call;
+    LuaInstances *self = lua_touserdata(L, 1);
+    Instances *instances = &self->instances;
+    const IdList *survivors = &instances->collection.hits.lists[0];
+    check_memory(L, cull_instances_arrange(instances, &cull->query));
+    if (cull->wants_indices) {
+        cull_buffer_write_ids(L, cull->buffer, survivors->at, survivors->count);
+    } else {
+        cull_instances_pack(
+            instances, survivors,
+            cull_buffer_resize(L, cull->buffer, survivors->count, record_bytes(instances)));
+    }
+    return cull_job_return(L, &self->owner,
+                           cull_push_draws(L, survivors->count, &instances->draws));
+}
+
+static void read_cull_options(lua_State *L, InstancesCall *call) {
+    static const char *const formats[] = {"index", NULL};
+    const uint32_t allowed = OPTION(KEY_FORMAT) | OPTION(KEY_SORT) | OPTION(KEY_EXACT) |
+                             OPTION(KEY_FILTER) | OPTION(KEY_EYE);
+    Options options = cull_read_options(argument(L, 4, "options"), CULL_QUERY_KEYS, allowed);
+    call->inquiry.filter = cull_read_query(&options, &call->query);
+    if (call->query.sort == SORT_KEY) {
+        cull_refuse(
+            option(&options, KEY_SORT),
+            "instances have no sort_key and always come by geometry, so use \"near\" or \"far\"");
+    }
+    call->wants_indices = is_set(option(&options, KEY_FORMAT)) &&
+                          cull_read_choice(option(&options, KEY_FORMAT), formats) == 0;
+}
+
+static int instances_cull(lua_State *L) {
+    LuaInstances *self = cull_read_self(L, &CULL_INSTANCES);
+    Instances *instances = &self->instances;
+    InstancesCall call = {{.call = {finish, sizeof call},
+                           .kind = &CULL_INSTANCES_SUBJECT,
+                           .subject = 1,
+                           .list_count = 1},
+                          .query = QUERY_DEFAULTS};
+    Frustums camera;
+    lua_settop(L, 4);
+    cull_read_camera(argument(L, 2, "camera"), &camera);
+    call.buffer = cull_read_object(argument(L, 3, "buffer"), &CULL_BUFFER);
+    if (!lua_isnil(L, 4)) {
+        read_cull_options(L, &call);
+    }
+    cull_job_reserve(L);
+
+    check_open(L, self);
+    bool measures = sorts_by_distance(call.query.sort) || !ladder_is_none(&instances->ladder);
+    cull_find_eye(L, &call.query, &camera, measures ? "a distance, level or sort" : NULL);
+    check_memory(L, cull_instances_select(instances, &camera, &call.query));
+    return cull_inquire(L, &call.inquiry, &instances->collection);
+}
+
+static int instances_raycast(lua_State *L) {
+    return cull_raycast(L, &CULL_INSTANCES_SUBJECT);
+}
+
+static int instances_raycast_all(lua_State *L) {
+    return cull_raycast_all(L, &CULL_INSTANCES_SUBJECT);
+}
+
+const luaL_Reg CULL_INSTANCES_QUERIES[] = {
+    {"cull", instances_cull},
+    {"raycast", instances_raycast},
+    {"raycast_all", instances_raycast_all},
+    {NULL, NULL},
+};

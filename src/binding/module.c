@@ -1,0 +1,159 @@
+// `cull.core`: the types' tables, and the few private functions that lua/cull needs.
+#include "binding/bounds.h"
+#include "binding/frustum.h"
+#include "binding/instances.h"
+#include "binding/light.h"
+#include "binding/mat4.h"
+#include "binding/passes.h"
+#include "binding/shadow_renderer.h"
+#include "binding/support/ledger.h"
+#include "binding/support/query.h"
+#include "binding/support/vector.h"
+#include "binding/view.h"
+
+#include <stdlib.h>
+
+#if defined(_WIN32) && !defined(CULL_STATIC)
+#define EXPORTED __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define EXPORTED __attribute__((visibility("default")))
+#else
+#define EXPORTED
+#endif
+
+static const Type *const TYPES[] = {
+    &CULL_AABB,      &CULL_SPHERE, &CULL_MAT4,  &CULL_FRUSTUM,         &CULL_BUFFER,
+    &CULL_SCENE,     &CULL_VIEW,   &CULL_LIGHT, &CULL_SHADOW_RENDERER, &CULL_PASSES,
+    &CULL_INSTANCES, &CULL_CELLS,  &CULL_JOB};
+
+// The stack while the module opens.
+enum { SHARED_TABLE = 1, CORE, PUBLIC, DEFERRED_LIST };
+
+#define OWN_TYPE ((const Type *)lua_touserdata(L, lua_upvalueindex(4)))
+
+static int close_object(lua_State *L) {
+    return cull_close(L, OWN_TYPE);
+}
+
+static int describe_object(lua_State *L) {
+    const Type *type = OWN_TYPE;
+    const Header *header = cull_to_object(L, 1, type);
+    if (header && header->closed) {
+        lua_pushfstring(L, "%s(closed)", type->name);
+        return 1;
+    }
+    return type->describe(L);
+}
+
+static int simd(lua_State *L) {
+    lua_pushstring(L, cull_simd_name(cull_chosen_simd(L)));
+    return 1;
+}
+
+// Sets a field of the table on top to a function that knows its name for errors.
+static void set_function(lua_State *L, const Type *type, const char *mark, luaL_Reg entry,
+                         bool is_deferred) {
+    lua_pushvalue(L, SHARED_TABLE);
+    lua_pushfstring(L, "%s%s%s", type ? type->name : "cull", mark, entry.name);
+    lua_pushboolean(L, is_deferred);
+    lua_pushlightuserdata(L, (void *)type);
+    lua_pushcclosure(L, entry.func, 4);
+    lua_setfield(L, -2, entry.name);
+}
+
+static void set_functions(lua_State *L, const Type *type, const char *mark, const luaL_Reg *entries,
+                          bool are_deferred) {
+    for (; entries && entries->name; entries++) {
+        set_function(L, type, mark, *entries, are_deferred);
+    }
+}
+
+static void push_methods(lua_State *L, const Type *type) {
+    lua_newtable(L);
+    set_functions(L, type, ":", type->methods, false);
+    if (type->release && type->methods) {
+        set_function(L, type, ":", (luaL_Reg){"close", close_object}, false);
+    }
+    if (type->deferred) {
+        lua_pushvalue(L, -1);
+        lua_newtable(L);
+        set_functions(L, type, ":", type->deferred, true);
+        lua_rawset(L, DEFERRED_LIST);
+    }
+}
+
+static void open_type(lua_State *L, const Type *type) {
+    if (type->constructors) {
+        lua_newtable(L);
+        set_functions(L, type, ".", type->constructors, false);
+        lua_setfield(L, PUBLIC, type->name);
+    }
+    lua_pushlightuserdata(L, (void *)type);
+    lua_newtable(L);
+    lua_pushstring(L, type->name);
+    lua_setfield(L, -2, "__name");
+    push_methods(L, type);
+    lua_setfield(L, -2, "__index");
+    const luaL_Reg metamethods[] = {{"__tostring", type->describe ? describe_object : NULL},
+                                    {"__len", type->length},
+                                    {"__gc", type->release ? close_object : NULL},
+                                    {"__close", type->release ? close_object : NULL}};
+    for (size_t i = 0; i < sizeof metamethods / sizeof *metamethods; i++) {
+        if (metamethods[i].func) {
+            set_function(L, type, ":", metamethods[i], false);
+        }
+    }
+    lua_rawset(L, SHARED_TABLE);
+}
+
+static Simd simd_cap(lua_State *L) {
+    const char *cap = getenv("CULL_SIMD");
+    for (Simd set = 0; cap && *cap && set < SIMD_COUNT; set++) {
+        if (strcmp(cap, cull_simd_name(set)) == 0) {
+            return set;
+        }
+    }
+    if (cap && *cap) {
+        luaL_error(L, "CULL_SIMD is \"%s\"; unset it, or use avx512, avx2, sse2, neon or scalar",
+                   cap);
+    }
+    return SIMD_AVX512;
+}
+
+static void fill_shared_table(lua_State *L) {
+    lua_newtable(L);
+    lua_rawseti(L, SHARED_TABLE, SHARED_JOBS);
+    lua_pushcfunction(L, cull_indexer);
+    lua_rawseti(L, SHARED_TABLE, SHARED_INDEXER);
+    lua_newtable(L);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, CORE, "Explanation");
+    lua_rawseti(L, SHARED_TABLE, SHARED_EXPLANATION);
+    lua_pushinteger(L, cull_simd_best(simd_cap(L)));
+    lua_rawseti(L, SHARED_TABLE, SHARED_SIMD);
+    for (int key = 0; key < SCENE_QUERY_KEYS; key++) {
+        lua_pushstring(L, CULL_QUERY_KEYS[key]);
+        lua_rawseti(L, SHARED_TABLE, SHARED_QUERY_KEYS + key);
+    }
+}
+
+EXPORTED int luaopen_cull_core(lua_State *L);
+
+int luaopen_cull_core(lua_State *L) {
+    lua_settop(L, 0);
+    cull_ledger_open(L);
+    lua_createtable(L, SHARED_QUERY_KEYS + SCENE_QUERY_KEYS, 0);
+    for (int table = CORE; table <= DEFERRED_LIST; table++) {
+        lua_newtable(L);
+    }
+    fill_shared_table(L);
+    for (size_t i = 0; i < sizeof TYPES / sizeof(const Type *); i++) {
+        open_type(L, TYPES[i]);
+    }
+    lua_setfield(L, CORE, "deferred");
+    set_function(L, NULL, ".", (luaL_Reg){"simd", simd}, false);
+    lua_setfield(L, CORE, "public");
+    set_function(L, NULL, ".", (luaL_Reg){"resume", cull_job_resume}, true);
+    set_function(L, NULL, ".", (luaL_Reg){"latest_camera", cull_view_latest_camera}, false);
+    return 1;
+}

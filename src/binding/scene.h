@@ -1,0 +1,68 @@
+#pragma once
+
+#include "binding/buffer.h"
+#include "binding/support/convention.h"
+#include "binding/support/subject.h"
+
+typedef struct {
+    Owner owner;
+    Scene scene;
+    Convention convention;
+} LuaScene;
+
+// A scene's Lua values are tables. The first maps keyless items to slots; the rest are by slot + 1.
+enum { SCENE_SLOTS = 1, SCENE_ITEMS, SCENE_CALLBACKS, SCENE_BATCHES, SCENE_VALUES = SCENE_BATCHES };
+
+extern const Type CULL_SCENE;
+extern const Subject CULL_SCENE_SUBJECT;
+
+// scene_items.c. `scene` is the absolute index of an open scene, and none of these runs Lua code.
+
+// Whether the item is an integer that C can hold, rather than keyless.
+bool cull_item_key(lua_State *L, int index, uint32_t *key);
+
+// NO_ID for what is not in the scene.
+uint32_t cull_find_item(lua_State *L, int scene, int index);
+
+uint32_t cull_read_item(int scene, Argument item);
+
+// One that is not a group.
+uint32_t cull_read_placed_item(int scene, Argument item);
+
+void cull_push_item(lua_State *L, int scene, uint32_t slot);
+
+// Stores the value at `index`, or nothing for 0, in one of the tables by slot.
+void cull_store_by_slot(lua_State *L, int scene, int table, uint32_t slot, int index);
+
+// Where a list of items goes.
+typedef struct {
+    int index;
+    LuaBuffer *buffer; // NULL for a table
+} ItemsOut;
+
+// This one can run Lua code.
+ItemsOut cull_read_items_out(Argument out);
+
+void cull_write_items(lua_State *L, int scene, const IdList *slots, ItemsOut out);
+void cull_write_keys(lua_State *L, const IdList *keys, ItemsOut out);
+
+// scene_options.c
+
+typedef struct {
+    ItemOptions values;
+    int group, callback; // indices on the stack of what was given, or 0
+} ItemEdit;
+
+// Overlays `edit->values`, all but the group.
+void cull_read_item_edit(Argument table, const Convention *convention, bool is_group,
+                         ItemEdit *edit);
+
+// Then finds the group, for the scene at index 1. `slot` is NO_ID for an item being added.
+void cull_find_edit_group(lua_State *L, uint32_t slot, ItemEdit *edit);
+
+int cull_scene_method_set(lua_State *L);
+int cull_scene_method_get(lua_State *L);
+
+// scene_queries.c
+
+extern const luaL_Reg CULL_SCENE_QUERIES[];

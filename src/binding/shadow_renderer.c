@@ -1,0 +1,224 @@
+#include "binding/shadow_renderer.h"
+
+#include "binding/frustum.h"
+#include "binding/light.h"
+#include "binding/passes.h"
+#include "binding/scene.h"
+#include "binding/support/list.h"
+#include "binding/support/query.h"
+
+typedef struct {
+    Owner owner;
+    ShadowOptions options;
+    Convention convention;
+    Ranking ranking; // of lights
+} LuaShadowRenderer;
+
+enum { RENDERER_SCENE = 1, RENDERER_FILTER, RENDERER_PASSES, RENDERER_VALUES = RENDERER_PASSES };
+
+// The stack of a cull.
+enum { SELF = 1, LIGHT, CAMERA, VALUES, SCENE, FILTER, PASSES_BY_LIGHT, PASSES };
+
+typedef struct {
+    Inquiry inquiry;
+    ShadowPlan plan;
+} ShadowCall;
+
+_Static_assert(sizeof(ShadowCall) <= MAX_CALL_BYTES, "a job must hold the largest call");
+
+static LuaShadowRenderer *self(lua_State *L) {
+    return cull_read_self(L, &CULL_SHADOW_RENDERER);
+}
+
+static void push_weak_keyed_table(lua_State *L) {
+    lua_newtable(L);
+    lua_createtable(L, 0, 1);
+    lua_pushliteral(L, "k");
+    lua_setfield(L, -2, "__mode");
+    lua_setmetatable(L, -2);
+}
+
+static int renderer_new(lua_State *L) {
+    const uint32_t allowed = OPTION(KEY_CONVENTION) | OPTION(KEY_SORT) | OPTION(KEY_EXACT) |
+                             OPTION(KEY_FILTER) | OPTION(KEY_RECEIVERS);
+    cull_read_object(argument(L, 1, "scene"), &CULL_SCENE);
+    Options options = cull_read_options(argument(L, 2, "options"), CULL_QUERY_KEYS, allowed);
+    Query query = QUERY_DEFAULTS;
+    int filter = cull_read_query(&options, &query);
+    LuaShadowRenderer *made = cull_new_object(L, &CULL_SHADOW_RENDERER, RENDERER_VALUES);
+    int index = lua_gettop(L);
+    made->options = (ShadowOptions){.exact = query.exact, .sort = query.sort};
+    READ_OPTION(&options, KEY_RECEIVERS, cull_read_boolean, made->options.receivers);
+    READ_OPTION(&options, KEY_CONVENTION, cull_read_convention, made->convention);
+    lua_pushvalue(L, 1);
+    cull_set_value(L, index, RENDERER_SCENE);
+    push_weak_keyed_table(L);
+    cull_set_value(L, index, RENDERER_PASSES);
+    if (filter) {
+        lua_pushvalue(L, filter);
+        cull_set_value(L, index, RENDERER_FILTER);
+    }
+    return 1;
+}
+
+static void check_can_split(lua_State *L, const Light *light, const Frustum *camera) {
+    if (!camera->is_camera || isinf(camera->near_depth)) {
+        cull_fail(L, "camera has no depth range to split into cascades; pass a perspective or "
+                     "orthographic camera");
+    }
+    if (isinf(smaller(light->distance, camera->far_depth))) {
+        cull_fail(L, "camera has no far plane; give the light a distance at which its shadows end");
+    }
+    if (smaller(light->distance, camera->far_depth) <= camera->near_depth) {
+        cull_fail(L, "the light's distance is %s; make it greater than the camera's near, %s",
+                  cull_number_phrase(light->distance).text,
+                  cull_number_phrase(camera->near_depth).text);
+    }
+}
+
+// NULL if none is given and none is needed.
+static const Frustum *read_view_camera(lua_State *L, const Light *light, bool receivers) {
+    Argument camera = argument(L, CAMERA, "camera");
+    bool cascaded = light->kind == LIGHT_DIRECTIONAL;
+    if (!is_given(camera) && (cascaded || receivers)) {
+        cull_refuse(camera, "pass the camera's Frustum, which %s",
+                    cascaded ? "cascades are fitted to" : "receivers = true needs");
+    }
+    if (lua_istable(L, CAMERA)) {
+        cull_refuse(camera, "pass one Frustum; for stereo, Frustum.enclosing makes one of several");
+    }
+    const Frustum *frustum = is_given(camera) ? read_frustum(camera) : NULL;
+    if (cascaded) {
+        check_can_split(L, light, frustum);
+    }
+    return frustum;
+}
+
+static void push_passes_of_light(lua_State *L) {
+    lua_pushvalue(L, LIGHT);
+    lua_rawget(L, PASSES_BY_LIGHT);
+    // A renderer that came back from its finalizer may find that its passes did not.
+    if (lua_isnil(L, PASSES) || ((const Header *)lua_touserdata(L, PASSES))->closed) {
+        lua_pop(L, 1);
+        cull_passes_new(L);
+        lua_pushvalue(L, LIGHT);
+        lua_pushvalue(L, PASSES);
+        lua_rawset(L, PASSES_BY_LIGHT);
+    }
+}
+
+static Scene *check_all_open(lua_State *L) {
+    LuaScene *scene = lua_touserdata(L, SCENE);
+    check_open(L, lua_touserdata(L, SELF));
+    check_open(L, scene);
+    check_open(L, lua_touserdata(L, PASSES));
+    return &scene->scene;
+}
+
+static int commit(lua_State *L, Call *call) {
+    ShadowPlan *plan = &((ShadowCall *)call)->plan;
+    Scene *scene = check_all_open(L);
+    const LuaShadowRenderer *renderer = lua_touserdata(L, SELF);
+    LuaPasses *passes = lua_touserdata(L, PASSES);
+    ShadowChanges changes;
+    check_memory(
+        L, cull_shadow_commit(scene, plan, renderer->options.sort, &passes->history, &changes));
+    cull_passes_publish(L, PASSES, SCENE, plan, &changes, &renderer->convention);
+    return cull_job_return(L, &renderer->owner, 1);
+}
+
+static int renderer_cull(lua_State *L) {
+    const LuaShadowRenderer *renderer = self(L);
+    ShadowCall call;
+    lua_settop(L, CAMERA);
+    call.plan.light = *read_light(argument(L, LIGHT, "light"));
+    lua_getuservalue(L, SELF);
+    lua_rawgeti(L, VALUES, RENDERER_SCENE);
+    bool has_filter = raw_element(L, VALUES, RENDERER_FILTER) != LUA_TBOOLEAN;
+    lua_rawgeti(L, VALUES, RENDERER_PASSES);
+    push_passes_of_light(L);
+    cull_passes_reserve(L, PASSES, cull_light_pass_count(&call.plan.light), &renderer->convention);
+    cull_job_reserve(L);
+
+    Scene *scene = check_all_open(L);
+    const Frustum *camera = read_view_camera(L, &call.plan.light, renderer->options.receivers);
+    Frustums frustums;
+    cull_shadow_plan(&call.plan, camera, &((const LuaPasses *)lua_touserdata(L, PASSES))->history);
+    cull_passes_push_frustums(L, PASSES, &call.plan, &frustums);
+    call.inquiry = (Inquiry){.call = {commit, sizeof call},
+                             .kind = &CULL_SCENE_SUBJECT,
+                             .subject = SCENE,
+                             .filter = has_filter ? FILTER : 0,
+                             .light = LIGHT,
+                             .frustums = lua_gettop(L) - frustums.count + 1,
+                             .list_count = frustums.count};
+    check_memory(L, cull_shadow_select(scene, &call.plan, &frustums, camera, &renderer->options));
+    return cull_inquire(L, &call.inquiry, &scene->collection);
+}
+
+static void rank_lights(Argument lights, const Frustum *camera, Ranking *ranking) {
+    size_t count = ranking->count;
+    ranking->count = 0;
+    for (uint32_t i = 1; i <= count; i++) {
+        const Light *light = read_light(push_element(lights, i));
+        lua_pop(lights.L, 1);
+        if (light->kind == LIGHT_DIRECTIONAL) {
+            ranking->at[ranking->count++] = (Ranked){0, i};
+        } else if (cull_light_reaches(light, camera)) {
+            ranking->at[ranking->count++] =
+                (Ranked){~rank_of_number(cull_light_screen_size(light, camera)), i};
+        }
+    }
+    cull_ranking_sort(ranking);
+}
+
+static int renderer_visible_lights(lua_State *L) {
+    LuaShadowRenderer *renderer = self(L);
+    lua_settop(L, 4);
+    Argument lights = argument(L, 2, "lights");
+    uint32_t count = cull_read_array(lights, 0, MAX_OBJECTS, "lights");
+    const Frustum *camera = read_frustum(argument(L, 3, "camera"));
+    cull_read_out(argument(L, 4, "out"));
+    if (lua_rawequal(L, 2, 4)) {
+        cull_fail(L, "out is the array of lights itself; pass another table");
+    }
+    if (!camera->is_camera) {
+        cull_fail(L, "camera is made from planes, and has no eye to judge sizes from; pass a "
+                     "perspective or orthographic one");
+    }
+    Ranking *ranking = &renderer->ranking;
+    check_open(L, renderer);
+    check_memory(L, cull_ranking_resize(ranking, &renderer->owner.memory, count));
+    rank_lights(lights, camera, ranking);
+    for (size_t i = 0; i < ranking->count; i++) {
+        raw_element(L, lights.index, ranking->at[i].id);
+        set_raw_element(L, 4, i + 1);
+    }
+    cull_end_list(L, 4, ranking->count);
+    return cull_push_list(L, 4, ranking->count);
+}
+
+static int describe(lua_State *L) {
+    lua_pushfstring(L, "ShadowRenderer(%s)",
+                    self(L)->options.receivers ? "casters for receivers in view" : "all casters");
+    return 1;
+}
+
+static void release(void *object) {
+    LuaShadowRenderer *renderer = object;
+    ARRAY_FREE(&renderer->owner.memory, &renderer->ranking);
+}
+
+static const luaL_Reg CONSTRUCTORS[] = {{"new", renderer_new}, {NULL, NULL}};
+static const luaL_Reg METHODS[] = {{"visible_lights", renderer_visible_lights}, {NULL, NULL}};
+static const luaL_Reg DEFERRED[] = {{"cull", renderer_cull}, {NULL, NULL}};
+
+const Type CULL_SHADOW_RENDERER = {
+    .name = "ShadowRenderer",
+    .size = sizeof(LuaShadowRenderer),
+    .release = release,
+    .describe = describe,
+    .constructors = CONSTRUCTORS,
+    .methods = METHODS,
+    .deferred = DEFERRED,
+};

@@ -1,0 +1,113 @@
+// The arguments of bulk moves. All are checked before anything moves.
+#include "binding/buffer.h"
+#include "binding/support/matrix.h"
+#include "binding/support/subject.h"
+
+// An array, or a Buffer of four-byte values.
+typedef struct {
+    Argument argument;
+    LuaBuffer *buffer;
+    size_t count; // known at once for an array
+} Values;
+
+static Values open_values(Argument argument, const char *elements) {
+    Values values = {argument, cull_to_object(argument.L, argument.index, &CULL_BUFFER), 0};
+    if (!values.buffer) {
+        values.count = cull_read_array(argument, 0, MAX_OBJECTS * TRANSFORM_NUMBERS, elements);
+    }
+    return values;
+}
+
+// NULL for an array.
+static const unsigned char *bytes_of(Values *values) {
+    if (!values->buffer) {
+        return NULL;
+    }
+    const unsigned char *bytes = cull_buffer_bytes(values->argument.L, values->buffer);
+    if (values->buffer->size % 4) {
+        cull_fail(values->argument.L, "%s has %lu bytes; pass a Buffer of whole four-byte values",
+                  values->argument.name, (unsigned long)values->buffer->size);
+    }
+    values->count = values->buffer->size / 4;
+    return bytes;
+}
+
+static void read_movers(const Subject *kind, const Values *items, const unsigned char *bytes,
+                        IdList *movers) {
+    movers->count = items->count;
+    if (bytes && items->count) {
+        memcpy(movers->at, bytes, items->count * 4);
+        kind->find_movers(1, items->argument, movers);
+        return;
+    }
+    for (uint32_t i = 0; i < items->count; i++) {
+        movers->at[i] = kind->read_mover(1, push_element(items->argument, i + 1));
+        lua_pop(items->argument.L, 1);
+    }
+}
+
+static void read_floats(const Values *data, const unsigned char *bytes, double *numbers) {
+    for (size_t i = 0; i < data->count; i++) {
+        float number = 0;
+        memcpy(&number, bytes + 4 * i, 4);
+        numbers[i] = number;
+        if (!(fabs(numbers[i]) <= MAX_COORDINATE)) {
+            Argument element = data->argument;
+            lua_pushnumber(element.L, number);
+            cull_read_coordinate(
+                (Argument){element.L, element.name, lua_gettop(element.L), (uint32_t)i + 1});
+        }
+    }
+}
+
+static void read_numbers(const Values *data, double *numbers) {
+    lua_State *L = data->argument.L;
+    for (uint32_t i = 0; i < data->count; i++) {
+        int type = raw_element(L, data->argument.index, i + 1);
+        numbers[i] = lua_tonumber(L, -1);
+        lua_pop(L, 1);
+        if (type != LUA_TNUMBER || !(fabs(numbers[i]) <= MAX_COORDINATE)) {
+            cull_read_coordinate(push_element(data->argument, i + 1));
+        }
+    }
+}
+
+static void check_affine(lua_State *L, const Collection *collection) {
+    for (size_t i = 0; i < collection->movers.count; i++) {
+        Mat4 matrix = collection_matrix(collection, i);
+        if (!cull_mat4_is_affine(&matrix)) {
+            cull_refuse_projective(
+                argument(L, 3, cull_phrase("matrix %lu of data", (unsigned long)i + 1).text),
+                &matrix, "bulk data is always column-major, so transpose a row-major matrix");
+        }
+    }
+}
+
+void *cull_read_moves(lua_State *L, const Subject *kind, const char *items_name,
+                      uint32_t numbers_each) {
+    cull_read_self(L, kind->type);
+    Values items = open_values(argument(L, 2, items_name), items_name);
+    Values data = open_values(argument(L, 3, "data"), "numbers");
+
+    void *self = cull_read_self(L, kind->type);
+    Collection *collection = kind->collection(self);
+    const unsigned char *item_bytes = bytes_of(&items);
+    const unsigned char *data_bytes = bytes_of(&data);
+    if (data.count != (uint64_t)items.count * numbers_each) {
+        cull_fail(L, "data has %lu numbers for %lu %s; pass %lu for each",
+                  (unsigned long)data.count, (unsigned long)items.count, items_name,
+                  (unsigned long)numbers_each);
+    }
+    check_memory(L, ARRAY_RESERVE(collection->memory, &collection->movers, items.count) &&
+                        ARRAY_RESERVE(collection->memory, &collection->numbers, data.count));
+    read_movers(kind, &items, item_bytes, &collection->movers);
+    if (data_bytes) {
+        read_floats(&data, data_bytes, collection->numbers.at);
+    } else {
+        read_numbers(&data, collection->numbers.at);
+    }
+    if (numbers_each == TRANSFORM_NUMBERS) {
+        check_affine(L, collection);
+    }
+    return self;
+}

@@ -1,0 +1,93 @@
+#include "binding/support/convention.h"
+
+#include <string.h>
+
+const Convention CULL_OPENGL = {.layout = LAYOUT_COLUMN};
+
+static const char *const PRESET_NAMES[] = {"opengl", "vulkan", "cpml",   "g3d",    "3dreamengine",
+                                           "menori", "lovr",   "defold", "raylib", NULL};
+
+// In the order of the names.
+static const struct {
+    Layout layout;
+    ClipSpace clip;
+    const char *keys;
+} PRESETS[] = {
+    {.layout = LAYOUT_COLUMN},
+    {.layout = LAYOUT_COLUMN, .clip = {.zero_to_one = true, .flip_y = true}},
+    {.layout = LAYOUT_COLUMN},
+    {.layout = LAYOUT_ROW},
+    {.layout = LAYOUT_ROW},
+    {.layout = LAYOUT_COLUMN},
+    {.layout = LAYOUT_COLUMN, .clip = {.zero_to_one = true, .reversed = true, .flip_y = true}},
+    {.layout = LAYOUT_KEYS,
+     .keys = "m00 m10 m20 m30 m01 m11 m21 m31 m02 m12 m22 m32 m03 m13 m23 m33 "},
+    {.layout = LAYOUT_KEYS, .keys = "m0 m1 m2 m3 m4 m5 m6 m7 m8 m9 m10 m11 m12 m13 m14 m15 "},
+};
+
+static Convention preset(int number) {
+    Convention convention = {.layout = PRESETS[number].layout, .clip = PRESETS[number].clip};
+    const char *keys = PRESETS[number].keys;
+    for (int i = 0; keys && i < 16; i++) {
+        size_t length = strcspn(keys, " ");
+        memcpy(convention.keys[i].name, keys, length);
+        keys += length + 1;
+    }
+    return convention;
+}
+
+static MatrixKey read_key(Argument argument) {
+    MatrixKey key = {0};
+    if (lua_type(argument.L, argument.index) == LUA_TNUMBER) {
+        key.number = (int32_t)cull_read_integer(argument, INT32_MIN, INT32_MAX);
+        return key;
+    }
+    size_t length = 0;
+    const char *name = lua_tolstring(argument.L, argument.index, &length);
+    if (!name || length == 0 || length >= sizeof key.name || strlen(name) != length) {
+        cull_refuse(argument, "a key is an integer, or a string of 1 to 31 bytes");
+    }
+    memcpy(key.name, name, length);
+    return key;
+}
+
+static void read_layout(Argument layout, Convention *convention) {
+    static const char *const names[] = {"column", "row", "nested_row", "nested_column", NULL};
+    if (!lua_istable(layout.L, layout.index)) {
+        convention->layout = (Layout)cull_read_choice(layout, names);
+        return;
+    }
+    convention->layout = LAYOUT_KEYS;
+    cull_read_array(layout, 16, 16, "keys");
+    for (uint32_t i = 0; i < 16; i++) {
+        Argument key = push_element(layout, i + 1);
+        convention->keys[i] = read_key(key);
+        for (uint32_t earlier = 0; earlier < i; earlier++) {
+            if (memcmp(&convention->keys[earlier], &convention->keys[i], sizeof(MatrixKey)) == 0) {
+                cull_refuse(key, "list each key once");
+            }
+        }
+        lua_pop(layout.L, 1);
+    }
+}
+
+Convention cull_read_convention(Argument argument) {
+    enum { LAYOUT, DEPTH, REVERSED, FLIP_Y };
+    static const char *const keys[] = {"layout", "depth", "reversed", "flip_y", NULL};
+    static const char *const depths[] = {"-1..1", "0..1", NULL};
+    if (!lua_istable(argument.L, argument.index)) {
+        return preset(cull_read_choice(argument, PRESET_NAMES));
+    }
+    Convention convention = CULL_OPENGL;
+    Options options = cull_read_options(argument, keys, ALL_OPTIONS);
+    if (is_given(option(&options, LAYOUT))) {
+        read_layout(option(&options, LAYOUT), &convention);
+    }
+    if (is_given(option(&options, DEPTH))) {
+        convention.clip.zero_to_one = cull_read_choice(option(&options, DEPTH), depths) == 1;
+    }
+    READ_OPTION(&options, REVERSED, cull_read_boolean, convention.clip.reversed);
+    READ_OPTION(&options, FLIP_Y, cull_read_boolean, convention.clip.flip_y);
+    lua_settop(argument.L, options.first - 1);
+    return convention;
+}

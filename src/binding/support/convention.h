@@ -1,0 +1,30 @@
+// How a host lays out its matrices, and what its clip space is.
+#pragma once
+
+#include "binding/support/read.h"
+#include "core/geometry/camera.h"
+
+typedef enum {
+    LAYOUT_COLUMN,
+    LAYOUT_ROW,
+    LAYOUT_NESTED_ROW,
+    LAYOUT_NESTED_COLUMN,
+    LAYOUT_KEYS
+} Layout;
+
+typedef struct {
+    char name[32]; // empty for an integer
+    int32_t number;
+} MatrixKey;
+
+// A plain value, to be copied. All zero is OpenGL's.
+typedef struct {
+    Layout layout;
+    ClipSpace clip;
+    MatrixKey keys[16]; // in column-major order
+} Convention;
+
+extern const Convention CULL_OPENGL;
+
+// A preset's name or a table.
+Convention cull_read_convention(Argument argument);

@@ -1,0 +1,86 @@
+#include "binding/support/list.h"
+
+#include "binding/support/query.h"
+
+void cull_read_out(Argument out) {
+    lua_State *L = out.L;
+    if (!is_given(out)) {
+        lua_newtable(L);
+        lua_replace(L, out.index);
+        return;
+    }
+    if (!lua_istable(L, out.index)) {
+        cull_refuse(out, "pass a table to fill, or nil");
+    }
+    for (int key = 0; key < SCENE_QUERY_KEYS; key++) {
+        lua_rawgeti(L, SHARED, SHARED_QUERY_KEYS + key);
+        lua_rawget(L, out.index);
+        if (!lua_isnil(L, -1)) {
+            cull_fail(L, "%s holds the option \"%s\"; options come after it, so pass nil for %s",
+                      out.name, CULL_QUERY_KEYS[key], out.name);
+        }
+    }
+    lua_pop(L, SCENE_QUERY_KEYS);
+}
+
+void cull_end_list(lua_State *L, int table, size_t count) {
+    while (raw_element(L, table, ++count) != LUA_TNIL) {
+        lua_pushnil(L);
+        set_raw_element(L, table, count);
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+}
+
+void cull_write_ids(lua_State *L, int table, const uint32_t *ids, size_t count, uint32_t base) {
+    for (size_t i = 0; i < count; i++) {
+        push_integer(L, (int64_t)ids[i] + base);
+        set_raw_element(L, table, i + 1);
+    }
+    cull_end_list(L, table, count);
+}
+
+void cull_write_numbers(lua_State *L, int table, const double *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        lua_pushnumber(L, numbers[i]);
+        set_raw_element(L, table, i + 1);
+    }
+}
+
+void cull_write_tuple(lua_State *L, int table, size_t position, const double *numbers,
+                      size_t count) {
+    if (raw_element(L, table, position) != LUA_TTABLE) {
+        lua_pop(L, 1);
+        lua_createtable(L, (int)count, 0);
+    }
+    cull_write_numbers(L, lua_gettop(L), numbers, count);
+    cull_end_list(L, lua_gettop(L), count);
+    set_raw_element(L, table, position);
+}
+
+int cull_push_list(lua_State *L, int table, size_t count) {
+    lua_pushvalue(L, table);
+    push_integer(L, (int64_t)count);
+    return 2;
+}
+
+void cull_set_number(lua_State *L, const char *key, double value) {
+    lua_pushnumber(L, value);
+    lua_setfield(L, -2, key);
+}
+
+void cull_set_integer(lua_State *L, const char *key, int64_t value) {
+    push_integer(L, value);
+    lua_setfield(L, -2, key);
+}
+
+void cull_set_boolean(lua_State *L, const char *key, bool value) {
+    lua_pushboolean(L, value);
+    lua_setfield(L, -2, key);
+}
+
+void cull_set_numbers(lua_State *L, const char *key, const double *numbers, size_t count) {
+    lua_createtable(L, (int)count, 0);
+    cull_write_numbers(L, lua_gettop(L), numbers, count);
+    lua_setfield(L, -2, key);
+}

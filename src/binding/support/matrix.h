@@ -1,0 +1,15 @@
+// Matrices to and from Lua, in a convention's layout.
+#pragma once
+
+#include "binding/support/convention.h"
+
+Mat4 cull_read_matrix(Argument argument, const Convention *convention);
+
+// One that must be affine.
+Mat4 cull_read_transform(Argument argument, const Convention *convention);
+
+// For a matrix whose bottom row is not (0, 0, 0, 1).
+_Noreturn void cull_refuse_projective(Argument argument, const Mat4 *matrix, const char *fix);
+
+// Overwrites the table at an absolute index.
+void cull_write_matrix(lua_State *L, int table, const Mat4 *matrix, const Convention *convention);

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "binding/scene.h"
+#include "core/scene/view.h"
+
+typedef struct {
+    Owner owner;
+    View view;
+} LuaView;
+
+enum {
+    VIEW_SCENE = 1,
+    VIEW_FILTER,
+    VIEW_ON_ENTER,
+    VIEW_ON_LEAVE,
+    VIEW_LODS,
+    VIEW_MEMBERS, // keyless items that have entered, by slot + 1
+    VIEW_VALUES = VIEW_MEMBERS
+};
+
+extern const Type CULL_VIEW;
+
+// For cull.debug: copies of the frustums of a view's latest cull, or nil.
+int cull_view_latest_camera(lua_State *L);
+
+// view_cull.c
+
+extern const luaL_Reg CULL_VIEW_CULLS[];

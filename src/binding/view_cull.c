@@ -1,0 +1,203 @@
+// `view:cull` with its events, and `view:explain`, which takes one item down the same path.
+#include "binding/frustum.h"
+#include "binding/support/list.h"
+#include "binding/support/query.h"
+#include "binding/view.h"
+#include "core/scene/miss.h"
+
+typedef struct {
+    Inquiry inquiry;
+    Query query;
+    ItemsOut out;
+    Miss miss;
+} ViewCall;
+
+static View *view_at(lua_State *L, int index) {
+    LuaView *object = lua_touserdata(L, index);
+    check_open(L, object);
+    return &object->view;
+}
+
+static Scene *scene_at(lua_State *L, int index) {
+    LuaScene *object = lua_touserdata(L, index);
+    check_open(L, object);
+    return &object->scene;
+}
+
+// Call it once no more Lua code will run. Pushes the scene and the filter.
+static Scene *begin(lua_State *L, ViewCall *call, const Frustums *camera, Selection *selection) {
+    const View *view = view_at(L, 1);
+    cull_push_value(L, 1, VIEW_SCENE);
+    call->inquiry.subject = lua_gettop(L);
+    call->inquiry.filter = cull_push_value(L, 1, VIEW_FILTER) != LUA_TBOOLEAN ? lua_gettop(L) : 0;
+    call->inquiry.kind = &CULL_SCENE_SUBJECT;
+    call->inquiry.list_count = 1;
+    Scene *scene = scene_at(L, call->inquiry.subject);
+
+    call->query = view->policy.query;
+    cull_find_eye(L, &call->query, camera,
+                  cull_view_needs_eye(view, scene) ? "a distance, level or sort" : NULL);
+    if (view->policy.min_screen_size > 0 && !camera->at[0]->is_camera) {
+        cull_fail(L, "min_screen_size needs the view's height, and a frustum made from planes has "
+                     "none; set it to 0");
+    }
+    cull_selection_for_camera(selection, camera, &call->query);
+    return scene;
+}
+
+static int return_visible(lua_State *L, Call *call) {
+    const ViewCall *cull = (const ViewCall *)call;
+    const View *view = view_at(L, 1);
+    const IdList visible = view->visible;
+    cull_write_items(L, cull->inquiry.subject, &visible, cull->out);
+    cull_scene_mark_seen(scene_at(L, cull->inquiry.subject), &visible);
+    cull_push_list(L, cull->out.index, visible.count);
+    cull_push_value(L, 1, VIEW_LODS);
+    cull_write_ids(L, lua_gettop(L), view->levels.at, visible.count, 1);
+    return cull_job_return(L, lua_touserdata(L, 1), 3);
+}
+
+enum { EVENT_VIEW = SAVED + 1, EVENT_SCENE, EVENT_VALUES, EVENT_MEMBERS };
+
+// The view holds on to a keyless item, which may have left the scene by the time it leaves the
+// view.
+static void push_event_item(lua_State *L, const Scene *scene, const Event *event) {
+    size_t position = (size_t)event->member.slot + 1;
+    if (event->kind == EVENT_ENTER) {
+        cull_push_item(L, EVENT_SCENE, event->member.slot);
+        if (scene_flag(scene, event->member.slot, OBJECT_KEYLESS)) {
+            lua_pushvalue(L, -1);
+            set_raw_element(L, EVENT_MEMBERS, position);
+        }
+    } else if (raw_element(L, EVENT_MEMBERS, position) == LUA_TNIL) {
+        lua_pop(L, 1);
+        push_integer(L, event->member.key);
+    } else {
+        lua_pushnil(L);
+        set_raw_element(L, EVENT_MEMBERS, position);
+    }
+}
+
+static int next_event(lua_State *L, Job *job) {
+    lua_rawgeti(L, SAVED, 1);
+    lua_rawgeti(L, SAVED, ((const Inquiry *)&job->call)->subject);
+    View *view = view_at(L, EVENT_VIEW);
+    const Scene *scene = scene_at(L, EVENT_SCENE);
+    lua_getuservalue(L, EVENT_VIEW);
+    lua_rawgeti(L, EVENT_VALUES, VIEW_MEMBERS);
+    for (Event event; (event = cull_view_peek_event(view, scene)).kind != EVENT_NONE;
+         lua_pop(L, 2)) {
+        int type =
+            raw_element(L, EVENT_VALUES, event.kind == EVENT_ENTER ? VIEW_ON_ENTER : VIEW_ON_LEAVE);
+        push_event_item(L, scene, &event);
+        cull_view_take_event(view, &event);
+        if (type != LUA_TBOOLEAN) {
+            return 2;
+        }
+    }
+    cull_view_prune(view, scene);
+    return 0;
+}
+
+static bool has_callback(lua_State *L, int position) {
+    bool is_there = cull_push_value(L, 1, position) != LUA_TBOOLEAN;
+    lua_pop(L, 1);
+    return is_there;
+}
+
+// The result is written after the events, since they may remove items from it.
+static int commit(lua_State *L, Call *call) {
+    const ViewCall *cull = (const ViewCall *)call;
+    View *view = view_at(L, 1);
+    Scene *scene = scene_at(L, cull->inquiry.subject);
+    IdList *list = &scene->collection.hits.lists[0];
+    check_memory(L, cull_scene_sort(scene, list, cull->query.sort, cull->query.eye, NULL));
+    if (cull->out.buffer) { // it may refuse them, and must do so before the view changes
+        cull_write_items(L, cull->inquiry.subject, list, cull->out);
+    }
+    bool wants_events = has_callback(L, VIEW_ON_ENTER) || has_callback(L, VIEW_ON_LEAVE);
+    check_memory(L, cull_view_commit(view, scene, wants_events));
+    if (cull_view_peek_event(view, scene).kind == EVENT_NONE) {
+        return return_visible(L, call);
+    }
+    call->finish = return_visible;
+    return cull_job_start(L, cull_job_take(L, call), next_event);
+}
+
+static int view_cull(lua_State *L) {
+    cull_read_self(L, &CULL_VIEW);
+    lua_settop(L, 3);
+    ViewCall call = {.inquiry.call = {commit, sizeof call}};
+    Frustums camera;
+    call.inquiry.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
+    call.out = cull_read_items_out(argument(L, 3, "out"));
+    cull_job_reserve(L);
+
+    Selection selection;
+    Scene *scene = begin(L, &call, &camera, &selection);
+    View *view = view_at(L, 1);
+    cull_view_aim(view, &camera);
+    check_memory(L, cull_scene_select(scene, &selection) &&
+                        cull_view_judge(view, scene, call.query.eye));
+    return cull_inquire(L, &call.inquiry, &scene->collection);
+}
+
+static int return_explanation(lua_State *L, Call *call) {
+    static const char *const reasons[] = {"visible",  "hidden",   "layers",      "frustum",
+                                          "callback", "distance", "screen_size", "filter"};
+    const ViewCall *explain = (const ViewCall *)call;
+    const Miss *miss = &explain->miss;
+    Reason reason =
+        explain->inquiry.verdict.kept ? REASON_VISIBLE : (Reason)explain->inquiry.verdict.reason;
+    lua_createtable(L, 0, 4);
+    cull_set_boolean(L, "visible", reason == REASON_VISIBLE);
+    lua_pushstring(L, reasons[reason]);
+    lua_setfield(L, -2, "reason");
+    if (reason == REASON_FRUSTUM) {
+        cull_set_number(L, "margin", miss->margin);
+    }
+    if (reason == REASON_FRUSTUM && miss->plane >= 0) {
+        lua_pushstring(L, miss->plane_name ? miss->plane_name
+                                           : cull_phrase("plane %d", miss->plane + 1).text);
+        lua_setfield(L, -2, "plane");
+    }
+    lua_rawgeti(L, SHARED, SHARED_EXPLANATION);
+    lua_setmetatable(L, -2);
+    return cull_job_return(L, lua_touserdata(L, 1), 1);
+}
+
+// `is_visible` takes Frustum objects, and the user's own may have changed since the cull.
+static int push_latest_frustums(lua_State *L, const View *view, int item) {
+    cull_push_value(L, 1, VIEW_SCENE);
+    int first = lua_gettop(L) + 1;
+    const Scene *scene = scene_at(L, first - 1);
+    if (scene_flag(scene, cull_read_item(first - 1, argument(L, item, "item")), OBJECT_CALLBACK)) {
+        check_memory(L, lua_checkstack(L, MAX_FRUSTUMS + LUA_MINSTACK));
+        for (int i = 0; i < view->frustum_count; i++) {
+            ((LuaFrustum *)cull_new_object(L, &CULL_FRUSTUM, 0))->frustum = view->frustums[i];
+        }
+    }
+    return first;
+}
+
+static int view_explain(lua_State *L) {
+    View *view = &((LuaView *)cull_read_self(L, &CULL_VIEW))->view;
+    lua_settop(L, 2);
+    if (view->frustum_count == 0) {
+        cull_fail(L, "the view has no camera yet; call view:cull first");
+    }
+    ViewCall call = {.inquiry.call = {return_explanation, sizeof call}};
+    call.inquiry.frustums = push_latest_frustums(L, view, 2);
+    cull_job_reserve(L);
+
+    Frustums camera = cull_view_camera(view);
+    Selection selection;
+    Scene *scene = begin(L, &call, &camera, &selection);
+    uint32_t slot = cull_read_item(call.inquiry.subject, argument(L, 2, "item"));
+    check_memory(L, cull_scene_select_one(scene, &selection, slot) &&
+                        cull_view_judge(view, scene, call.query.eye));
+    call.miss = cull_measure_miss(&scene->collection, slot, &camera);
+    return cull_inquire(L, &call.inquiry, &scene->collection);
+}
+
+const luaL_Reg CULL_VIEW_CULLS[] = {{"cull", view_cull}, {"explain", view_explain}, {NULL, NULL}};
