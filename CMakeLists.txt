@@ -59,3 +59,8 @@ endif()
 
 install(TARGETS cull_module LIBRARY DESTINATION ${CULL_LIBDIR}/cull)
 install(DIRECTORY lua/cull DESTINATION ${CULL_LUADIR})
+
+if(CULL_TESTS)
+  enable_testing()
+  add_subdirectory(spec/core)
+endif()

@@ -1,0 +1,31 @@
+// Seeded numbers that are the same on every platform: SplitMix64, and no call into libm.
+//
+// C leaves the order of arguments and initializers open, so draw at most once in a statement.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    uint64_t state;
+} Random;
+
+static inline uint32_t random_bits(Random *random) {
+    uint64_t z = random->state += UINT64_C(0x9E3779B97F4A7C15);
+    z = (z ^ z >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+    z = (z ^ z >> 27) * UINT64_C(0x94D049BB133111EB);
+    return (uint32_t)((z ^ z >> 31) >> 32);
+}
+
+static inline uint32_t random_below(Random *random, size_t limit) {
+    return (uint32_t)((uint64_t)random_bits(random) * limit >> 32);
+}
+
+static inline bool random_one_in(Random *random, uint32_t odds) {
+    return random_below(random, odds) == 0;
+}
+
+static inline double random_between(Random *random, double low, double high) {
+    return low + (high - low) * (random_bits(random) * 0x1p-32);
+}
