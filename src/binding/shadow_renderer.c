@@ -80,14 +80,17 @@ static void check_can_split(lua_State *L, const Light *light, const Frustum *cam
 static const Frustum *read_view_camera(lua_State *L, const Light *light, bool receivers) {
     Argument camera = argument(L, CAMERA, "camera");
     bool cascaded = light->kind == LIGHT_DIRECTIONAL;
-    if (!is_given(camera) && (cascaded || receivers)) {
+    if (!is_given(camera)) {
+        if (!cascaded && !receivers) {
+            return NULL;
+        }
         cull_refuse(camera, "pass the camera's Frustum, which %s",
                     cascaded ? "cascades are fitted to" : "receivers = true needs");
     }
     if (lua_istable(L, CAMERA)) {
         cull_refuse(camera, "pass one Frustum; for stereo, Frustum.enclosing makes one of several");
     }
-    const Frustum *frustum = is_given(camera) ? read_frustum(camera) : NULL;
+    const Frustum *frustum = read_frustum(camera);
     if (cascaded) {
         check_can_split(L, light, frustum);
     }

@@ -105,8 +105,7 @@ static void judge_list(View *view, const Scene *scene, Limits limits, IdList *li
         }
         uint32_t slot = list->at[i];
         list->at[kept] = slot;
-        kept += (judge(view, scene, &limits, slot) == REASON_VISIBLE) |
-                scene_flag(scene, slot, OBJECT_UNCULLED);
+        kept += judge(view, scene, &limits, slot) == REASON_VISIBLE || scene_flag(scene, slot, OBJECT_UNCULLED);
     }
     list->count = kept;
 }

@@ -36,12 +36,12 @@ void cull_tree_append(Index *index, Branch leaf, const Row *row);
 void cull_tree_widen(Index *index, Leaf *leaf, const FloatBox *box, uint32_t layers);
 
 // Makes a leaf's extent, and those above it, tight again.
-void cull_tree_tighten(Index *index, Branch leaf);
+void cull_tree_tighten(Index *index, Branch branch);
 
 Extent cull_tree_extent(const Index *index, Branch branch);
 
 // Splits the leaf if it has grown too full.
-void cull_tree_after_growth(Index *index, Branch leaf);
+void cull_tree_after_growth(Index *index, Branch branch);
 
 // Frees the leaf if it is empty, and merges or drops the nodes above that no longer pay.
-void cull_tree_after_loss(Index *index, Branch leaf);
+void cull_tree_after_loss(Index *index, Branch branch);
