@@ -1,0 +1,62 @@
+-- A camera that can be flown.
+local cull = require "cull"
+
+---@class village.Camera
+---@field position number[]
+---@field yaw number 0 looks along -Z, and more turns right
+---@field pitch number
+---@field view number[]
+---@field projection number[]
+---@field frustum cull.Frustum
+local Camera = {}
+Camera.__index = Camera
+
+local FOV, NEAR, FAR = math.rad(46), 0.5, 520
+local STEEPEST = 1.5
+
+---@param position number[]
+---@param yaw number
+---@param pitch number
+---@return village.Camera
+function Camera.new(position, yaw, pitch)
+  local at = { position[1], position[2], position[3] }
+  local self = setmetatable({ position = at, yaw = yaw, pitch = pitch }, Camera)
+  self:refresh()
+  self.frustum = cull.Frustum.from_camera(self.projection, self.view)
+  return self
+end
+
+---@return number x, number y, number z
+function Camera:forward()
+  local level = math.cos(self.pitch)
+  return level * math.sin(self.yaw), math.sin(self.pitch), -level * math.cos(self.yaw)
+end
+
+---Brings the matrices up to date with the camera's place and the window's shape.
+function Camera:refresh()
+  local width, height = love.graphics.getDimensions()
+  local at, x, y, z = self.position, self:forward()
+  self.view = cull.mat4.look_at(at, { at[1] + x, at[2] + y, at[3] + z }, { 0, 1, 0 }, self.view)
+  self.projection = cull.mat4.perspective(FOV, width / height, NEAR, FAR, self.projection)
+end
+
+---@param right number
+---@param up number
+function Camera:turn(right, up)
+  self.yaw = self.yaw + right
+  self.pitch = math.min(math.max(self.pitch + up, -STEEPEST), STEEPEST)
+end
+
+---@param right number
+---@param up number
+---@param ahead number
+function Camera:fly(right, up, ahead)
+  local at, x, y, z = self.position, self:forward()
+  at[1] = at[1] + ahead * x + right * math.cos(self.yaw)
+  at[2] = at[2] + ahead * y + up
+  at[3] = at[3] + ahead * z + right * math.sin(self.yaw)
+  self:refresh()
+  self.frustum:set_camera(self.projection, self.view)
+end
+
+return Camera

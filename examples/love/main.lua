@@ -1,0 +1,66 @@
+-- A village in a forest at sundown, for LÖVE 11. Start it with examples/love/run.
+-- stage.lua describes the world to cull, and renderer.lua draws what cull returns.
+local Camera = require "examples.love.camera"
+local Renderer = require "examples.love.renderer"
+local Stage = require "examples.love.stage"
+local World = require "examples.love.world"
+local hud = require "examples.love.hud"
+
+local FOREST_REACH = 320
+local METRES_A_SECOND, RADIANS_A_PIXEL = 30, 0.003
+
+local renderer ---@type village.Renderer
+local camera ---@type village.Camera
+local frozen ---@type village.Camera?
+local time = 0
+
+function love.load()
+  love.graphics.setNewFont(13)
+  renderer = Renderer.new(Stage.new(World.new(FOREST_REACH)))
+  camera = Camera.new({ 3, 17, 46 }, -0.1, -0.15)
+end
+
+---@param more love.Scancode
+---@param less love.Scancode
+---@return number
+local function axis(more, less)
+  local is_down = love.keyboard.isScancodeDown
+  return (is_down(more) and 1 or 0) - (is_down(less) and 1 or 0)
+end
+
+---@param seconds number
+function love.update(seconds)
+  local step = METRES_A_SECOND * seconds
+  camera:fly(step * axis("d", "a"), step * axis("e", "q"), step * axis("w", "s"))
+  time = time + seconds
+  renderer.stage.world:animate(time)
+  renderer.stage:follow_world()
+end
+
+function love.draw()
+  renderer:draw(camera, frozen or camera)
+  if frozen then
+    hud.draw_outline(frozen.frustum, camera)
+  end
+  hud.draw_counts(renderer, frozen ~= nil)
+  hud.draw_keys()
+end
+
+---@param right number
+---@param down number
+function love.mousemoved(_, _, right, down)
+  if love.mouse.isDown(1, 2) then
+    camera:turn(RADIANS_A_PIXEL * right, -RADIANS_A_PIXEL * down)
+  end
+end
+
+---@param key love.KeyConstant
+function love.keypressed(key)
+  if key == "c" then
+    renderer:set_culling(not renderer.parts.camera.culling)
+  elseif key == "f" then
+    frozen = not frozen and Camera.new(camera.position, camera.yaw, camera.pitch) or nil
+  elseif key == "escape" then
+    love.event.quit()
+  end
+end

@@ -1,0 +1,247 @@
+-- Draws a frame: the sun's cascades, the lamps' cube maps, then the camera's view.
+local Stage = require "examples.love.stage"
+local Trees = require "examples.love.trees"
+local compile_shaders = require "examples.love.shaders"
+local cull = require "cull"
+
+local graphics = love.graphics
+local unpack = unpack ---@diagnostic disable-line: deprecated
+local LAMP_RESOLUTION = 512
+-- Drawing in the world's order settles ties in depth the same way with and without culling.
+local IN_ORDER = { sort = "key" }
+
+---One of the frame's three parts: whether it is culled, and what it took in the latest frame.
+---@class village.Part
+---@field culling boolean
+---@field objects integer
+---@field trees integer
+---@field maps_drawn integer
+---@field maps_reused integer
+---@field cull_seconds number
+
+---@class village.Renderer
+---@field stage village.Stage
+---@field parts { camera: village.Part, sun: village.Part, lamps: village.Part }
+---@field trees village.Trees
+---@field shaders { depth: love.Shader, sky: love.Shader, surface: love.Shader }
+---@field sun_maps love.Canvas
+---@field lamp_maps love.Canvas[]
+---@field visible any[] reused by the camera's cull
+---@field visible_lamps cull.Light[]
+local Renderer = {}
+Renderer.__index = Renderer
+
+---@param culling boolean
+---@return village.Part
+local function new_part(culling)
+  return {
+    culling = culling,
+    objects = 0,
+    trees = 0,
+    maps_drawn = 0,
+    maps_reused = 0,
+    cull_seconds = 0,
+  }
+end
+
+---@param map love.Canvas
+---@return love.Canvas
+local function comparing(map)
+  map:setDepthSampleMode "greater"
+  map:setFilter("linear", "linear")
+  return map
+end
+
+function Renderer:create_maps()
+  local size, layers = Stage.SUN.resolution, Stage.SUN.cascades
+  local settings = { type = "array", format = "depth24", readable = true }
+  self.sun_maps = comparing(graphics.newCanvas(size, size, layers, settings))
+  self.shaders.surface:send("sun_maps", self.sun_maps)
+  settings.type = "cube"
+  for i in ipairs(self.stage.lamps) do
+    self.lamp_maps[i] = comparing(graphics.newCanvas(LAMP_RESOLUTION, LAMP_RESOLUTION, settings))
+  end
+  self.shaders.surface:send("lamp_maps", unpack(self.lamp_maps))
+end
+
+---@param stage village.Stage
+---@return village.Renderer
+function Renderer.new(stage)
+  local self =
+    setmetatable({ stage = stage, lamp_maps = {}, visible = {}, visible_lamps = {} }, Renderer)
+  self.parts = { camera = new_part(true), sun = new_part(true), lamps = new_part(true) }
+  self.trees = Trees.new(stage.world)
+  self.shaders = compile_shaders(#stage.lamps)
+  self.shaders.sky:send("sunlight", stage.world.sunlight)
+  self.shaders.surface:send("sunlight", stage.world.sunlight)
+  self:create_maps()
+  return self
+end
+
+---@param culling boolean
+function Renderer:set_culling(culling)
+  for _, part in pairs(self.parts) do
+    part.culling = culling
+  end
+end
+
+---Makes one of cull's calls, and charges its time to a part.
+---@param part village.Part
+---@param call function
+---@return any, any
+local function timed(part, call, ...)
+  local start = love.timer.getTime()
+  local first, second = call(...)
+  part.cull_seconds = part.cull_seconds + love.timer.getTime() - start
+  return first, second
+end
+
+---@param shader love.Shader
+---@param viewpoint cull.Pass|village.Camera
+local function look_through(shader, viewpoint)
+  graphics.setShader(shader)
+  shader:send("view", "column", viewpoint.view)
+  shader:send("projection", "column", viewpoint.projection)
+end
+
+---@param part village.Part
+---@param object village.Object
+local function draw_object(part, object)
+  local shader = graphics.getShader()
+  shader:send("instanced", false)
+  shader:send("model", "column", object.transform)
+  graphics.draw(object.model.mesh)
+  part.objects = part.objects + 1
+end
+
+---@param part village.Part
+function Renderer:draw_everything(part)
+  for _, object in ipairs(self.stage.world.objects) do
+    draw_object(part, object)
+  end
+  graphics.getShader():send("instanced", true)
+  part.trees = part.trees + self.trees:draw_all()
+end
+
+---Draws a cull's result. The forest is one item of it, whose trees are culled in their turn.
+---@param part village.Part
+---@param items any[]
+---@param frustum cull.Frustum
+function Renderer:draw_items(part, items, frustum)
+  local forest = self.stage.forest
+  for _, item in ipairs(items) do
+    if item == forest then
+      local count, draws = timed(part, forest.cull, forest, frustum, self.trees.buffer)
+      graphics.getShader():send("instanced", true)
+      self.trees:draw_survivors(draws)
+      part.trees = part.trees + count
+    else
+      draw_object(part, item)
+    end
+  end
+end
+
+---@param part village.Part
+---@param pass cull.Pass
+---@param target table a layer or face of a depth canvas
+function Renderer:update_map(part, pass, target)
+  if part.culling and not pass.changed then
+    part.maps_reused = part.maps_reused + 1
+    return
+  end
+  part.maps_drawn = part.maps_drawn + 1
+  graphics.setCanvas { depthstencil = target }
+  graphics.clear(false, false, true)
+  look_through(self.shaders.depth, pass)
+  if part.culling then
+    self:draw_items(part, pass.casters, pass.frustum)
+  else
+    self:draw_everything(part)
+  end
+end
+
+---@param camera village.Camera
+function Renderer:update_sun(camera)
+  local part, shadows = self.parts.sun, self.stage.shadows
+  local matrices, ends = {}, {}
+  for i, pass in ipairs((timed(part, shadows.cull, shadows, self.stage.sun, camera.frustum))) do
+    self:update_map(part, pass, { self.sun_maps, layer = i })
+    matrices[i], ends[i] = cull.mat4.multiply(pass.projection, pass.view), pass.split_far
+  end
+  self.shaders.surface:send("culling_view", "column", camera.view)
+  self.shaders.surface:send("cascade_matrices", "column", unpack(matrices))
+  self.shaders.surface:send("cascade_ends", unpack(ends))
+end
+
+---@param frustum cull.Frustum
+---@return table<cull.Light, boolean>
+function Renderer:lamps_in_use(frustum)
+  local part, shadows, lamps = self.parts.lamps, self.stage.shadows, self.stage.lamps
+  if part.culling then
+    lamps = timed(part, shadows.visible_lights, shadows, lamps, frustum, self.visible_lamps)
+  end
+  local in_use = {}
+  for _, lamp in ipairs(lamps) do
+    in_use[lamp] = true
+  end
+  return in_use
+end
+
+---@param frustum cull.Frustum
+function Renderer:update_lamps(frustum)
+  local part, shadows = self.parts.lamps, self.stage.shadows
+  local in_use, uniforms = self:lamps_in_use(frustum), {}
+  for i, lamp in ipairs(self.stage.lamps) do
+    local at = self.stage.world.lamps[i]
+    uniforms[i] = { at[1], at[2], at[3], in_use[lamp] and 1 or 0 }
+    if in_use[lamp] then
+      for face, pass in ipairs((timed(part, shadows.cull, shadows, lamp, frustum))) do
+        self:update_map(part, pass, { self.lamp_maps[i], face = face })
+      end
+    end
+  end
+  self.shaders.surface:send("lamps", unpack(uniforms))
+end
+
+---@param camera village.Camera
+function Renderer:draw_sky(camera)
+  graphics.push "all"
+  graphics.setDepthMode("always", false)
+  look_through(self.shaders.sky, camera)
+  graphics.rectangle("fill", -1, -1, 2, 2)
+  graphics.pop()
+end
+
+---@param camera village.Camera
+---@param frustum cull.Frustum
+function Renderer:draw_view(camera, frustum)
+  local part, scene = self.parts.camera, self.stage.scene
+  graphics.clear(false, false, true)
+  self:draw_sky(camera)
+  look_through(self.shaders.surface, camera)
+  self.shaders.surface:send("eye", camera.position)
+  if part.culling then
+    self:draw_items(part, timed(part, scene.cull, scene, frustum, self.visible, IN_ORDER), frustum)
+  else
+    self:draw_everything(part)
+  end
+end
+
+---Draws into the current target what `culling_camera` can see, as `camera` sees it.
+---@param camera village.Camera
+---@param culling_camera village.Camera
+function Renderer:draw(camera, culling_camera)
+  for name, part in pairs(self.parts) do
+    self.parts[name] = new_part(part.culling)
+  end
+  graphics.push "all"
+  graphics.setDepthMode("less", true)
+  graphics.push "all"
+  self:update_sun(culling_camera)
+  self:update_lamps(culling_camera.frustum)
+  graphics.pop()
+  self:draw_view(camera, culling_camera.frustum)
+  graphics.pop()
+end
+
+return Renderer
