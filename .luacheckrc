@@ -6,6 +6,7 @@ include_files = { "**/*.lua", "**/*.rockspec", ".busted", ".luacheckrc" }
 exclude_files = { ".build", "build.luarocks" }
 
 files["spec"] = { std = "+busted" }
+files["spec/love"] = { std = "+love" }
 files["examples/love"] = { std = "+love" }
 -- Declarations for editors: their functions have no body, and an annotation cannot be wrapped.
 files["lua/cull/types"] = { unused = false, max_comment_line_length = false }
