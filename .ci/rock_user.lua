@@ -1,4 +1,4 @@
--- A program that has only the installed rock: it reaches the C module and each Lua module.
+-- A program that has no checkout to lean on: it reaches the C module and each Lua module.
 local cull = require "cull"
 
 local scene = cull.Scene.new()
@@ -15,4 +15,5 @@ local lamp = cull.Light.omni { position = { 0, 0, 0 }, range = 20 }
 assert(cull.ShadowRenderer.new(scene):cull(lamp)[5].casters[1] == "behind")
 assert(require("cull.debug").svg({ scene = scene, view = view }):find("behind"))
 
-print(("cull %s runs on %s with %s"):format(cull._VERSION, arg[-1], cull.simd()))
+local lua = jit and jit.version or _VERSION
+print(("cull %s runs on %s with %s"):format(cull._VERSION, lua, cull.simd()))

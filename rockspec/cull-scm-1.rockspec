@@ -31,6 +31,7 @@ build = {
     CULL_LIBDIR = "$(LIBDIR)",
     CULL_LUADIR = "$(LUADIR)",
   },
+  platforms = { windows = { variables = { LUA_LIBRARY = "$(LUA_LIBDIR)/$(LUALIB)" } } },
   copy_directories = { "docs" },
 }
 

@@ -1,0 +1,17 @@
+// For a program that links cull::static.
+#pragma once
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct lua_State;
+
+// Fills package.preload, so that `require "cull"` and `require "cull.debug"` need no file. Call it
+// once for each state. Like luaL_openlibs, it leaves the stack as it was, and raises a Lua error
+// if memory runs out.
+void cull_preload(struct lua_State *L);
+
+#ifdef __cplusplus
+}
+#endif
