@@ -30,7 +30,8 @@ function lfs.currentdir()
 end
 
 function lfs.chdir(path)
-  return assert(path == ".", "the working directory cannot be changed")
+  assert(path == ".", "the working directory cannot be changed")
+  return true
 end
 
 return lfs
