@@ -127,6 +127,13 @@ function option_problems.up(up)
   end
 end
 
+---@param options table With a camera or a view.
+---@return boolean
+local function has_eye(options)
+  local camera = options.camera or core.latest_camera(options.view)
+  return (type(camera) == "table" and camera[1] or camera):eye() ~= nil
+end
+
 ---@param options table
 ---@return string?
 local function combination_problem(options)
@@ -138,6 +145,8 @@ local function combination_problem(options)
     return "neither camera nor view is given; pass one of them"
   elseif options.shadows and not options.lights then
     return "shadows is given without lights; pass the lights whose casters to show"
+  elseif options.lights and #options.lights > 0 and not has_eye(options) then
+    return "the camera is made from planes, and lights need one with an eye; leave out lights"
   end
 end
 

@@ -16,14 +16,14 @@ local FARTHEST = 1e30
 ---The lowest of the values, leaving out a few that lie far below the rest.
 ---@param values number[] Ascending.
 ---@param span number
----@return number?
+---@return number
 local function lowest_usual(values, span)
-  local usual = values[math.floor(#values * OUTLIERS) + 1]
-  for _, value in ipairs(values) do
-    if value >= usual - span / 4 then
-      return value
-    end
+  local index = math.floor(#values * OUTLIERS) + 1
+  local limit = values[index] - span / 4
+  while index > 1 and values[index - 1] >= limit do
+    index = index - 1
   end
+  return values[index]
 end
 
 ---The range along one axis in which nearly all of the boxes lie.

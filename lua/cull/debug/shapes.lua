@@ -9,7 +9,6 @@ local shapes = {}
 
 local LONGEST_NAME = 60
 local SMALLEST_SIDE = 1.6 -- Pixels, so that points and flat boxes show.
-local LARGE_AREA = Map.WIDTH * Map.HEIGHT / 100 -- From here a mark is faint, not to hide others.
 local CONE_SIDES = 24
 
 ---@param mark cull.debug.Mark
@@ -29,7 +28,7 @@ function shapes.item(parts, mark)
   local width, height = math.max(mark.width, SMALLEST_SIDE), math.max(mark.height, SMALLEST_SIDE)
   parts[#parts + 1] = markup.fill(
     '<rect class="%s" x="%s" y="%s" width="%s" height="%s"><title>%s</title></rect>',
-    width * height >= LARGE_AREA and mark.class .. " large" or mark.class,
+    mark.shade and mark.class .. " " .. mark.shade or mark.class,
     mark.x - (width - mark.width) / 2,
     mark.y - (height - mark.height) / 2,
     width,

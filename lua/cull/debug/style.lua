@@ -22,7 +22,8 @@ polygon,circle,path{pointer-events:none;stroke-linejoin:round}
 .ground{fill:#10151d;fill-opacity:1}
 .panel{fill:#1a212c;fill-opacity:1}
 .hidden{fill-opacity:.05;stroke-dasharray:2 1}
-.large{fill-opacity:.04;stroke-opacity:.6}
+.hollow{fill-opacity:.05;stroke-opacity:.55}
+.faint{fill-opacity:.008;stroke-opacity:.2}
 .camera{fill:#fff;fill-opacity:.05;stroke:#fff;stroke-width:1.5}
 .eye{fill:#fff;stroke:#10151d;stroke-width:2}
 .light{fill:#ffe27a;fill-opacity:.04;stroke:#ffe27a;stroke-opacity:.6}

@@ -1,5 +1,6 @@
 -- Asks why each item in the picture was kept or dropped, and chooses the ones to draw.
 
+local crowding = require "cull.debug.crowding"
 local cull = require "cull"
 local sample = require "cull.debug.sample"
 
@@ -18,6 +19,7 @@ local MOST_DRAWN = 8000
 ---@field width number
 ---@field height number
 ---@field rank number Breaks ties in size.
+---@field shade? "hollow"|"faint" How far it gives way to the marks on it.
 
 ---@class cull.debug.Survey
 ---@field total integer The items in the scene.
@@ -122,8 +124,13 @@ function survey.take(subject)
       counts[mark.class] = (counts[mark.class] or 0) + 1
     end
   end
+  if left_out.outside_or_hidden then -- The index was asked for a little more than the picture.
+    left_out.outside_or_hidden = left_out.outside_or_hidden + (left_out.outside or 0)
+    left_out.outside = nil
+  end
   local result = { total = #subject.items, marks = marks, counts = counts, left_out = left_out }
   keep_largest(result)
+  crowding.shade(result.marks)
   return result
 end
 
