@@ -93,12 +93,7 @@ local function save_picture(svg)
   print("Picture from above: " .. path)
 end
 
-local loaded, level = pcall(levels.load, arg[1])
-if not loaded then
-  io.stderr:write(tostring(level), "\n")
-  os.exit(1)
-end
-
+local level = levels.load_or_exit(arg[1])
 local scene = build_scene(level)
 local shadows = cull.ShadowRenderer.new(scene)
 local camera = level.camera or cull.Frustum.perspective(level.camera_at(0))

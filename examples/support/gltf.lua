@@ -9,6 +9,7 @@ local mesh = require "examples.support.gltf.mesh"
 local nodes = require "examples.support.gltf.nodes"
 
 local MAX_OBJECTS = 1000000
+local MAX_REACH = 1e24 -- leaves room for a flight and lamps within what the library accepts
 local IDENTITY = cull.mat4.trs({ 0, 0, 0 })
 
 -- Patterns of the extensions that leave accessor bounds and node transforms their meaning.
@@ -85,19 +86,34 @@ local function drawn_meshes(placements)
   return drawn
 end
 
+---@param node gltf.Field
+---@param world_box cull.Aabb
+local function check_in_reach(node, world_box)
+  if math.max(-math.min(world_box:min()), world_box:max()) > MAX_REACH then
+    node:refuse(("has a mesh that reaches past the limit of %g"):format(MAX_REACH))
+  end
+end
+
+---@param field gltf.Field a node or a mesh
+---@return string?
+local function name_of(field)
+  local name = field:find("name")
+  return name and name:string() ~= "" and name:string():sub(1, 200) or nil
+end
+
 ---@param placements gltf.Placement[]
 ---@return examples.Object[]
 local function read_objects(placements)
-  local objects = {}
+  local objects, world_box = {}, cull.Aabb.empty()
   for _, drawn in ipairs(drawn_meshes(placements)) do
     local node, index = drawn.placement.node, drawn.placement.index
-    local name = node:find("name") or drawn.mesh:find("name")
-    local label = name and name:string():sub(1, 200) or "mesh"
+    local label = name_of(node) or name_of(drawn.mesh) or "mesh"
     -- Names repeat in glTF, and a scene's items must not.
     local format = #drawn.boxes == 1 and "%s (node %d)" or "%s (node %d, part %d)"
     -- Joints place a skinned mesh, not its node.
     local transform = node:find("skin") and IDENTITY or drawn.placement.world
     for part, bounds in ipairs(drawn.boxes) do
+      check_in_reach(node, bounds:transformed(transform, world_box))
       objects[#objects + 1] =
         { name = format:format(label, index, part), bounds = bounds, transform = transform }
     end

@@ -38,4 +38,16 @@ function level.load(path)
   }
 end
 
+---For a command: a file that cannot be used ends it with one line, and no traceback.
+---@param path string?
+---@return examples.Level
+function level.load_or_exit(path)
+  local loaded, result = pcall(level.load, path)
+  if not loaded then
+    io.stderr:write(tostring(result), "\n")
+    os.exit(1)
+  end
+  return result
+end
+
 return level

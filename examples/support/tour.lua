@@ -2,6 +2,8 @@
 
 local cull = require "cull"
 
+local LAMP_CHOICES = 8
+
 local tour = {}
 
 ---@param objects examples.Object[]
@@ -83,18 +85,37 @@ local function orbit(start, middle)
   end
 end
 
----Hangs lamps over evenly picked objects, so that they stand where the level is dense.
+---@param point number[]
+---@param others number[][]
+---@return number # to the nearest of them, as seen from above
+local function clearance(point, others)
+  local least = math.huge
+  for _, other in ipairs(others) do
+    least = math.min(least, (point[1] - other[1]) ^ 2 + (point[3] - other[3]) ^ 2)
+  end
+  return math.sqrt(least)
+end
+
+---Hangs lamps over objects, so that they stand where the level is dense. Each takes, of a few
+---picked evenly from the whole level, the one furthest from the lamps before it.
 ---@param boxes cull.Aabb[]
 ---@param count integer
 ---@param range number
 ---@return cull.Light[]
 local function lamps(boxes, count, range)
-  local lights = {}
+  local lights, places = {}, {}
   for i = 1, count do
-    local box = boxes[math.ceil((i - 0.5) / count * #boxes)]
-    local x, _, z = box:center()
-    local _, top = box:max()
-    lights[i] = cull.Light.omni { position = { x, top + range / 8, z }, range = range }
+    local best, widest = nil, -1
+    for choice = 0, LAMP_CHOICES - 1 do
+      local box = boxes[math.ceil((choice + (i - 0.5) / count) / LAMP_CHOICES * #boxes)]
+      local x, _, z = box:center()
+      local place = { x, select(2, box:max()) + range / 8, z }
+      local room = clearance(place, places)
+      if room > widest then
+        best, widest = place, room
+      end
+    end
+    places[i], lights[i] = best, cull.Light.omni { position = best, range = range }
   end
   return lights
 end

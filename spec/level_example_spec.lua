@@ -1,0 +1,127 @@
+local cull = require "cull"
+local expect = require "spec.support.expect"
+local levels = require "examples.support.level"
+local quoted = require("pl.utils").quote_arg
+local reference_data = require "spec.support.reference_data"
+local sample = require "spec.support.gltf_sample"
+
+local function load_document(changes)
+  return sample.with_file(sample.document(changes), levels.load)
+end
+
+local function count_in_view(level, t)
+  local camera, count = cull.Frustum.perspective(level.camera_at(t)), 0
+  for _, object in ipairs(level.objects) do
+    count = count + (camera:contains_aabb_exact(object.bounds, object.transform) and 1 or 0)
+  end
+  return count
+end
+
+describe("a level", function()
+  it("is the same town each time, with a part of it in view all along the flight", function()
+    local town = levels.load()
+    assert.equal(32, #town.lights)
+    for step = 0, 10 do
+      local count = count_in_view(town, step / 10)
+      assert.is_true(count > 50 and count < #town.objects / 2)
+    end
+    local again = levels.load().objects
+    assert.same(town.objects[#town.objects].transform, again[#again].transform)
+  end)
+
+  it("without a camera stays in view all along the flight, even if it is one point", function()
+    local point = { min = { 3, 4, 5 }, max = { 3, 4, 5 } }
+    for _, level in ipairs { load_document(), load_document { accessors = { point } } } do
+      assert.is_nil(level.camera)
+      assert.equal(32, #level.lights)
+      for step = 0, 8 do
+        assert.equal(1, count_in_view(level, step / 8))
+      end
+    end
+  end)
+
+  it("with a camera flies from it, round the objects", function()
+    local level = load_document {
+      nodes = { { mesh = 0, children = { 1 } }, { camera = 0, translation = { 0, 2, 9 } } },
+      cameras = { { type = "perspective", perspective = { yfov = 1, znear = 0.1 } } },
+    }
+    expect.close(level.camera:planes(), cull.Frustum.perspective(level.camera_at(0)):planes())
+    expect.close({ 0, 2, -9 }, level.camera_at(0.5).position)
+    assert.equal(1, count_in_view(level, 0.5))
+  end)
+end)
+
+describe("examples/run #external", function()
+  -- What it prints and its exit status, when started from `folder`.
+  local function run(arguments, folder)
+    local command = 'root=$PWD; cd %s && "$root/examples/run" %s 2>&1; echo "$?"'
+    local pipe = assert(io.popen(command:format(quoted(folder or "."), arguments)))
+    local output, status = pipe:read("*a"):match("^(.-)(%d+)\n$")
+    pipe:close()
+    return output, tonumber(status)
+  end
+
+  local function report_of(arguments, folder)
+    local output, status = run(arguments, folder)
+    assert.equal(0, status, output)
+    local report = {
+      objects = tonumber(output:match("(%d+) objects,")),
+      simd = output:match("(%w+) kernels"),
+      picture = output:match("from above: ([^\n]+)"),
+    }
+    for label, number in output:gmatch("\n  (%a[%a ]-)  +(%d+)") do
+      report[label] = tonumber(number)
+    end
+    return report
+  end
+
+  it("culls the town, each test keeping less than the last, and draws it", function()
+    local report = report_of("")
+    assert.equal(#levels.load().objects, report.objects)
+    assert.is_true(report["sphere test"] > report["box test"])
+    assert.is_true(report["box test"] > report["exact test"])
+    assert.is_true(report["shadow casters"] > 0)
+    assert.is_number(report["time per frame"])
+    assert.matches("<svg.*market stall 1.*</svg>", require("pl.utils").readfile(report.picture))
+  end)
+
+  it("finds the Bistro's known counts", function()
+    local report = report_of(quoted(reference_data.path("scenes/bistro.gltf", pending)))
+    assert.equal(cull.simd(), report.simd)
+    assert.same(
+      { 2909, 2274, 2255, 2237 },
+      { report.objects, report["sphere test"], report["box test"], report["exact test"] }
+    )
+  end)
+
+  it("takes a path from the user's working directory", function()
+    sample.with_file(sample.glb(sample.document()), function(path)
+      local folder, name = path:match("^(.*/)(.*)$")
+      assert.equal(1, report_of(quoted(name), folder).objects)
+    end)
+  end)
+
+  it("says what is wrong with a file in one line, and fails", function()
+    sample.with_file(sample.document { scenes = false }, function(path)
+      local output, status = run(quoted(path))
+      assert.same({ path .. ": the document has no scene\n", 1 }, { output, status })
+    end)
+  end)
+
+  it("runs a script with the module and its arguments", function()
+    sample.with_file('print(require("cull")._VERSION, ...) os.exit(3)', function(path)
+      assert(os.rename(path, path .. ".lua"))
+      local output, status = run(quoted(path .. ".lua") .. " 'a b' c")
+      os.remove(path .. ".lua")
+      assert.same({ cull._VERSION .. "\ta b\tc\n", 3 }, { output, status })
+    end)
+  end)
+
+  it("shows its usage for arguments that it does not know", function()
+    for arguments, wanted in pairs { ["--help"] = 0, ["--fast"] = 2, ["a.gltf b.gltf"] = 2 } do
+      local output, status = run(arguments)
+      assert.matches("^usage: ", output)
+      assert.equal(wanted, status)
+    end
+  end)
+end)
