@@ -1,0 +1,99 @@
+-- Runs the examples in this process, and reads what they print.
+
+local function run(name, ...)
+  local printed = {}
+  local environment = setmetatable({
+    arg = { ... },
+    io = { stderr = { write = function() end } }, -- Progress, which only a slow machine shows.
+    print = function(line)
+      printed[#printed + 1] = line
+    end,
+  }, { __index = _G })
+  assert(loadfile("examples/" .. name .. ".lua", "t", environment))()
+  return table.concat(printed, "\n") .. "\n"
+end
+
+-- The numbers that a pattern captures.
+local function numbers(output, pattern)
+  local captures = { output:match(pattern) }
+  assert.is_true(#captures > 0, pattern .. " is not in:\n" .. output)
+  for index, capture in ipairs(captures) do
+    captures[index] = assert(tonumber(capture))
+  end
+  return (table.unpack or unpack)(captures)
+end
+
+describe("the example", function()
+  it("track tests few of its boxes, and finds the cars near the player", function()
+    local output = run("track", "30000")
+    local miles, props, cars = numbers(output, "(%d+) miles of track, (%d+) props, (%d+) cars")
+    assert.same({ 36, 30000, 4000 }, { miles, props, cars })
+    assert.is_true(numbers(output, "items in view +(%d+)") > 100)
+    assert.is_true(numbers(output, "boxes tested +(%d+)") < props / 10)
+    -- Cars are about 15 m apart, and 100 m reaches both ways.
+    local near = numbers(output, "of the player: (%d+)")
+    assert.is_true(near >= 5 and near <= 20)
+  end)
+
+  it("shadows draws less with receivers for the sun, and with changed for the lamps", function()
+    local output = run "shadows"
+    local function row(light, camera)
+      return numbers(output, light .. " +" .. camera .. (" +(%d+)"):rep(4))
+    end
+    local all, receivers, changed = row("sun", "moving")
+    assert.is_true(receivers > 0 and receivers < all / 2)
+    assert.equal(all, changed)
+
+    all, receivers = row("spot", "moving")
+    assert.is_true(receivers > 0 and receivers < all)
+
+    local both
+    all, receivers, changed, both = row("lamps", "moving")
+    assert.is_true(changed > 0 and changed < all / 10 and changed < receivers)
+    assert.is_true(both > changed)
+  end)
+
+  it("policies shows pop-ins only under those that drop what is on screen", function()
+    local output = run "policies"
+    local function row(name)
+      local kept, pop_ins = numbers(output, "\n" .. name .. " +([%d.]+) +(%d+) +[%d.]+\n")
+      return { kept = kept, pop_ins = pop_ins }
+    end
+    local sphere, box, exact = row "sphere", row "box", row "exact"
+    assert.is_true(sphere.kept > box.kept and box.kept > exact.kept)
+    assert.same({ 0, 0, 0 }, { sphere.pop_ins, box.pop_ins, exact.pop_ins })
+    for _, name in ipairs { "within %d+", "over 2%% of the screen", "nearby or tall" } do
+      assert.is_true(row(name).kept < exact.kept and row(name).pop_ins > 0, name)
+    end
+  end)
+
+  it("fog_of_war shows the enemies that are both scouted and on screen", function()
+    local lines = {
+      "scout at -35: scout",
+      "scout at -20: archer, scout",
+      "scout at 0: catapult, knight, scout",
+      "scout at 55: nothing",
+      "knight: callback",
+      "dragon: frustum\n",
+    }
+    assert.equal(table.concat(lines, "\n"), run "fog_of_war")
+  end)
+
+  it("sleeping_ai leaves awake exactly the guards that are on screen", function()
+    local output = run "sleeping_ai"
+    local woke, slept, on_screen = numbers(output, "(%d+) woke, (%d+) fell asleep, and (%d+)")
+    assert.is_true(slept > 0 and on_screen > 0)
+    assert.equal(on_screen, woke - slept)
+    local thoughts, without_sleep = numbers(output, "thought (%d+) times instead of (%d+)")
+    assert.is_true(thoughts > 0 and thoughts < without_sleep / 4)
+  end)
+
+  it("portals sees only what is in line with the doorways", function()
+    local output, seen = run "portals", {}
+    for items in output:gmatch "through doorways +([^\n]*)" do
+      seen[#seen + 1] = items
+    end
+    assert.matches("camera alone +bench, crown, desk, globe, gold, ladder\n", output)
+    assert.same({ "bench, desk, gold", "bench, globe" }, seen)
+  end)
+end)
