@@ -13,7 +13,7 @@ function constructors.new(bytes) end
 ---@return cull.Buffer
 function constructors.from_string(bytes) end
 
----A buffer in the host's memory. It never grows, and the pointer and size are trusted.
+---A buffer in the host's memory. It never grows, and a wrong pointer or size can crash.
 ---@param pointer lightuserdata
 ---@param bytes integer
 ---@param owner? any Kept alive as long as the buffer.

@@ -11,7 +11,7 @@ function Cells:write(buffer) end
 
 ---The runs of records to draw, with neighbouring cells merged. The next cull overwrites `draws`.
 ---@param camera cull.Camera
----@param options? { eye: cull.Vector? }
+---@param options? { eye?: cull.Vector|false }
 ---@return integer count, cull.Draw[] draws
 function Cells:cull(camera, options) end
 

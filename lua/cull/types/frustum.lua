@@ -120,7 +120,6 @@ function Frustum:classify_aabb(box) end
 ---@param bounds cull.Bounds[]
 ---@param out? integer[]
 ---@return integer[] indices, integer count
----@overload fun(self: cull.Frustum, bounds: cull.Bounds[], out: cull.Buffer): cull.Buffer, integer
 function Frustum:cull(bounds, out) end
 
 ---Where distances are measured from; nil for a frustum made from planes.

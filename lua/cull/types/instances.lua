@@ -5,8 +5,8 @@
 ---@field margin? number World units added round each instance. Default 0.
 ---@field transform? cull.Matrix Of the whole batch.
 ---@field extra? integer Float32 values stored with each instance. Default 0.
----@field lods? number[] Ascending distances at which the next level starts.
----@field max_distance? number
+---@field lods? number[]|false Ascending distances at which the next level starts.
+---@field max_distance? number|false Beyond it an instance is dropped.
 
 ---@class cull.InstanceOptions
 ---@field geometry? integer Which of the batch's bounds it has. Default 1.
@@ -14,15 +14,15 @@
 ---@field visible? boolean Default true.
 
 ---@class cull.InstancesQuery
----@field format? "matrix"|"index" A record is the matrix and extra values, or one uint32 from 0.
----@field sort? "near"|"far"
+---@field format? "index" A record is one uint32 from 0, in place of the matrix and extra values.
+---@field sort? "near"|"far"|false
 ---@field exact? boolean Refines with the exact test. Default false.
----@field filter? fun(index: integer): any Has the last word on what was kept.
----@field eye? cull.Vector Where distances are measured from.
+---@field filter? (fun(index: integer): any)|false Has the last word on what was kept.
+---@field eye? cull.Vector|false Where distances are measured from.
 
 ---@class cull.InstancesRayQuery
----@field filter? fun(index: integer): any
----@field max_distance? number
+---@field filter? (fun(index: integer): any)|false
+---@field max_distance? number|false The length of the ray.
 
 ---Either `cell_size`, or `max_draws` with `camera`.
 ---@class cull.PartitionOptions
@@ -68,11 +68,12 @@ function Instances:set_transform(index, matrix) end
 
 ---Sets many transforms, or on an error none.
 ---@param indices integer[]|cull.Buffer From 1 in an array; uint32 from 0 in a buffer.
----@param data number[]|cull.Buffer 16 numbers an instance, column-major; a buffer holds float32.
+---@param data number[]|cull.Buffer Exactly 16 numbers an instance, column-major; a buffer holds float32.
 ---@return cull.Instances self
 function Instances:set_transforms(indices, data) end
 
 ---@param index integer
+---@return cull.Instances self
 function Instances:remove(index) end
 
 ---Moves the whole batch, in time proportional to its size.
@@ -115,5 +116,5 @@ function Instances:raycast_all(origin, direction, out, query, out_distances) end
 ---@return cull.Cells
 function Instances:partition(options) end
 
----Frees the batch's memory now. Any later use is an error.
+---Frees the batch's memory now. Any later use is an error, but in a scene it counts as empty.
 function Instances:close() end

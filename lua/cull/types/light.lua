@@ -1,14 +1,14 @@
 ---@meta
 
 ---@class cull.OmniOptions
----@field position? cull.Vector
+---@field position? cull.Vector Default the origin.
 ---@field range number
 ---@field near? number Default `range / 1000`.
 ---@field fov? number Of each face. Default pi / 2.
 ---@field layers? integer The layers that cast its shadows. Default all.
 
 ---@class cull.SpotOptions
----@field position? cull.Vector
+---@field position? cull.Vector Default the origin.
 ---@field direction cull.Vector
 ---@field half_angle number Below pi / 2.
 ---@field range number Along the axis.
@@ -18,9 +18,9 @@
 ---@class cull.DirectionalOptions
 ---@field direction cull.Vector The way the light travels.
 ---@field cascades? integer 1 to 8. Default 4.
----@field distance? number Where shadows end. Default the camera's far distance.
+---@field distance? number|false Where shadows end. Default the camera's far distance.
 ---@field lambda? number From uniform splits (0) to logarithmic ones (1). Default 0.5.
----@field resolution? integer Texels along a side of a cascade's map. Default 2048.
+---@field resolution? integer Texels along a side of a cascade's map, 4 to 65,536. Default 2048.
 ---@field layers? integer The layers that cast its shadows. Default all.
 
 ---Any of the options of the light's own kind.
@@ -32,7 +32,7 @@
 ---@field fov? number
 ---@field half_angle? number
 ---@field cascades? integer
----@field distance? number
+---@field distance? number|false
 ---@field lambda? number
 ---@field resolution? integer
 ---@field layers? integer

@@ -21,7 +21,7 @@
 ---@field cascade_mask? integer The cascades that it casts into, the first as bit 0. Default all.
 ---@field sort_key? integer For `sort = "key"`. Default 0.
 ---@field lods? number[]|false Ascending distances at which the next level starts, in a View.
----@field max_distance? number Beyond it a View drops the item.
+---@field max_distance? number|false Beyond it a View drops the item.
 
 ---@class cull.Query
 ---@field layers? integer Keeps the items that share a bit with it. Default all.
@@ -30,8 +30,9 @@
 ---@field eye? cull.Vector|false Where distances are measured from.
 ---@field sort? cull.Sort|false
 
+---Rays are always nearest first, and ignore `sort`, `eye` and `exact`.
 ---@class cull.RayQuery: cull.Query
----@field max_distance? number
+---@field max_distance? number|false The length of the ray.
 
 ---@class cull.Stats
 ---@field items integer
@@ -55,11 +56,13 @@ local Scene = {}
 ---@param item cull.Item
 ---@param bounds cull.Bounds|cull.Instances In local space. Bounds are copied; instances are followed.
 ---@param options? cull.ItemOptions
+---@return cull.Scene self
 function Scene:add(item, bounds, options) end
 
 ---Adds an item with no bounds, which hides or shows all that is in it.
 ---@param item cull.Item
 ---@param options? cull.GroupOptions
+---@return cull.Scene self
 function Scene:add_group(item, options) end
 
 ---Changes the options given and leaves the others.
@@ -91,18 +94,19 @@ function Scene:set_position(item, position) end
 
 ---Moves many items, or on an error none.
 ---@param items cull.Item[]|cull.Buffer A buffer holds uint32.
----@param data number[]|cull.Buffer 3 numbers an item; a buffer holds float32.
+---@param data number[]|cull.Buffer Exactly 3 numbers an item; a buffer holds float32.
 ---@return cull.Scene self
 function Scene:set_positions(items, data) end
 
 ---Sets many transforms, or on an error none.
 ---@param items cull.Item[]|cull.Buffer A buffer holds uint32.
----@param data number[]|cull.Buffer 16 numbers an item, column-major; a buffer holds float32.
+---@param data number[]|cull.Buffer Exactly 16 numbers an item, column-major; a buffer holds float32.
 ---@return cull.Scene self
 function Scene:set_transforms(items, data) end
 
 ---Removing a group detaches its members.
 ---@param item cull.Item
+---@return cull.Scene self
 function Scene:remove(item) end
 
 ---@param item cull.Item
@@ -110,6 +114,7 @@ function Scene:remove(item) end
 function Scene:has(item) end
 
 ---Removes every item.
+---@return cull.Scene self
 function Scene:clear() end
 
 ---Every item, groups included.
@@ -117,6 +122,7 @@ function Scene:clear() end
 ---@return cull.Item[] items, integer count
 function Scene:items(out) end
 
+---The box that queries test, margin included. A group's is empty.
 ---@param item cull.Item
 ---@param out? cull.Aabb
 ---@return cull.Aabb
@@ -168,6 +174,7 @@ function Scene:raycast(origin, direction, query) end
 function Scene:raycast_all(origin, direction, out, query, out_distances) end
 
 ---Starts a new frame for `visible_this_frame`.
+---@return cull.Scene self
 function Scene:begin_frame() end
 
 ---Whether any camera or shadow cull has returned the item since `begin_frame`.
@@ -177,6 +184,7 @@ function Scene:visible_this_frame(item) end
 
 ---Says that the item's shape changed inside the same bounds, so its shadow passes have changed.
 ---@param item cull.Item
+---@return cull.Scene self
 function Scene:touch(item) end
 
 ---Frees the scene's memory now. Any later use is an error.

@@ -2,9 +2,9 @@
 
 ---@class cull.ShadowOptions
 ---@field convention? cull.Convention Of the passes' matrices.
----@field sort? cull.Sort
+---@field sort? cull.Sort|false
 ---@field exact? boolean Refines the lists with the exact test. Default false.
----@field filter? fun(item: cull.Item, light: cull.Light): any Has the last word on a caster.
+---@field filter? (fun(item: cull.Item, light: cull.Light): any)|false Has the last word on a caster.
 ---@field receivers? boolean Drops casters whose shadows the camera cannot see. Default false.
 
 ---One shadow map to draw. Read-only, and overwritten by the renderer's next cull of that light.

@@ -1,7 +1,7 @@
 ---@meta
 
 ---@class cull.ViewOptions: cull.Query
----@field max_distance? number From the eye to the centre of an item's world bounds.
+---@field max_distance? number|false From the eye to the centre of an item's world bounds.
 ---@field min_screen_size? number The bounding sphere's diameter as a share of the view's height.
 ---@field lod_scale? number Multiplies the distance used for levels. Default 1.
 ---@field hysteresis? number A level that starts at D ends below `D * (1 - hysteresis)`. Default 0.
