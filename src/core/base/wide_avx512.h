@@ -3,11 +3,9 @@
 
 #include "core/base/compiler.h"
 
-// A test build supplies emulated intrinsics, and its own empty WIDE_TARGET, in place of these.
-#ifndef WIDE_TARGET
 #include <immintrin.h>
+
 #define WIDE_TARGET __attribute__((target("avx512f,popcnt")))
-#endif
 #define WIDE FORCE_INLINE WIDE_TARGET
 
 enum { LANES = 16 };

@@ -154,9 +154,10 @@ bool cull_frustum_from_matrices(Frustum *frustum, const Mat4 *projection, const 
     }
     clip.reversed ^= frustum->perspective && has_depth_swapped(&rows, clip);
     double up = clip.flip_y ? -1 : 1;
-    const Plane planes[] = {plane_blend(rows.w, 1, rows.x, 1), plane_blend(rows.w, 1, rows.x, -1),
-                            plane_blend(rows.w, 1, rows.y, up), plane_blend(rows.w, 1, rows.y, -up),
-                            depth_plane(&rows, clip, clip.reversed)};
+    const Plane planes[PLANE_NEAR + 1] = {
+        plane_blend(rows.w, 1, rows.x, 1), plane_blend(rows.w, 1, rows.x, -1),
+        plane_blend(rows.w, 1, rows.y, up), plane_blend(rows.w, 1, rows.y, -up),
+        depth_plane(&rows, clip, clip.reversed)};
     for (int i = 0; i <= PLANE_NEAR; i++) {
         frustum->planes[frustum->plane_count++] = plane_normalized(to_world(planes[i], view));
     }

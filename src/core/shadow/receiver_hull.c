@@ -52,7 +52,7 @@ void cull_hull_of_frustum(Hull *hull, const Light *light, const Frustum *camera)
 void cull_hull_of_slice(Hull *hull, const Light *light, const Frustum *camera, Slice slice,
                         const Camera *cascade) {
     Vec3 forward = camera->forward;
-    const Plane planes[] = {
+    const Plane planes[PLANE_FAR + 1] = {
         camera->planes[PLANE_LEFT],
         camera->planes[PLANE_RIGHT],
         camera->planes[PLANE_BOTTOM],
