@@ -1,0 +1,118 @@
+#include "support/generate.h"
+
+Region random_region(Random *random, double scale) {
+    static const double offsets[] = {0, 0, 1, 1000}, shares[] = {1, 1, 1, 0.01, 1e-5};
+    double offset = RANDOM_PICK(random, offsets);
+    Vec3 center = random_vector(random, offset * scale);
+    return (Region){center, scale * RANDOM_PICK(random, shares)};
+}
+
+Vec3 random_vector(Random *random, double reach) {
+    Vec3 vector;
+    for (int axis = 0; axis < 3; axis++) {
+        vector.at[axis] = random_between(random, -reach, reach);
+    }
+    return vector;
+}
+
+Vec3 random_direction(Random *random) {
+    Vec3 direction = random_one_in(random, 4) ? vec3_splat(0) : random_vector(random, 1);
+    uint32_t axis = random_below(random, 3);
+    direction.at[axis] = random_one_in(random, 2) ? 1 : -1;
+    return vec3_unit(direction);
+}
+
+Vec3 random_point(Random *random, const Region *region) {
+    bool coincides = random_one_in(random, 8);
+    return vec3_add(region->center, random_vector(random, coincides ? 0 : region->reach));
+}
+
+static Aabb box_at(Random *random, Vec3 center, double reach) {
+    static const double outsized[] = {1e15, MAX_COORDINATE, 1e35, INFINITY, INFINITY};
+    static const double shares[] = {0, 0.001, 0.01, 0.01, 0.02, 0.02, 0.05, 0.1};
+    double share = random_one_in(random, 40) ? 3 : RANDOM_PICK(random, shares);
+    Aabb box = aabb_around(center, vec3_abs(random_vector(random, reach * share)));
+    uint32_t sides = random_one_in(random, 50) ? random_bits(random) : 0;
+    double far_out = RANDOM_PICK(random, outsized);
+    for (int axis = 0; axis < 3; axis++) {
+        box.min.at[axis] -= sides >> axis & 1 ? far_out : 0;
+        box.max.at[axis] += sides >> (3 + axis) & 1 ? far_out : 0;
+    }
+    return box;
+}
+
+Aabb random_box(Random *random, const Region *region) {
+    return box_at(random, random_point(random, region), region->reach);
+}
+
+Shape random_shape(Random *random, const Region *region) {
+    Vec3 center = random_vector(random, random_one_in(random, 4) ? region->reach / 50 : 0);
+    if (random_one_in(random, 5)) {
+        double radius = random_between(random, 0, region->reach / 20);
+        return (Shape){.is_sphere = true,
+                       .sphere = {center, random_one_in(random, 50) ? INFINITY : radius}};
+    }
+    return (Shape){.box = random_one_in(random, 40) ? AABB_EMPTY
+                                                    : box_at(random, center, region->reach)};
+}
+
+Mat4 random_transform(Random *random, const Region *region) {
+    Mat4 transform = MAT4_IDENTITY;
+    int columns = random_one_in(random, 3) ? 3 : 0;
+    for (int column = 0; column < columns; column++) {
+        double reach = random_one_in(random, 10) ? 0 : 2;
+        mat4_set_column(&transform, column, random_vector(random, reach));
+    }
+    mat4_set_column(&transform, 3, random_point(random, region));
+    return transform;
+}
+
+uint32_t random_layers(Random *random) {
+    static const uint32_t masks[] = {1, 1, 1, 1, 2, 3, 0, 0x80000000U, UINT32_MAX, UINT32_MAX};
+    return RANDOM_PICK(random, masks);
+}
+
+Ladder random_ladder(Random *random, const Region *region) {
+    Ladder ladder = LADDER_NONE;
+    ladder.step_count = (int)random_below(random, MAX_STEPS + 1);
+    for (int step = 0; step < ladder.step_count; step++) {
+        ladder.steps[step] = region->reach * (step + 1) / 8;
+    }
+    ladder.max_distance = random_one_in(random, 2) ? region->reach : INFINITY;
+    return ladder;
+}
+
+Ray random_ray(Random *random, const Region *region) {
+    Vec3 origin = random_point(random, region);
+    return (Ray){origin, random_direction(random)};
+}
+
+void random_camera(Random *random, const Region *region, Frustum *frustum) {
+    Ray sight = random_ray(random, region);
+    bool perspective = !random_one_in(random, 4);
+    double half_height = random_between(random, 0.05, 2) * (perspective ? 1 : region->reach);
+    double far_depth = random_between(random, 0.1, 4) * region->reach;
+    bool endless = perspective && random_one_in(random, 5);
+    Camera camera = {cull_pose_looking(sight.origin, sight.direction, xyz(0, 1, 0)),
+                     lens_centered(perspective, 1.5 * half_height, half_height, far_depth / 100,
+                                   endless ? INFINITY : far_depth)};
+    cull_frustum_from_camera(frustum, &camera);
+}
+
+static void random_planes(Random *random, const Region *region, Frustum *frustum) {
+    Plane planes[MAX_FRUSTUM_PLANES];
+    int count = 1 + (int)random_below(random, MAX_FRUSTUM_PLANES);
+    for (int i = 0; i < count; i++) {
+        planes[i] = plane_through(region->center, random_direction(random));
+        planes[i].offset += random_between(random, -0.1, 1) * region->reach;
+    }
+    cull_frustum_from_planes(frustum, planes, count);
+}
+
+void random_eyes(Random *random, const Region *region, Eyes *eyes) {
+    eyes->all.count = 1 + (int)random_below(random, random_one_in(random, 3) ? MAX_FRUSTUMS : 1);
+    for (int i = 0; i < eyes->all.count; i++) {
+        (random_one_in(random, 10) ? random_planes : random_camera)(random, region, &eyes->each[i]);
+        eyes->all.at[i] = &eyes->each[i];
+    }
+}

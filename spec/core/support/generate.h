@@ -1,0 +1,46 @@
+// Random geometry: mostly ordinary, and now and then as odd as the API allows.
+#pragma once
+
+#include "core/geometry/shape.h"
+#include "core/scene/ladder.h"
+#include "support/random.h"
+
+// Where things are put.
+typedef struct {
+    Vec3 center;
+    double reach; // from the centre, along each axis
+} Region;
+
+// Storage for the frustums that a `Frustums` points to.
+typedef struct {
+    Frustum each[MAX_FRUSTUMS];
+    Frustums all;
+} Eyes;
+
+// As large as `scale` or much smaller, and at the origin or far from it.
+Region random_region(Random *random, double scale);
+
+Vec3 random_vector(Random *random, double reach);
+Vec3 random_direction(Random *random);
+Vec3 random_point(Random *random, const Region *region);
+
+// May be a point, huge, infinite, out of range, or the same as many others. Never empty.
+Aabb random_box(Random *random, const Region *region);
+
+// About the origin. May be empty.
+Shape random_shape(Random *random, const Region *region);
+
+// May be sheared, mirrored or flattened.
+Mat4 random_transform(Random *random, const Region *region);
+
+// May be none.
+uint32_t random_layers(Random *random);
+
+Ladder random_ladder(Random *random, const Region *region);
+Ray random_ray(Random *random, const Region *region);
+
+// Perspective or orthographic, and perhaps with no far plane.
+void random_camera(Random *random, const Region *region, Frustum *frustum);
+
+// Usually one camera; else several, or bare planes.
+void random_eyes(Random *random, const Region *region, Eyes *eyes);

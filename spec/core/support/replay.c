@@ -1,0 +1,54 @@
+#include "support/replay.h"
+
+#include "support/check.h"
+#include "support/world.h"
+
+// Bounds the time that one string takes.
+enum { MOST_OPERATIONS = 6000 };
+
+// It takes hundreds of small edits to split or merge anything.
+static unsigned repeats_of(Operation *operation, unsigned wish) {
+    bool is_small = operation == add_item || operation == remove_item || operation == move_item ||
+                    operation == set_options || operation == set_bounds ||
+                    operation == add_instance || operation == edit_instance;
+    return 1 + (is_small ? wish * wish / 64 : wish / 64);
+}
+
+// `grants` allocations succeed before the rest fail. What fails is then done again.
+static void apply_to_both(World *octree, World *flat, Operation *operation, uint64_t seed,
+                          size_t grants) {
+    heap_fail(&octree->heap, grants, SIZE_MAX);
+    bool done = world_apply(octree, operation, seed);
+    bool was_refused = heap_recover(&octree->heap);
+    CHECK(done || (was_refused && world_apply(octree, operation, seed)));
+    CHECK(world_apply(flat, operation, seed));
+    CHECK(octree->answer == flat->answer);
+}
+
+uint32_t replay(const uint8_t *bytes, size_t size) {
+    World octree, flat;
+    world_open(&octree, cull_simd_best((Simd)(size / COMMAND_BYTES % SIMD_COUNT)), false);
+    world_open(&flat, cull_simd_best(SIMD_AVX512), true);
+    uint32_t most_branches = 0;
+    unsigned done = 0;
+    for (size_t at = 0; at + COMMAND_BYTES <= size && done < MOST_OPERATIONS; at += COMMAND_BYTES) {
+        const uint8_t *command = bytes + at;
+        Operation *operation = operation_numbered(command[COMMAND_OPERATION]);
+        unsigned repeats = repeats_of(operation, command[COMMAND_REPEATS]);
+        size_t grants = command[COMMAND_SHORTAGE] < 240 ? SIZE_MAX : command[COMMAND_SHORTAGE] % 8;
+        uint32_t seed = command[COMMAND_SEED] << 16 | command[COMMAND_SHORTAGE] << 8 |
+                        command[COMMAND_OPERATION];
+        for (unsigned i = 0; i < repeats; i++) {
+            apply_to_both(&octree, &flat, operation, set_term(seed, i), grants);
+        }
+        done += repeats;
+        world_validate(&octree);
+        uint32_t branches = octree.scene.collection.index.branch_count;
+        most_branches = branches > most_branches ? branches : most_branches;
+    }
+    world_validate(&flat);
+    CHECK(world_state(&octree) == world_state(&flat));
+    world_close(&octree);
+    world_close(&flat);
+    return most_branches;
+}

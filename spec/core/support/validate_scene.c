@@ -1,0 +1,100 @@
+// A scene's bookkeeping: its rows, groups, side lists and counts all follow from its objects.
+#include "core/scene/object.h"
+#include "support/validate.h"
+
+typedef struct {
+    uint32_t objects, groups, keyed, keyless, choosy, callbacks, aside, followers, ladders;
+    uint32_t members, listed_members;
+} Census;
+
+static void survey_row(const char **flaw, const Scene *scene, uint32_t slot) {
+    const Index *index = &scene->collection.index;
+    Place place = index->places.at[slot];
+    Row row = block_row(&index->leaves.at[place.leaf].block, place.row);
+    Aabb bounds = object_bounds(scene, slot);
+    FloatBox box = float_box_padded(&bounds);
+    bool hidden = scene_flag(scene, slot, OBJECT_UNSEEN | OBJECT_ASIDE | OBJECT_EMPTY);
+    expect(flaw, row.slot == slot && row.key == scene->keys.at[slot], "a row is another's");
+    expect(flaw, float_box_equal(&row.box, &box), "a row's box is stale");
+    expect(flaw, row.layers == (hidden ? 0 : scene->objects.at[slot].layers),
+           "a row's layers are stale");
+}
+
+static void survey_groups(const char **flaw, const Scene *scene, uint32_t slot, Census *census) {
+    const Rules *rules = rules_of(scene, slot);
+    bool hidden_above = false;
+    for (uint32_t up = rules->group; up != NO_ID; up = rules_of(scene, up)->group) {
+        expect(flaw, collection_has(&scene->collection, up), "a member outlives its group");
+        hidden_above |= scene_flag(scene, up, OBJECT_HIDDEN);
+    }
+    expect(flaw, hidden_above == scene_flag(scene, slot, OBJECT_HIDDEN_ABOVE),
+           "a member disagrees with its groups");
+    census->members += rules->group != NO_ID;
+    uint32_t previous = NO_ID;
+    for (uint32_t member = rules->first_member; member != NO_ID && !*flaw;) {
+        const Rules *links = rules_of(scene, member);
+        expect(flaw, links->group == slot && links->previous_member == previous,
+               "a list of members is broken");
+        census->listed_members++;
+        previous = member;
+        member = links->next_member;
+    }
+}
+
+static void survey_lists(const char **flaw, const Scene *scene, uint32_t slot) {
+    const Rules *rules = rules_of(scene, slot);
+    expect(flaw,
+           scene_flag(scene, slot, OBJECT_KEYLESS) ||
+               id_map_find(&scene->slots_by_key, scene->keys.at[slot]) == slot,
+           "a key does not lead to its slot");
+    expect(flaw,
+           !scene_flag(scene, slot, OBJECT_ASIDE) || scene->side_list.at[rules->side_place] == slot,
+           "the side list has lost an object");
+    expect(flaw,
+           !scene_flag(scene, slot, OBJECT_FOLLOWS) ||
+               scene->followers.at[rules->follower_place].slot == slot,
+           "the followers have lost an object");
+}
+
+static void count(Census *census, const Scene *scene, uint32_t slot) {
+    census->objects++;
+    census->groups += scene_flag(scene, slot, OBJECT_GROUP);
+    census->keyed += !scene_flag(scene, slot, OBJECT_KEYLESS);
+    census->keyless +=
+        scene_flag(scene, slot, OBJECT_KEYLESS) && !scene_flag(scene, slot, OBJECT_GROUP);
+    census->choosy += scene_flag(scene, slot, OBJECT_CHOOSY);
+    census->callbacks += scene_flag(scene, slot, OBJECT_CALLBACK);
+    census->aside += scene_flag(scene, slot, OBJECT_ASIDE);
+    census->followers += scene_flag(scene, slot, OBJECT_FOLLOWS);
+    census->ladders += scene->objects.at[slot].ladder != 0;
+}
+
+static bool agrees(const Census *census, const Scene *scene) {
+    return census->objects == scene->collection.count && census->groups == scene->group_count &&
+           census->keyed == scene->slots_by_key.count && census->keyless == scene->keyless_count &&
+           census->choosy == scene->choosy_count && census->callbacks == scene->callback_count &&
+           census->aside == scene->side_list.count && census->followers == scene->followers.count &&
+           census->ladders == scene->ladders.user_count &&
+           census->members == census->listed_members;
+}
+
+const char *scene_flaw(const Scene *scene) {
+    const Collection *collection = &scene->collection;
+    const char *flaw = index_flaw(&collection->index, collection->count - scene->group_count);
+    Census census = {0};
+    for (uint32_t slot = 0; slot < collection->births.count && !flaw; slot++) {
+        if (collection_has(collection, slot)) {
+            count(&census, scene, slot);
+            survey_groups(&flaw, scene, slot, &census);
+            survey_lists(&flaw, scene, slot);
+            if (!scene_flag(scene, slot, OBJECT_GROUP)) {
+                survey_row(&flaw, scene, slot);
+            }
+        }
+    }
+    for (size_t slot = 0; slot < collection->marks.capacity; slot++) {
+        expect(&flaw, !collection->marks.at[slot], "a mark was left behind");
+    }
+    expect(&flaw, agrees(&census, scene), "the scene miscounts its objects");
+    return flaw;
+}

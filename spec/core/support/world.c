@@ -1,0 +1,107 @@
+#include "support/world.h"
+
+#include "support/validate.h"
+
+void world_open(World *world, Simd simd, bool flat) {
+    Memory *memory = &world->memory;
+    *world = (World){.memory = heap_memory(&world->heap),
+                     .region.reach = 100,
+                     .view = {.memory = memory, .policy = POLICY_DEFAULTS}};
+    for (int kind = 0; kind < LIGHT_KINDS; kind++) {
+        world->histories[kind].memory = memory;
+    }
+    cull_scene_init(&world->scene, memory, simd, flat);
+
+    Instances *instances = &world->instances;
+    cull_instances_init(instances, memory, simd);
+    instances->collection.index.flat = flat;
+    instances->extra = 1;
+    instances->ladder = (Ladder){.max_distance = 1e6, .step_count = 2, .steps = {20, 60}};
+    const Shape geometries[] = {{.box = aabb_around(xyz(0, 2, 0), xyz(1, 2, 1))},
+                                {.is_sphere = true, .sphere.radius = 0.01},
+                                {.box = AABB_EMPTY}};
+    for (size_t i = 0; i < COUNT_OF(geometries); i++) {
+        CHECK(ARRAY_PUSH(memory, &instances->geometries, geometries[i]));
+    }
+}
+
+void world_close(World *world) {
+    cull_scene_clear(&world->scene);
+    cull_instances_free(&world->instances);
+    cull_view_free(&world->view);
+    for (int kind = 0; kind < LIGHT_KINDS; kind++) {
+        cull_shadow_history_free(&world->histories[kind]);
+    }
+    ARRAY_FREE(&world->memory, &world->candidates);
+    CHECK(world->memory.bytes == 0 && world->heap.bytes == 0);
+}
+
+bool world_apply(World *world, Operation *operation, uint64_t seed) {
+    world->answer = 0;
+    return operation(world, &(Random){scrambled(seed)});
+}
+
+Operation *operation_numbered(unsigned number) {
+    static Operation *const operations[] = {
+        add_item,     add_item,      add_item,     add_group,         remove_item,    remove_item,
+        set_options,  set_options,   set_bounds,   set_group_options, move_item,      move_item,
+        move_in_bulk, touch_item,    cull_camera,  cull_camera,       query_region,   cast_ray,
+        cull_view,    cull_view,     cull_shadows, cull_shadows,      begin_frame,    add_instance,
+        add_instance, edit_instance, move_batch,   change_region,     cull_instances, cull_cells};
+    return number == UINT8_MAX ? clear_scene : operations[number % COUNT_OF(operations)];
+}
+
+void world_validate(const World *world) {
+    const Collection *batch = &world->instances.collection;
+    CHECK_SOUND(scene_flaw(&world->scene));
+    CHECK_SOUND(index_flaw(&batch->index, batch->count));
+    CHECK(world->memory.bytes == world->heap.bytes);
+}
+
+static void digest_object(Digest *state, const Scene *scene, uint32_t slot) {
+    ItemOptions options;
+    cull_scene_options(scene, slot, &options);
+    digest_numbers(state, options.transform.at, 16);
+    digest_numbers(state, options.ladder.steps, (size_t)options.ladder.step_count);
+    digest_numbers(state, (double[]){options.margin, options.ladder.max_distance}, 2);
+    digest_add(state, set_term(options.layers, options.cascade_mask));
+    digest_add(state, set_term(options.group, (uint32_t)options.sort_key));
+    digest_add(state, set_term(scene->keys.at[slot], cull_scene_was_seen(scene, slot)));
+    // Even a query that fails brings a follower's bounds up to date.
+    bool follows = scene_flag(scene, slot, OBJECT_FOLLOWS);
+    uint32_t lagging = follows ? OBJECT_EMPTY | OBJECT_SPHERE : 0;
+    digest_add(state, scene->objects.at[slot].flags & ~lagging);
+    for (int side = 0; !follows && side < SIDES; side++) {
+        digest_add(state, rank_of_number(scene->objects.at[slot].local.side[side]));
+    }
+}
+
+Digest world_state(const World *world) {
+    Digest state = world->instances.version;
+    digest_list(&state, &world->instances.collection.births);
+    digest_list(&state, &world->scene.collection.births);
+    for (uint32_t slot = 0; slot < world->scene.collection.births.count; slot++) {
+        if (collection_has(&world->scene.collection, slot)) {
+            digest_object(&state, &world->scene, slot);
+        }
+    }
+    digest_set(&state, &world->view.visible);
+    digest_add(&state, set_term(world->view.frame, (uint32_t)world->view.members.count));
+    for (int kind = 0; kind < LIGHT_KINDS; kind++) {
+        for (int pass = 0; pass < world->histories[kind].count; pass++) {
+            digest_set(&state, &world->histories[kind].casters[pass]);
+        }
+    }
+    return state;
+}
+
+uint32_t random_slot(Random *random, const Collection *collection) {
+    size_t slots = collection->births.count;
+    size_t first = random_below(random, slots);
+    for (size_t i = 0; i < slots; i++) {
+        if (collection_has(collection, (first + i) % slots)) {
+            return (uint32_t)((first + i) % slots);
+        }
+    }
+    return NO_ID;
+}
