@@ -16,18 +16,34 @@ static int position_of(int pass, Part part) {
 void cull_passes_new(lua_State *L) {
     LuaPasses *made = cull_new_object(L, &CULL_PASSES, PASS_ARRAY);
     made->history.memory = &made->owner.memory;
-    lua_newtable(L);
+    lua_createtable(L, MAX_PASSES, 0);
     cull_set_value(L, lua_gettop(L) - 1, PASS_ARRAY);
 }
 
-static void make_pass(lua_State *L, int values, int pass, const Convention *convention) {
+// For the pass on top. `slice` is NULL unless it is a cascade.
+static void write_fields(lua_State *L, size_t count, bool changed, const Slice *slice) {
+    cull_set_integer(L, "count", (int64_t)count);
+    cull_set_boolean(L, "changed", changed);
+    if (slice) {
+        cull_set_number(L, "split_near", slice->near_depth);
+        cull_set_number(L, "split_far", slice->far_depth);
+    }
+}
+
+// It is made whole, so that later only its casters can fail to grow.
+static void make_pass(lua_State *L, int values, int pass, const Light *light,
+                      const Convention *convention) {
     static const char *const fields[PARTS] = {NULL, "casters", "frustum", "view", "projection"};
     lua_createtable(L, 0, 8);
+    write_fields(L, 0, true, light->kind == LIGHT_DIRECTIONAL ? &(Slice){0} : NULL);
     for (Part part = PART_CASTERS; part < PARTS; part++) {
         if (part == PART_FRUSTUM) {
             ((LuaFrustum *)cull_new_object(L, &CULL_FRUSTUM, 0))->convention = *convention;
         } else {
             lua_newtable(L);
+        }
+        if (part >= PART_VIEW) {
+            cull_write_matrix(L, lua_gettop(L), &MAT4_IDENTITY, convention);
         }
         lua_pushvalue(L, -1);
         lua_setfield(L, -3, fields[part]);
@@ -36,15 +52,17 @@ static void make_pass(lua_State *L, int values, int pass, const Convention *conv
     lua_rawseti(L, values, position_of(pass, PART_TABLE));
 }
 
-void cull_passes_reserve(lua_State *L, int passes, int count, const Convention *convention) {
+void cull_passes_reserve(lua_State *L, int passes, const Light *light,
+                         const Convention *convention) {
     LuaPasses *self = lua_touserdata(L, passes);
+    int count = cull_light_pass_count(light);
     check_open(L, self);
     if (self->made >= count) {
         return;
     }
     lua_getuservalue(L, passes);
     for (int pass = self->made; pass < count; pass++) {
-        make_pass(L, lua_gettop(L), pass, convention);
+        make_pass(L, lua_gettop(L), pass, light, convention);
     }
     lua_pop(L, 1);
     self->made = count;
@@ -76,16 +94,6 @@ static void write_matrix_part(lua_State *L, int values, int position, Mat4 matri
     lua_pop(L, 1);
 }
 
-static void write_fields(lua_State *L, const ShadowPlan *plan, int pass, size_t count,
-                         bool changed) {
-    cull_set_integer(L, "count", (int64_t)count);
-    cull_set_boolean(L, "changed", changed);
-    if (plan->light.kind == LIGHT_DIRECTIONAL) {
-        cull_set_number(L, "split_near", plan->slices[pass].near_depth);
-        cull_set_number(L, "split_far", plan->slices[pass].far_depth);
-    }
-}
-
 static void show_passes(lua_State *L, int values, int count) {
     for (int pass = 0; pass < count; pass++) {
         lua_rawgeti(L, values, position_of(pass, PART_TABLE));
@@ -94,22 +102,28 @@ static void show_passes(lua_State *L, int values, int count) {
     cull_end_list(L, lua_gettop(L), (size_t)count);
 }
 
+static void write_casters(lua_State *L, int values, int scene, int count, size_t *counts) {
+    Scene *objects = &((LuaScene *)lua_touserdata(L, scene))->scene;
+    const IdList *lists = objects->collection.hits.lists;
+    for (int pass = 0; pass < count; pass++) {
+        lua_rawgeti(L, values, position_of(pass, PART_CASTERS));
+        cull_write_items(L, scene, &lists[pass], (ItemsOut){values + 1, NULL});
+        lua_pop(L, 1);
+    }
+    for (int pass = 0; pass < count; pass++) {
+        cull_scene_mark_seen(objects, &lists[pass]);
+        counts[pass] = lists[pass].count;
+    }
+}
+
 void cull_passes_publish(lua_State *L, int passes, int scene, const ShadowPlan *plan,
                          const ShadowChanges *changes, const Convention *convention) {
     LuaPasses *self = lua_touserdata(L, passes);
-    Scene *objects = &((LuaScene *)lua_touserdata(L, scene))->scene;
     self->history.count = 0; // should a table fail to grow, the next cull starts afresh
     lua_getuservalue(L, passes);
     int values = lua_gettop(L);
     size_t counts[MAX_PASSES];
-    for (int pass = 0; pass < plan->count; pass++) {
-        const IdList *casters = &objects->collection.hits.lists[pass];
-        lua_rawgeti(L, values, position_of(pass, PART_CASTERS));
-        cull_write_items(L, scene, casters, (ItemsOut){values + 1, NULL});
-        lua_pop(L, 1);
-        cull_scene_mark_seen(objects, casters);
-        counts[pass] = casters->count;
-    }
+    write_casters(L, values, scene, plan->count, counts);
     for (int pass = 0; pass < plan->count; pass++) {
         const Camera *camera = &plan->cameras[pass];
         if (changes->poses >> pass & 1) {
@@ -121,8 +135,9 @@ void cull_passes_publish(lua_State *L, int passes, int scene, const ShadowPlan *
                               cull_projection_matrix(&camera->lens, convention->clip), convention);
         }
         lua_rawgeti(L, values, position_of(pass, PART_TABLE));
-        write_fields(L, plan, pass, counts[pass],
-                     (changes->poses | changes->lenses | changes->casters) >> pass & 1);
+        write_fields(L, counts[pass],
+                     (changes->poses | changes->lenses | changes->casters) >> pass & 1,
+                     plan->light.kind == LIGHT_DIRECTIONAL ? &plan->slices[pass] : NULL);
         lua_pop(L, 1);
     }
     lua_rawgeti(L, values, PASS_ARRAY);

@@ -16,9 +16,10 @@ extern const Type CULL_PASSES;
 
 void cull_passes_new(lua_State *L);
 
-// Makes the tables for `count` passes. Only this and cull_passes_new can run Lua code before the
-// scene's lists have been copied.
-void cull_passes_reserve(lua_State *L, int passes, int count, const Convention *convention);
+// Makes the tables for the light's passes. Only this and cull_passes_new can run Lua code before
+// the scene's lists have been copied.
+void cull_passes_reserve(lua_State *L, int passes, const Light *light,
+                         const Convention *convention);
 
 // Brings each pass's Frustum up to the plan and pushes it.
 void cull_passes_push_frustums(lua_State *L, int passes, const ShadowPlan *plan,

@@ -44,7 +44,7 @@ typedef struct {
 ItemsOut cull_read_items_out(Argument out);
 
 void cull_write_items(lua_State *L, int scene, const IdList *slots, ItemsOut out);
-void cull_write_keys(lua_State *L, const IdList *keys, ItemsOut out);
+void cull_write_keys(lua_State *L, IdList keys, ItemsOut out);
 
 // scene_options.c
 

@@ -117,7 +117,8 @@ static void write_to_buffer(lua_State *L, int scene, const IdList *slots, LuaBuf
     }
 }
 
-static void write_mixed_items(lua_State *L, int scene, IdList slots, int out) {
+static void write_mixed_items(Filler out, int scene, IdList slots) {
+    lua_State *L = out.L;
     const uint32_t *keys = scene_at(L, scene)->keys.at;
     cull_push_value(L, scene, SCENE_ITEMS);
     for (size_t i = 0; i < slots.count; i++) {
@@ -125,24 +126,18 @@ static void write_mixed_items(lua_State *L, int scene, IdList slots, int out) {
             lua_pop(L, 1);
             push_integer(L, keys[slots.at[i]]);
         }
-        set_raw_element(L, out, i + 1);
+        fill(out, i);
     }
     lua_pop(L, 1);
 }
 
-// Looks keys up a batch at a time, so that their cache misses overlap.
-static void write_integer_items(lua_State *L, const uint32_t *keys, IdList slots, int out) {
-    enum { BATCH = 256 };
-    uint32_t batch[BATCH];
-    for (size_t first = 0; first < slots.count; first += BATCH) {
-        size_t count = slots.count - first < BATCH ? slots.count - first : BATCH;
-        for (size_t i = 0; i < count; i++) {
-            batch[i] = keys[slots.at[first + i]];
+static void write_integer_items(Filler out, const uint32_t *keys, IdList slots) {
+    for (size_t i = 0; i < slots.count; i++) {
+        if (i + LOOK_AHEAD < slots.count) {
+            PREFETCH(&keys[slots.at[i + LOOK_AHEAD]]);
         }
-        for (size_t i = 0; i < count; i++) {
-            push_integer(L, batch[i]);
-            set_raw_element(L, out, first + i + 1);
-        }
+        push_integer(out.L, keys[slots.at[i]]);
+        fill(out, i);
     }
 }
 
@@ -153,19 +148,24 @@ void cull_write_items(lua_State *L, int scene, const IdList *slots, ItemsOut out
         return;
     }
     if (objects->keyless_count) {
-        write_mixed_items(L, scene, *slots, out.index);
+        write_mixed_items(filler_of(L, out.index), scene, *slots);
     } else {
-        write_integer_items(L, objects->keys.at, *slots, out.index);
+        write_integer_items(filler_of(L, out.index), objects->keys.at, *slots);
     }
     cull_end_list(L, out.index, slots->count);
 }
 
-void cull_write_keys(lua_State *L, const IdList *keys, ItemsOut out) {
+void cull_write_keys(lua_State *L, IdList keys, ItemsOut out) {
     if (out.buffer) {
-        cull_buffer_write_ids(L, out.buffer, keys->at, keys->count);
-    } else {
-        cull_write_ids(L, out.index, keys->at, keys->count, 0);
+        cull_buffer_write_ids(L, out.buffer, keys.at, keys.count);
+        return;
     }
+    Filler filler = filler_of(L, out.index);
+    for (size_t i = 0; i < keys.count; i++) {
+        push_integer(L, keys.at[i]);
+        fill(filler, i);
+    }
+    cull_end_list(L, out.index, keys.count);
 }
 
 static Collection *collection_of(void *object) {

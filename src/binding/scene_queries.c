@@ -17,7 +17,7 @@ static int finish(lua_State *L, Call *call) {
     LuaScene *self = lua_touserdata(L, 1);
     IdList *list = &self->scene.collection.hits.lists[0];
     if (asked->has_keys) {
-        cull_write_keys(L, list, asked->out);
+        cull_write_keys(L, *list, asked->out);
     } else {
         check_memory(
             L, cull_scene_sort(&self->scene, list, asked->query.sort, asked->query.eye, NULL));

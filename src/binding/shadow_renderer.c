@@ -140,7 +140,7 @@ static int renderer_cull(lua_State *L) {
     bool has_filter = raw_element(L, VALUES, RENDERER_FILTER) != LUA_TBOOLEAN;
     lua_rawgeti(L, VALUES, RENDERER_PASSES);
     push_passes_of_light(L);
-    cull_passes_reserve(L, PASSES, cull_light_pass_count(&call.plan.light), &renderer->convention);
+    cull_passes_reserve(L, PASSES, &call.plan.light, &renderer->convention);
     cull_job_reserve(L);
 
     Scene *scene = check_all_open(L);

@@ -75,7 +75,9 @@ static int describe(lua_State *L) {
 }
 
 static void release(void *object) {
-    cull_view_free(&((LuaView *)object)->view);
+    LuaView *self = object;
+    cull_view_free(&self->view);
+    ARRAY_FREE(&self->owner.memory, &self->written);
 }
 
 static const luaL_Reg CONSTRUCTORS[] = {{"new", view_new}, {NULL, NULL}};

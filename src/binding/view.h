@@ -6,6 +6,7 @@
 typedef struct {
     Owner owner;
     View view;
+    ARRAY(uint8_t) written; // what the table of levels holds
 } LuaView;
 
 enum {

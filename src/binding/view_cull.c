@@ -45,15 +45,44 @@ static Scene *begin(lua_State *L, ViewCall *call, const Frustums *camera, Select
     return scene;
 }
 
+// Neighbours in the list are neighbours in the world, so most elements hold the right level
+// already.
+static void push_levels(lua_State *L, LuaView *self) {
+    enum { BATCH = 256 };
+    const uint8_t *levels = self->view.levels.at;
+    size_t count = self->view.visible.count;
+    check_memory(L, ARRAY_RESERVE(&self->owner.memory, &self->written, count));
+    cull_push_value(L, 1, VIEW_LODS);
+    Filler lods = filler_of(L, lua_gettop(L));
+    uint8_t *written = self->written.at;
+    size_t trusted = lua_rawlen(L, lods.table) == self->written.count ? self->written.count : 0;
+    self->written.count = 0; // should the table fail to grow
+    for (size_t i = 0; i < count;) {
+        size_t stale[BATCH]; // listed first, as a branch on each would often be mispredicted
+        size_t stale_count = 0;
+        for (; i < count && stale_count < BATCH; i++) {
+            stale[stale_count] = i;
+            stale_count += (size_t)(written[i] != levels[i]) | (size_t)(i >= trusted);
+        }
+        for (size_t k = 0; k < stale_count; k++) {
+            written[stale[k]] = levels[stale[k]];
+            push_integer(L, levels[stale[k]]);
+            fill(lods, stale[k]);
+        }
+    }
+    cull_end_list(L, lods.table, count);
+    self->written.count = count;
+}
+
 static int return_visible(lua_State *L, Call *call) {
     const ViewCall *cull = (const ViewCall *)call;
     const View *view = view_at(L, 1);
     const IdList visible = view->visible;
     cull_write_items(L, cull->inquiry.subject, &visible, cull->out);
-    cull_scene_mark_seen(scene_at(L, cull->inquiry.subject), &visible);
+
     cull_push_list(L, cull->out.index, visible.count);
-    cull_push_value(L, 1, VIEW_LODS);
-    cull_write_ids(L, lua_gettop(L), view->levels.at, visible.count, 1);
+    push_levels(L, lua_touserdata(L, 1));
+    cull_scene_mark_seen(scene_at(L, cull->inquiry.subject), &visible);
     return cull_job_return(L, lua_touserdata(L, 1), 3);
 }
 
@@ -95,7 +124,7 @@ static int next_event(lua_State *L, Job *job) {
             return 2;
         }
     }
-    cull_view_prune(view, scene);
+    cull_view_forget_removed(view, scene);
     return 0;
 }
 

@@ -22,6 +22,10 @@ static inline void set_raw_element(lua_State *L, int table, size_t position) {
     lua_rawseti(L, table, (int)position);
 }
 
+static inline void set_plain_element(lua_State *L, int table, size_t position) {
+    lua_rawseti(L, table, (int)position);
+}
+
 static inline void push_integer(lua_State *L, int64_t value) {
     lua_pushnumber(L, (lua_Number)value);
 }
@@ -47,6 +51,11 @@ static inline int raw_element(lua_State *L, int table, size_t position) {
 
 static inline void set_raw_element(lua_State *L, int table, size_t position) {
     lua_rawseti(L, table, (lua_Integer)position);
+}
+
+// For a table with no metatable. Unlike the raw call, this one overwrites an element in line.
+static inline void set_plain_element(lua_State *L, int table, size_t position) {
+    lua_seti(L, table, (lua_Integer)position);
 }
 
 static inline void push_integer(lua_State *L, int64_t value) {

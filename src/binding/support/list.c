@@ -32,18 +32,11 @@ void cull_end_list(lua_State *L, int table, size_t count) {
     lua_pop(L, 1);
 }
 
-void cull_write_ids(lua_State *L, int table, const uint32_t *ids, size_t count, uint32_t base) {
-    for (size_t i = 0; i < count; i++) {
-        push_integer(L, (int64_t)ids[i] + base);
-        set_raw_element(L, table, i + 1);
-    }
-    cull_end_list(L, table, count);
-}
-
 void cull_write_numbers(lua_State *L, int table, const double *numbers, size_t count) {
+    Filler filler = filler_of(L, table);
     for (size_t i = 0; i < count; i++) {
         lua_pushnumber(L, numbers[i]);
-        set_raw_element(L, table, i + 1);
+        fill(filler, i);
     }
 }
 

@@ -9,8 +9,29 @@ void cull_read_out(Argument out);
 // Sets what the table still holds after `count` to nil.
 void cull_end_list(lua_State *L, int table, size_t count);
 
-// Fills a list with `ids`, each plus `base`.
-void cull_write_ids(lua_State *L, int table, const uint32_t *ids, size_t count, uint32_t base);
+// A table being filled in a long loop.
+typedef struct {
+    lua_State *L;
+    int table;
+    bool is_plain;
+} Filler;
+
+static inline Filler filler_of(lua_State *L, int table) {
+    bool has_metatable = lua_getmetatable(L, table);
+    if (has_metatable) {
+        lua_pop(L, 1);
+    }
+    return (Filler){L, table, !has_metatable};
+}
+
+// Pops a value into the element after `i` others. It runs no Lua code.
+static inline void fill(Filler filler, size_t i) {
+    if (filler.is_plain) {
+        set_plain_element(filler.L, filler.table, i + 1);
+    } else {
+        set_raw_element(filler.L, filler.table, i + 1);
+    }
+}
 
 void cull_write_numbers(lua_State *L, int table, const double *numbers, size_t count);
 

@@ -17,6 +17,7 @@ void cull_collection_clear(Collection *collection) {
     ARRAY_FREE(memory, &collection->marks);
     ARRAY_FREE(memory, &collection->movers);
     ARRAY_FREE(memory, &collection->numbers);
+    collection->removals += collection->count;
     collection->count = collection->free_slot = 0;
 }
 
@@ -31,7 +32,7 @@ void cull_collection_claim(Collection *collection, uint32_t slot) {
     } else {
         collection->births.count++;
     }
-    collection->latest_birth = collection->latest_birth % (VACANT - 1) + 1; // never 0
+    collection->latest_birth = (collection->latest_birth + 1) % VACANT;
     collection->births.at[slot] = collection->latest_birth;
     collection->count++;
 }
@@ -40,6 +41,7 @@ void cull_collection_release(Collection *collection, uint32_t slot) {
     collection->births.at[slot] = VACANT | collection->free_slot;
     collection->free_slot = slot + 1;
     collection->count--;
+    collection->removals++;
 }
 
 // Meanwhile an object's mark is its place among the candidates, plus one.

@@ -24,6 +24,7 @@ struct Collection {
     IdList births; // by slot; its count is the number of slots, free or not
     uint32_t count, latest_birth;
     uint32_t free_slot; // plus one
+    uint64_t removals;
 
     // Working space, which any other call may overwrite.
     Hits hits;
@@ -56,6 +57,14 @@ static inline bool collection_still_has(const Collection *collection, uint32_t s
     return slot < collection->births.count && collection->births.at[slot] == birth;
 }
 
+// Whether the slot's object was already there when `latest_birth` had that value. Births wrap.
+static inline bool collection_has_since(const Collection *collection, uint32_t slot,
+                                        uint32_t latest_birth) {
+    return collection_has(collection, slot) &&
+           (collection->births.at[slot] - latest_birth - 1) % VACANT >=
+               (collection->latest_birth - latest_birth) % VACANT;
+}
+
 static inline Aabb collection_bounds(const Collection *collection, uint32_t slot) {
     return collection->kind->bounds(collection, slot);
 }
@@ -66,6 +75,9 @@ static inline Mat4 collection_matrix(const Collection *collection, size_t move) 
     memcpy(&matrix, collection->numbers.at + 16 * move, sizeof matrix);
     return matrix;
 }
+
+// How far ahead in a list of slots their objects are fetched.
+enum { LOOK_AHEAD = 16 };
 
 // How many moves ahead each link of the chain from a slot to its row is fetched.
 enum { PLACE_LEAD = 24, LEAF_LEAD = 16, ROW_LEAD = 8 };

@@ -19,12 +19,20 @@ static uint32_t *recent_entry(LadderPool *pool, const Ladder *ladder) {
     return &pool->recent[hash / (UINT64_MAX / RECENT_LADDERS + 1)];
 }
 
+static SharedLadder unused_copy(const Ladder *ladder) {
+    SharedLadder shared = {.ladder = *ladder, .starts = {INFINITY, 0}};
+    for (int step = 0; step <= MAX_STEPS; step++) {
+        shared.starts[step + 2] = step < ladder->step_count ? ladder->steps[step] : INFINITY;
+    }
+    return shared;
+}
+
 bool cull_ladders_reserve(LadderPool *pool, Memory *memory) {
     if (!ARRAY_RESERVE(memory, &pool->shared, pool->shared.count + 2)) {
         return false;
     }
     if (pool->shared.count == 0) {
-        pool->shared.at[pool->shared.count++].ladder = LADDER_NONE;
+        pool->shared.at[pool->shared.count++] = unused_copy(&LADDER_NONE);
     }
     return true;
 }
@@ -38,7 +46,7 @@ uint32_t cull_ladders_acquire(LadderPool *pool, const Ladder *ladder) {
         !ladder_equal(&pool->shared.at[*recent].ladder, ladder)) {
         *recent = pool->first_free ? pool->first_free : (uint32_t)pool->shared.count++;
         pool->first_free = pool->shared.at[*recent].next_free;
-        pool->shared.at[*recent] = (SharedLadder){.ladder = *ladder};
+        pool->shared.at[*recent] = unused_copy(ladder);
     }
     pool->shared.at[*recent].users++;
     pool->user_count++;

@@ -30,6 +30,7 @@ static inline unsigned ladder_level(const Ladder *ladder, double distance) {
 
 typedef struct {
     Ladder ladder;
+    double starts[MAX_STEPS + 3]; // by level from 1; infinite for a level that it does not have
     uint32_t users;
     uint32_t next_free;
 } SharedLadder;

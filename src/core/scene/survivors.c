@@ -1,7 +1,7 @@
 // Culls a batch of instances, and packs what is left into draws.
 #include "core/scene/instances.h"
 
-enum { LOOK_AHEAD = 16, LEVELS = MAX_STEPS + 1 };
+enum { LEVELS = MAX_STEPS + 1 };
 
 static inline void prefetch_record(const Instances *instances, const IdList *slots, size_t i) {
     if (i + LOOK_AHEAD < slots->count) {

@@ -11,25 +11,29 @@ typedef struct {
 
 #define POLICY_DEFAULTS ((Policy){.query = QUERY_DEFAULTS, .lod_scale = 1})
 
-// What is known of the object that was last seen in a slot.
+// Kept small, since a cull visits these in no order. Levels count from 1 here.
 typedef struct {
-    uint32_t birth, frame;
-    uint8_t level;
-    uint8_t next_level; // of whatever is in the slot now, until the cull commits
+    uint8_t level;      // 0 unless it is in the visible set
+    uint8_t next_level; // from judging to committing
     bool announced;     // its `enter` has been delivered, and its `leave` has not
 } Sighting;
 
-// An announced object, which may since have been removed from the scene.
+// An announced object.
 typedef struct {
-    uint32_t slot, birth, key;
+    uint32_t slot, key;
+    bool is_gone; // it has been removed from the scene, and the slot may be another's
 } Member;
 
 typedef struct {
     Memory *memory;
     Policy policy;
-    uint32_t frame;
     ARRAY(Sighting) sightings; // by slot
-    IdList visible, levels;
+    IdList visible;
+    ARRAY(uint8_t) levels; // of those
+
+    // The scene's counts when the view last forgot removed objects. All that it lists are older.
+    uint64_t removals;
+    uint32_t latest_birth;
 
     ARRAY(Member) members;
     IdList entering;
@@ -41,20 +45,22 @@ typedef struct {
 
 void cull_view_free(View *view);
 
-// Whether the policy or the scene has a rule that measures from an eye.
-bool cull_view_needs_eye(const View *view, const Scene *scene);
-
 void cull_view_aim(View *view, const Frustums *camera);
 Frustums cull_view_camera(const View *view);
 
-// Applies the limits to the scene's list and questions, and picks levels for what is left.
-bool cull_view_judge(View *view, Scene *scene, Vec3 eye);
+// Takes what has been removed from the scene out of the visible set.
+void cull_view_forget_removed(View *view, const Scene *scene);
 
 // Makes the scene's list the visible set and, if wanted, queues the events that lead to it.
 bool cull_view_commit(View *view, const Scene *scene, bool wants_events);
 
-// Takes what has been removed from the scene out of the visible set.
-void cull_view_prune(View *view, const Scene *scene);
+// policy.c
+
+// Whether the policy or the scene has a rule that measures from an eye.
+bool cull_view_needs_eye(const View *view, const Scene *scene);
+
+// Applies the limits to the scene's list and questions, and picks levels for what is left.
+bool cull_view_judge(View *view, Scene *scene, Vec3 eye);
 
 // events.c
 
