@@ -26,7 +26,6 @@ endif()
 
 # What every C file of the project is compiled with.
 add_library(cull_options INTERFACE)
-target_compile_features(cull_options INTERFACE c_std_11)
 target_include_directories(cull_options INTERFACE src)
 target_include_directories(cull_options SYSTEM INTERFACE ${LUA_INCLUDE_DIR} ${CGLM_INCLUDE_DIR})
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
@@ -51,6 +50,7 @@ if(UNIX)
   target_link_libraries(cull_options INTERFACE m)
 endif()
 
+set(CMAKE_C_STANDARD 11)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_UNITY_BUILD OFF) # each kernel's file defines the same names
