@@ -17,3 +17,7 @@ if(CULL_SANITIZE MATCHES "fuzzer-no-link")
   add_executable(scene_fuzzer scene_fuzzer.c)
   target_link_libraries(scene_fuzzer PRIVATE cull_test_support -fsanitize=fuzzer)
 endif()
+
+if(UNIX AND NOT CMAKE_CROSSCOMPILING AND NOT CULL_SANITIZE MATCHES "fuzzer")
+  add_subdirectory(hosted)
+endif()

@@ -33,6 +33,7 @@ void world_close(World *world) {
         cull_shadow_history_free(&world->histories[kind]);
     }
     ARRAY_FREE(&world->memory, &world->candidates);
+    ARRAY_FREE(&world->memory, &world->entered);
     CHECK(world->memory.bytes == 0 && world->heap.bytes == 0);
 }
 
@@ -76,6 +77,17 @@ static void digest_object(Digest *state, const Scene *scene, uint32_t slot) {
     }
 }
 
+// Even a cull that fails forgets what has been removed.
+static void digest_view(Digest *state, const View *view, const Collection *collection) {
+    uint64_t sum = view->members.count;
+    for (size_t i = 0; i < view->visible.count; i++) {
+        if (collection_has_since(collection, view->visible.at[i], view->latest_birth)) {
+            sum += set_term(view->visible.at[i], view->levels.at[i]);
+        }
+    }
+    digest_add(state, sum);
+}
+
 Digest world_state(const World *world) {
     Digest state = world->instances.version;
     digest_list(&state, &world->instances.collection.births);
@@ -85,8 +97,7 @@ Digest world_state(const World *world) {
             digest_object(&state, &world->scene, slot);
         }
     }
-    digest_set(&state, &world->view.visible);
-    digest_add(&state, set_term(world->view.frame, (uint32_t)world->view.members.count));
+    digest_view(&state, &world->view, &world->scene.collection);
     for (int kind = 0; kind < LIGHT_KINDS; kind++) {
         for (int pass = 0; pass < world->histories[kind].count; pass++) {
             digest_set(&state, &world->histories[kind].casters[pass]);

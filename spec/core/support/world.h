@@ -20,6 +20,7 @@ typedef struct {
     Scene scene;
     Instances instances;
     View view;
+    IdList entered; // by slot: the birth of the object that the events say is in view, or 0
     ShadowHistory histories[LIGHT_KINDS];
     Candidates candidates;
     Digest answer; // of the latest operation

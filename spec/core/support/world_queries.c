@@ -114,18 +114,30 @@ bool cast_ray(World *world, Random *random) {
     return true;
 }
 
-static void digest_view(World *world) {
+// Replaying the events must give the visible set, and none of them may be needless.
+static void replay_events(World *world) {
     View *view = &world->view;
+    const uint32_t *births = world->scene.collection.births.at;
+    uint32_t *entered = world->entered.at;
+    for (Event event; (event = cull_view_peek_event(view, &world->scene)).kind != EVENT_NONE;) {
+        cull_view_take_event(view, &event);
+        uint32_t slot = event.member.slot;
+        CHECK((entered[slot] == 0) == (event.kind == EVENT_ENTER));
+        CHECK(!lists(&view->visible, slot) || entered[slot] != births[slot]);
+        entered[slot] = event.kind == EVENT_ENTER ? births[slot] : 0;
+    }
+    CHECK(view->members.count == view->visible.count);
+    for (size_t i = 0; i < view->visible.count; i++) {
+        CHECK(entered[view->visible.at[i]] == births[view->visible.at[i]]);
+    }
+}
+
+static void digest_levels(Digest *digest, const View *view) {
     uint64_t sum = 0;
     for (size_t i = 0; i < view->visible.count; i++) {
         sum += set_term(view->visible.at[i], view->levels.at[i]);
     }
-    digest_add(&world->answer, sum);
-    for (Event event; (event = cull_view_peek_event(view, &world->scene)).kind != EVENT_NONE;) {
-        cull_view_take_event(view, &event);
-        sum += set_term(event.member.birth, event.kind);
-    }
-    digest_add(&world->answer, sum);
+    digest_add(digest, sum);
 }
 
 bool cull_view(World *world, Random *random) {
@@ -142,12 +154,15 @@ bool cull_view(World *world, Random *random) {
     Selection selection;
     cull_selection_for_camera(&selection, &eyes.all, &policy->query);
     cull_view_aim(view, &eyes.all);
-    if (!cull_scene_select(scene, &selection) || !cull_view_judge(view, scene, policy->query.eye) ||
+    if (!ARRAY_RESERVE(&world->memory, &world->entered, scene->collection.births.count) ||
+        !cull_scene_select(scene, &selection) || !cull_view_judge(view, scene, policy->query.eye) ||
         !finish(world, &policy->query) || !cull_view_commit(view, scene, wants_events)) {
         return false;
     }
-    digest_view(world);
-    CHECK(!wants_events || view->members.count == view->visible.count);
+    digest_levels(&world->answer, view);
+    if (wants_events) {
+        replay_events(world);
+    }
     return true;
 }
 

@@ -1,0 +1,94 @@
+-- The calls that allocate, each on a world. `read` puts a result into a form that can be compared.
+local World = require "hosted.world"
+local cull = require "cull"
+
+local box, camera, set_of = World.box, World.camera, World.set_of
+local module_file = package.cpath:gsub("%?", "cull/core") -- CTest gives it a single template
+local open_module = assert(package.loadlib(module_file, "luaopen_cull_core"))
+
+local TURNED = cull.mat4.trs({ 1, 2, 3 }, { 0, 1, 0, 1 })
+local ORIGIN, ALONG_X = { -5, 0, 0 }, { 1, 0, 0 }
+local SPHERE = cull.Sphere.new({ 0, 0, 0 }, 20)
+local BESIDE_THE_NAMED = cull.Aabb.from_min_max({ 3, -9, -99 }, { 99, 9, 9 })
+local STEREO = { camera, World.narrow }
+local IN_GROUP = { group = "group" }
+local FILTERED = { filter = World.keep }
+local QUERY = { filter = World.keep, sort = "far", exact = true }
+local EVERY_OPTION = {
+  transform = TURNED,
+  margin = 1,
+  group = "group",
+  is_visible = World.keep,
+  lods = { 10, 20 },
+}
+
+local calls = {}
+
+local function call(name, run, read)
+  calls[#calls + 1] = { name = name, run = run, read = read }
+end
+
+-- stylua: ignore start
+call("opening the module", function() return open_module() end, type)
+call("Scene.new", function() return cull.Scene.new() end)
+call("scene:add of an integer", function(w) return w.scene:add(1000, box, EVERY_OPTION) end)
+call("scene:add of a string", function(w) return w.scene:add("new", box) end)
+call("scene:add of instances", function(w) return w.scene:add("batch", w.instances) end)
+call("scene:add_group", function(w) return w.scene:add_group("new group", IN_GROUP) end)
+call("scene:set", function(w) return w.scene:set(1, EVERY_OPTION) end)
+call("scene:get", function(w) return w.scene:get(2) end)
+call("scene:set_bounds", function(w) return w.scene:set_bounds(1, w.instances) end)
+call("scene:set_transform", function(w) return w.scene:set_transform(1, TURNED) end)
+call("scene:set_positions", function(w) return w.scene:set_positions(w.items, w.positions) end)
+call("scene:set_transforms", function(w) return w.scene:set_transforms(w.items, w.matrices) end)
+call("scene:remove", function(w) return w.scene:remove("named") end)
+call("scene:clear", function(w) return w.scene:clear() end)
+call("scene:items", function(w) return w.scene:items() end, set_of)
+call("scene:begin_frame", function(w) return w.scene:begin_frame() end)
+call("scene:cull", function(w) return w.scene:cull(camera) end, set_of)
+call("scene:cull with a query", function(w) return w.scene:cull(STEREO, nil, QUERY) end, set_of)
+call("scene:query_aabb into a Buffer", function(w)
+  return w.scene:query_aabb(BESIDE_THE_NAMED, w.out)
+end)
+call("scene:query_sphere", function(w) return w.scene:query_sphere(SPHERE, nil, QUERY) end, set_of)
+call("scene:raycast", function(w) return w.scene:raycast(ORIGIN, ALONG_X, FILTERED) end)
+call("scene:raycast_all", function(w) return w.scene:raycast_all(ORIGIN, ALONG_X) end)
+call("View.new", function(w) return cull.View.new(w.scene, QUERY) end)
+call("view:set", function(w) return w.view:set(QUERY) end)
+call("view:cull", function(w) return w.view:cull(camera) end, set_of)
+call("view:explain", function(w) return w.is_used and w.view:explain(2) end)
+call("ShadowRenderer.new", function(w) return cull.ShadowRenderer.new(w.scene, QUERY) end)
+call("shadows:cull of an omni light", function(w)
+  return w.shadows:cull(w.lights.omni)
+end, World.changed_passes)
+call("shadows:cull of a spot", function(w)
+  return w.shadows:cull(w.lights.spot)
+end, World.changed_passes)
+call("shadows:cull of cascades", function(w)
+  return w.shadows:cull(w.lights.sun, camera)
+end, World.changed_passes)
+call("shadows:visible_lights", function(w)
+  return w.shadows:visible_lights({ w.lights.omni, w.lights.sun }, camera)
+end)
+call("Instances.new", function() return cull.Instances.new({ box, SPHERE }, { lods = { 5 } }) end)
+call("instances:add", function(w) return w.instances:add(TURNED, { data = { 7 } }) end)
+call("instances:set", function(w) return w.instances:set(1, { data = { 7 }, geometry = 1 }) end)
+call("instances:set_transforms", function(w)
+  return w.instances:set_transforms(w.items, w.matrices)
+end)
+call("instances:cull", function(w) return select(2, w.instances:cull(camera, w.out, QUERY)) end)
+call("instances:raycast_all", function(w)
+  return w.instances:raycast_all(ORIGIN, ALONG_X, nil, FILTERED)
+end)
+call("instances:partition", function(w)
+  return w.instances:partition { max_draws = 12, camera = camera }
+end)
+call("cells:write", function(w) return w.cells:write(w.buffer) end)
+call("cells:cull", function(w) return select(2, w.cells:cull(camera)) end)
+call("Buffer.new", function() return cull.Buffer.new(100) end)
+call("Buffer.from_string", function() return cull.Buffer.from_string("abcd") end)
+call("Buffer.wrap", function(w) return cull.Buffer.wrap(w.buffer:pointer(), 2, w.buffer) end)
+call("buffer:string", function(w) return w.buffer:string() end)
+-- stylua: ignore end
+
+return calls
