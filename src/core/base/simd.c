@@ -12,7 +12,7 @@ Simd cull_simd_best(Simd cap) {
         return SIMD_SCALAR;
     }
 #if defined(CULL_X86)
-    if (cap >= SIMD_AVX512 && __builtin_cpu_supports("avx512f")) {
+    if (cap >= SIMD_AVX512 && __builtin_cpu_supports("avx512bw")) {
         return SIMD_AVX512;
     }
     return cap >= SIMD_AVX2 && __builtin_cpu_supports("avx2") ? SIMD_AVX2 : SIMD_SSE2;

@@ -1,11 +1,11 @@
-// The SIMD vocabulary on AVX-512F.
+// The SIMD vocabulary on AVX-512F and BW.
 #pragma once
 
 #include "core/base/compiler.h"
 
 #include <immintrin.h>
 
-#define WIDE_TARGET __attribute__((target("avx512f,popcnt")))
+#define WIDE_TARGET __attribute__((target("avx512f,avx512bw,popcnt")))
 #define WIDE FORCE_INLINE WIDE_TARGET
 
 enum { LANES = 16 };
@@ -29,7 +29,19 @@ WIDE uint32_t mask_bits(WideMask mask) { return mask; }
 WIDE WideInts ints_load(const uint32_t *from) { return _mm512_loadu_si512(from); }
 WIDE WideInts ints_splat(uint32_t value) { return _mm512_set1_epi32((int)value); }
 WIDE void ints_store(uint32_t *to, WideInts ints) { _mm512_storeu_si512(to, ints); }
+
+#define WIDE_SHORTS
+typedef __m512i WideShorts;
+WIDE WideShorts shorts_load(const int16_t *from) { return _mm512_loadu_si512((const void *)from); }
+WIDE WideShorts shorts_splat(int32_t pair) { return _mm512_set1_epi32(pair); }
+WIDE WideShorts shorts_add(WideShorts a, WideShorts b) { return _mm512_add_epi16(a, b); }
+WIDE WideShorts shorts_mul_high(WideShorts a, WideShorts b) { return _mm512_mulhi_epi16(a, b); }
+WIDE WideShorts shorts_min(WideShorts a, WideShorts b) { return _mm512_min_epi16(a, b); }
 // clang-format on
+
+WIDE uint32_t shorts_less_bits(WideShorts a, WideShorts b) {
+    return _mm512_cmplt_epi16_mask(a, b);
+}
 
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) {
     return (WideMask)~_mm512_test_epi32_mask(a, b);

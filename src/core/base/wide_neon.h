@@ -31,4 +31,16 @@ WIDE WideInts ints_splat(uint32_t value) { return vdupq_n_u32(value); }
 WIDE void ints_store(uint32_t *to, WideInts ints) { vst1q_u32(to, ints); }
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) { return vceqzq_u32(a & b); }
 WIDE WideInts ints_or_where(WideInts a, WideInts b, WideMask mask) { return a | (b & mask); }
+
+#define WIDE_SHORTS
+typedef int16x8_t WideShorts;
+WIDE WideShorts shorts_load(const int16_t *from) { return vld1q_s16(from); }
+WIDE WideShorts shorts_splat(int32_t pair) { return vreinterpretq_s16_s32(vdupq_n_s32(pair)); }
+WIDE WideShorts shorts_add(WideShorts a, WideShorts b) { return vaddq_s16(a, b); }
+WIDE WideShorts shorts_mul_high(WideShorts a, WideShorts b) { return vqdmulhq_s16(a, b) >> 1; }
+WIDE WideShorts shorts_min(WideShorts a, WideShorts b) { return vminq_s16(a, b); }
 // clang-format on
+
+WIDE uint32_t shorts_less_bits(WideShorts a, WideShorts b) {
+    return vaddvq_u16(vcltq_s16(a, b) & (uint16x8_t){1, 2, 4, 8, 16, 32, 64, 128});
+}

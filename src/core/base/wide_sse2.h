@@ -29,7 +29,19 @@ WIDE uint32_t mask_bits(WideMask mask) { return (uint32_t)_mm_movemask_ps(mask);
 WIDE WideInts ints_load(const uint32_t *from) { return _mm_loadu_si128((const void *)from); }
 WIDE WideInts ints_splat(uint32_t value) { return _mm_set1_epi32((int)value); }
 WIDE void ints_store(uint32_t *to, WideInts ints) { _mm_storeu_si128((void *)to, ints); }
+
+#define WIDE_SHORTS
+typedef __m128i WideShorts;
+WIDE WideShorts shorts_load(const int16_t *from) { return _mm_loadu_si128((const void *)from); }
+WIDE WideShorts shorts_splat(int32_t pair) { return _mm_set1_epi32(pair); }
+WIDE WideShorts shorts_add(WideShorts a, WideShorts b) { return _mm_add_epi16(a, b); }
+WIDE WideShorts shorts_mul_high(WideShorts a, WideShorts b) { return _mm_mulhi_epi16(a, b); }
+WIDE WideShorts shorts_min(WideShorts a, WideShorts b) { return _mm_min_epi16(a, b); }
 // clang-format on
+
+WIDE uint32_t shorts_less_bits(WideShorts a, WideShorts b) {
+    return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(_mm_cmplt_epi16(a, b), _mm_setzero_si128()));
+}
 
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) {
     return _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_and_si128(a, b), _mm_setzero_si128()));

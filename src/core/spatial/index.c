@@ -41,11 +41,18 @@ static Branch make_room(Index *index, const FloatBox *box) {
     return leaf;
 }
 
+static void note_row(Index *index, const Leaf *leaf, uint32_t row) {
+    if (index->flat) {
+        cull_sketch_update(&index->sketch, index->memory, &leaf->block, row);
+    }
+}
+
 static void put_row(Index *index, Branch branch, const Row *row) {
     Leaf *leaf = leaf_at(index, branch);
     cull_tree_append(index, branch, row);
     cull_tree_widen(index, leaf, &row->box, row->layers);
     count_rows(index, leaf, 1);
+    note_row(index, leaf, leaf->block.count - 1);
 }
 
 // Edits only ever widen a leaf. Tightening it once in as many edits as it has rows costs O(1) each.
@@ -62,6 +69,7 @@ static void take_row(Index *index, Place place) {
     block_set_row(&leaf->block, place.row, &last);
     index->places.at[last.slot].row = place.row;
     count_rows(index, leaf, -1);
+    note_row(index, leaf, place.row);
     note_edit(index, place.leaf | LEAF_BIT);
 }
 
@@ -113,6 +121,7 @@ void cull_index_move(Index *index, uint32_t slot, const FloatBox *box) {
     }
     Leaf *leaf = leaf_at(index, place.leaf);
     block_set_box(&leaf->block, place.row, box);
+    note_row(index, leaf, place.row);
     if (!float_box_holds(&leaf->extent.bounds, box)) {
         cull_tree_widen(index, leaf, box, block_ids(&leaf->block, COLUMN_LAYERS)[place.row]);
     }
@@ -125,6 +134,7 @@ void cull_index_set_layers(Index *index, uint32_t slot, uint32_t layers) {
     uint32_t *stored = &block_ids(&leaf->block, COLUMN_LAYERS)[place.row];
     if (*stored != layers) {
         *stored = layers;
+        note_row(index, leaf, place.row);
         FloatBox box = block_box(&leaf->block, place.row);
         cull_tree_widen(index, leaf, &box, layers);
         note_edit(index, place.leaf | LEAF_BIT);
@@ -141,6 +151,7 @@ void cull_index_clear(Index *index) {
     for (size_t i = 0; i < index->leaves.count; i++) {
         cull_block_free(&index->leaves.at[i].block, index->memory);
     }
+    cull_sketch_free(&index->sketch, index->memory);
     ARRAY_FREE(index->memory, &index->nodes);
     ARRAY_FREE(index->memory, &index->leaves);
     ARRAY_FREE(index->memory, &index->places);

@@ -10,7 +10,7 @@
 #include "core/base/simd.h"
 #include "core/spatial/block.h"
 #include "core/spatial/cell.h"
-#include "core/spatial/search.h"
+#include "core/spatial/sketch.h"
 
 // Of items in a scene, or instances in a batch.
 #define MAX_OBJECTS (UINT32_C(1) << 26)
@@ -62,7 +62,8 @@ typedef struct {
     Memory *memory;
     Simd simd;
     bool flat;
-    bool untidy; // memory has run out at some time, so rows may be outside their cells
+    bool untidy;   // memory has run out at some time, so rows may be outside their cells
+    Sketch sketch; // of a flat index's one leaf
     ARRAY(Node) nodes;
     ARRAY(Leaf) leaves;
     ARRAY(Place) places;           // by slot

@@ -6,6 +6,10 @@
 #include "core/spatial/kernel_tests.h"
 #include "core/spatial/tree.h"
 
+#ifdef WIDE_SHORTS
+#include "core/spatial/kernel_sketch.h"
+#endif
+
 #include <string.h>
 
 enum { QUEUED_LEAVES = 64, LIST_SLACK = 64, ALL_OCTANTS = (1 << OCTANTS) - 1 };
@@ -46,6 +50,13 @@ WIDE uint64_t eligible_rows(const Walk *walk, const Leaf *leaf, uint32_t first, 
     return rows & ~rows_without_layers(layers, walk->search->layers, vectors);
 }
 
+WIDE uint32_t *append_rows(uint32_t *end, const uint32_t *ids, uint64_t rows, size_t vectors) {
+    for (size_t v = 0; v < vectors; v++) {
+        end = ints_append(end, ids + v * LANES, (uint32_t)(rows >> (v * LANES) & low_bits(LANES)));
+    }
+    return end;
+}
+
 // Appends the rows of one group that any of the volumes `from` to `to` holds.
 WIDE uint32_t *scan_group(const Walk *walk, const Visit *visit, int from, int to, uint32_t first,
                           size_t vectors, uint32_t *end) {
@@ -58,12 +69,43 @@ WIDE uint32_t *scan_group(const Walk *walk, const Visit *visit, int from, int to
         }
     }
     uint64_t kept = eligible_rows(walk, leaf, first, vectors) & ~outside;
-    const uint32_t *ids = block_ids(&leaf->block, walk->id_column) + first;
-    for (size_t v = 0; v < vectors; v++) {
-        end = ints_append(end, ids + v * LANES, (uint32_t)(kept >> (v * LANES) & low_bits(LANES)));
-    }
-    return end;
+    return append_rows(end, block_ids(&leaf->block, walk->id_column) + first, kept, vectors);
 }
+
+#ifdef WIDE_SHORTS
+// Scans a flat index's leaf by its sketch, for as long as that settles most rows. Returns how far.
+WIDE_TARGET static uint32_t scan_sketched(const Walk *walk, const Visit *visit, int number,
+                                          uint32_t **list_end) {
+    const Leaf *leaf = leaf_at(walk->index, visit->branch);
+    const Block block = leaf->block;
+    const Volume *volume = &walk->search->volumes[number];
+    const uint32_t *ids = block_ids(&block, walk->id_column);
+    const bool all_eligible = leaf->common_layers & walk->search->layers;
+    SketchVolume rough;
+    if (!cull_sketch_volume(&walk->index->sketch, volume, visit->tests[number], &rough)) {
+        return 0;
+    }
+    uint32_t *end = *list_end;
+    uint32_t first = 0;
+    for (uint32_t retested = 0;
+         first + SKETCH_ROWS <= block.count && retested <= first / 2 + 4 * SKETCH_ROWS;) {
+        Guesses guesses;
+        guess_rows(&walk->index->sketch, &rough, first, &guesses);
+        for (size_t v = 0; v < SKETCH_VECTORS; v++, first += SHORT_LANES) {
+            uint64_t kept = guesses.inside[v];
+            if (guesses.doubtful[v]) {
+                kept = ~rows_outside(volume, visit->tests[number],
+                                     (Columns){block.sides + first, block.capacity}, 2);
+                retested += SHORT_LANES;
+            }
+            kept &= all_eligible ? UINT64_MAX : eligible_rows(walk, leaf, first, 2);
+            end = append_rows(end, ids + first, kept, 2);
+        }
+    }
+    *list_end = end;
+    return first;
+}
+#endif
 
 WIDE uint32_t *copy_ids(const Walk *walk, const Block *block, uint32_t *end) {
     const uint32_t *ids = block_ids(block, walk->id_column);
@@ -87,6 +129,11 @@ WIDE bool scan_leaf(const Walk *walk, const Visit *visit, int from, int to) {
         end = copy_ids(walk, &leaf->block, end);
     } else {
         uint32_t first = 0;
+#ifdef WIDE_SHORTS
+        if (walk->index->sketch.columns && from + 1 == to) {
+            first = scan_sketched(walk, visit, from, &end);
+        }
+#endif
         for (; first + GROUP_ROWS / 2 < count; first += GROUP_ROWS) {
             end = scan_group(walk, visit, from, to, first, GROUP_VECTORS, end);
         }
@@ -185,7 +232,7 @@ WIDE bool walk_tree(const Walk *walk, SearchMode mode, int volumes) {
     Visit queue[QUEUED_LEAVES + CHILDREN];
     size_t depth = 1;
     size_t queued = 0;
-    stack[0].branch = 0;
+    stack[0] = (Visit){0};
     for (int i = 0; i < volumes; i++) {
         stack[0].tests[i] = walk->search->volumes[i].tests;
     }
