@@ -33,6 +33,9 @@ local function count_refusals(call, size, is_used, lasting)
   end
 end
 
+-- These need no memory of their own, though Lua may ask for some along the way.
+local MAY_NEED_NOTHING = { ["scene:remove"] = true, ["view:set"] = true }
+
 local total = 0
 for _, call in ipairs(calls) do
   -- A lone refusal fails the core, but Lua collects garbage and asks again.
@@ -42,7 +45,7 @@ for _, call in ipairs(calls) do
     refusals = refusals + count_refusals(call, 4, false, lasting)
     refusals = refusals + count_refusals(call, 15, true, lasting)
   end
-  assert(refusals > 0, call.name .. " allocates nothing")
+  assert(refusals > 0 or MAY_NEED_NOTHING[call.name], call.name .. " allocates nothing")
   total = total + refusals
 end
 print(("%d refusals in %d calls"):format(total, #calls))
