@@ -12,7 +12,7 @@ local RANGES = { { range = 40, target = 20 }, { range = 120, target = 8 } }
 local function race(case, options, goals)
   local subject, frames = omni_scene.new(options)
   local passes = cglm.contender("six cglm passes", frames)
-  local entries = harness.race(frames, { subject, passes })
+  local entries = harness.race(frames, { subject, passes }, goals and harness.PATIENT)
   report.speed(
     ("%s, %s (%s)"):format(options.index, case, report.count(entries)),
     subject,

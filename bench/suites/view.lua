@@ -45,7 +45,7 @@ local function race_plain_cull(world, kind, goals)
     local view = policy:contender("view:cull", trial.cameras)
     local plain = subjects.into_table(policy.scene, trial.cameras)
     local summary = check_view(policy, trial, view, plain)
-    harness.time(#trial.frames, { view, plain })
+    harness.time(#trial.frames, { view, plain }, goals and harness.PATIENT)
     report.cost(trial.name, view, plain, goals)
     report.note("%s", summary)
   end

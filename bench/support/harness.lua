@@ -23,6 +23,9 @@ local harness = {}
 
 ---@type bench.Schedule
 harness.USUAL = { rounds = 7, turn = 0.03 }
+---For rows that are close to a target. A busy neighbour on a shared machine can last for seconds.
+---@type bench.Schedule
+harness.PATIENT = { rounds = 60, turn = 0.03 }
 ---For work so long that it outlasts most disturbances.
 ---@type bench.Schedule
 harness.BRIEF = { rounds = 3, turn = 0.03 }

@@ -26,7 +26,13 @@ local open_world = {}
 ---@type bench.Setting[]
 open_world.SETTINGS = {
   { name = "uniform", make = worlds.uniform, count = 10000 },
-  { name = "uniform", make = worlds.uniform, count = COUNT, is_main = true },
+  {
+    name = "uniform",
+    make = worlds.uniform,
+    count = COUNT,
+    is_main = true,
+    schedule = harness.PATIENT,
+  },
   { name = "uniform", make = worlds.uniform, count = 1000000, schedule = harness.BRIEF },
   { name = "clustered", make = worlds.clustered, count = COUNT },
   { name = "sorted", make = worlds.sorted, count = COUNT },

@@ -1,4 +1,4 @@
--- Runs the callbacks of a cull from Lua, so that they may yield, on LuaJIT too.
+-- Runs the callbacks of a cull on LuaJIT, where they could not yield if C called them.
 --
 -- The C side returns either false and its results, or a job, a callback and its arguments.
 

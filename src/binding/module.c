@@ -29,7 +29,7 @@ static const Type *const TYPES[] = {
 // The stack while the module opens.
 enum { SHARED_TABLE = 1, CORE, PUBLIC, DEFERRED_LIST };
 
-#define OWN_TYPE ((const Type *)lua_touserdata(L, lua_upvalueindex(4)))
+#define OWN_TYPE ((const Type *)lua_touserdata(L, OWN_ENTRY))
 
 static int close_object(lua_State *L) {
     return cull_close(L, OWN_TYPE);
@@ -51,41 +51,57 @@ static int simd(lua_State *L) {
 }
 
 // Sets a field of the table on top to a function that knows its name for errors.
-static void set_function(lua_State *L, const Type *type, const char *mark, luaL_Reg entry,
-                         bool is_deferred) {
+static void set_closure(lua_State *L, const char *owner, const char *mark, luaL_Reg entry,
+                        bool is_wrapped, const void *own_entry) {
     lua_pushvalue(L, SHARED_TABLE);
-    lua_pushfstring(L, "%s%s%s", type ? type->name : "cull", mark, entry.name);
-    lua_pushboolean(L, is_deferred);
-    lua_pushlightuserdata(L, (void *)type);
+    lua_pushfstring(L, "%s%s%s", owner, mark, entry.name);
+    lua_pushboolean(L, is_wrapped);
+    lua_pushlightuserdata(L, (void *)own_entry);
     lua_pushcclosure(L, entry.func, 4);
     lua_setfield(L, -2, entry.name);
 }
 
-static void set_functions(lua_State *L, const Type *type, const char *mark, const luaL_Reg *entries,
-                          bool are_deferred) {
+static void set_function(lua_State *L, const Type *type, const char *mark, luaL_Reg entry) {
+    set_closure(L, type->name, mark, entry, false, type);
+}
+
+static void set_functions(lua_State *L, const Type *type, const char *mark,
+                          const luaL_Reg *entries) {
     for (; entries && entries->name; entries++) {
-        set_function(L, type, mark, *entries, are_deferred);
+        set_function(L, type, mark, *entries);
     }
+}
+
+static void set_deferred_methods(lua_State *L, const Type *type) {
+#ifdef CAN_YIELD_ACROSS_C
+    for (const luaL_Reg *entry = type->deferred; entry->name; entry++) {
+        set_closure(L, type->name, ":", (luaL_Reg){entry->name, cull_job_dispatch}, false, entry);
+    }
+#else
+    lua_pushvalue(L, -1);
+    lua_newtable(L);
+    for (const luaL_Reg *entry = type->deferred; entry->name; entry++) {
+        set_closure(L, type->name, ":", *entry, true, NULL);
+    }
+    lua_rawset(L, DEFERRED_LIST); // for init.lua to wrap
+#endif
 }
 
 static void push_methods(lua_State *L, const Type *type) {
     lua_newtable(L);
-    set_functions(L, type, ":", type->methods, false);
+    set_functions(L, type, ":", type->methods);
     if (type->release && type->methods) {
-        set_function(L, type, ":", (luaL_Reg){"close", close_object}, false);
+        set_function(L, type, ":", (luaL_Reg){"close", close_object});
     }
     if (type->deferred) {
-        lua_pushvalue(L, -1);
-        lua_newtable(L);
-        set_functions(L, type, ":", type->deferred, true);
-        lua_rawset(L, DEFERRED_LIST);
+        set_deferred_methods(L, type);
     }
 }
 
 static void open_type(lua_State *L, const Type *type) {
     if (type->constructors) {
         lua_newtable(L);
-        set_functions(L, type, ".", type->constructors, false);
+        set_functions(L, type, ".", type->constructors);
         lua_setfield(L, PUBLIC, type->name);
     }
     lua_pushlightuserdata(L, (void *)type);
@@ -100,7 +116,7 @@ static void open_type(lua_State *L, const Type *type) {
                                     {"__close", type->release ? close_object : NULL}};
     for (size_t i = 0; i < sizeof metamethods / sizeof *metamethods; i++) {
         if (metamethods[i].func) {
-            set_function(L, type, ":", metamethods[i], false);
+            set_function(L, type, ":", metamethods[i]);
         }
     }
     lua_rawset(L, SHARED_TABLE);
@@ -151,9 +167,9 @@ int luaopen_cull_core(lua_State *L) {
         open_type(L, TYPES[i]);
     }
     lua_setfield(L, CORE, "deferred");
-    set_function(L, NULL, ".", (luaL_Reg){"simd", simd}, false);
+    set_closure(L, "cull", ".", (luaL_Reg){"simd", simd}, false, NULL);
     lua_setfield(L, CORE, "public");
-    set_function(L, NULL, ".", (luaL_Reg){"resume", cull_job_resume}, true);
-    set_function(L, NULL, ".", (luaL_Reg){"latest_camera", cull_view_latest_camera}, false);
+    set_closure(L, "cull", ".", (luaL_Reg){"resume", cull_job_resume}, true, NULL);
+    set_closure(L, "cull", ".", (luaL_Reg){"latest_camera", cull_view_latest_camera}, false, NULL);
     return 1;
 }

@@ -48,28 +48,34 @@ static Scene *begin(lua_State *L, ViewCall *call, const Frustums *camera, Select
 // Neighbours in the list are neighbours in the world, so most elements hold the right level
 // already.
 static void push_levels(lua_State *L, LuaView *self) {
-    enum { BATCH = 256 };
+    enum { BATCH = 64 };
     const uint8_t *levels = self->view.levels.at;
     size_t count = self->view.visible.count;
-    check_memory(L, ARRAY_RESERVE(&self->owner.memory, &self->written, count));
+    check_memory(L, ARRAY_RESERVE(&self->owner.memory, &self->written, count + 1));
     cull_push_value(L, 1, VIEW_LODS);
     Filler lods = filler_of(L, lua_gettop(L));
     uint8_t *written = self->written.at;
     size_t trusted = lua_rawlen(L, lods.table) == self->written.count ? self->written.count : 0;
     self->written.count = 0; // should the table fail to grow
-    for (size_t i = 0; i < count;) {
+    memset(written + trusted, 0, count > trusted ? count - trusted : 0); // no level is 0
+    for (size_t first = 0; first < count; first += BATCH) {
+        size_t size = count - first < BATCH ? count - first : BATCH;
+        if (memcmp(written + first, levels + first, size) == 0) {
+            continue;
+        }
         size_t stale[BATCH]; // listed first, as a branch on each would often be mispredicted
         size_t stale_count = 0;
-        for (; i < count && stale_count < BATCH; i++) {
+        for (size_t i = first; i < first + size; i++) {
             stale[stale_count] = i;
-            stale_count += (size_t)(written[i] != levels[i]) | (size_t)(i >= trusted);
+            stale_count += written[i] != levels[i];
         }
-        for (size_t k = 0; k < stale_count; k++) {
-            written[stale[k]] = levels[stale[k]];
-            push_integer(L, levels[stale[k]]);
-            fill(lods, stale[k]);
+        for (size_t i = 0; i < stale_count; i++) {
+            push_integer(L, levels[stale[i]]);
+            fill(lods, stale[i]);
         }
+        memcpy(written + first, levels + first, size);
     }
+
     cull_end_list(L, lods.table, count);
     self->written.count = count;
 }
@@ -78,11 +84,16 @@ static int return_visible(lua_State *L, Call *call) {
     const ViewCall *cull = (const ViewCall *)call;
     const View *view = view_at(L, 1);
     const IdList visible = view->visible;
-    cull_write_items(L, cull->inquiry.subject, &visible, cull->out);
+    Scene *scene = scene_at(L, cull->inquiry.subject);
+    if (scene->keyless_count) {
+        cull_write_items(L, cull->inquiry.subject, &visible, cull->out);
+    } else {
+        cull_write_keys(L, view->keys, cull->out);
+    }
 
     cull_push_list(L, cull->out.index, visible.count);
     push_levels(L, lua_touserdata(L, 1));
-    cull_scene_mark_seen(scene_at(L, cull->inquiry.subject), &visible);
+    cull_scene_mark_seen(scene, &visible);
     return cull_job_return(L, lua_touserdata(L, 1), 3);
 }
 
@@ -93,10 +104,12 @@ enum { EVENT_VIEW = SAVED + 1, EVENT_SCENE, EVENT_VALUES, EVENT_MEMBERS };
 static void push_event_item(lua_State *L, const Scene *scene, const Event *event) {
     size_t position = (size_t)event->member.slot + 1;
     if (event->kind == EVENT_ENTER) {
-        cull_push_item(L, EVENT_SCENE, event->member.slot);
-        if (scene_flag(scene, event->member.slot, OBJECT_KEYLESS)) {
+        if (scene->keyless_count && scene_flag(scene, event->member.slot, OBJECT_KEYLESS)) {
+            cull_push_item(L, EVENT_SCENE, event->member.slot);
             lua_pushvalue(L, -1);
             set_raw_element(L, EVENT_MEMBERS, position);
+        } else {
+            push_integer(L, event->member.key);
         }
     } else if (raw_element(L, EVENT_MEMBERS, position) == LUA_TNIL) {
         lua_pop(L, 1);
@@ -145,8 +158,8 @@ static int commit(lua_State *L, Call *call) {
         cull_write_items(L, cull->inquiry.subject, list, cull->out);
     }
     bool wants_events = has_callback(L, VIEW_ON_ENTER) || has_callback(L, VIEW_ON_LEAVE);
-    check_memory(L, cull_view_commit(view, scene, wants_events));
-    if (cull_view_peek_event(view, scene).kind == EVENT_NONE) {
+    check_memory(L, cull_view_commit(view, scene));
+    if (!wants_events || cull_view_peek_event(view, scene).kind == EVENT_NONE) {
         return return_visible(L, call);
     }
     call->finish = return_visible;

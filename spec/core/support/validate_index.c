@@ -129,7 +129,7 @@ static Tally survey_child(Survey *survey, Link link) {
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than TOP_LEVEL
 static Tally survey_children(Survey *survey, Branch parent) {
     const Node *node = &survey->index->nodes.at[parent];
-    expect(&survey->flaw, all_zero(node->zeros, OCTANTS), "padding is not zero");
+
     Tally total = {EXTENT_EMPTY, 0};
     for (int lane = 0; lane < CHILDREN; lane++) {
         Tally child = survey_child(survey, (Link){parent, lane});

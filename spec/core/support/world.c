@@ -79,7 +79,11 @@ static void digest_object(Digest *state, const Scene *scene, uint32_t slot) {
 
 // Even a cull that fails forgets what has been removed.
 static void digest_view(Digest *state, const View *view, const Collection *collection) {
-    uint64_t sum = view->members.count;
+    uint64_t sum = 0;
+    for (size_t slot = 0; slot < view->sightings.capacity; slot++) {
+        sum += view->sightings.at[slot].notice != UNANNOUNCED &&
+               collection_has_since(collection, (uint32_t)slot, view->latest_birth);
+    }
     for (size_t i = 0; i < view->visible.count; i++) {
         if (collection_has_since(collection, view->visible.at[i], view->latest_birth)) {
             sum += set_term(view->visible.at[i], view->levels.at[i]);

@@ -126,7 +126,11 @@ static void replay_events(World *world) {
         CHECK(!lists(&view->visible, slot) || entered[slot] != births[slot]);
         entered[slot] = event.kind == EVENT_ENTER ? births[slot] : 0;
     }
-    CHECK(view->members.count == view->visible.count);
+    size_t members = 0;
+    for (size_t slot = 0; slot < world->entered.capacity; slot++) {
+        members += entered[slot] != 0;
+    }
+    CHECK(members == view->visible.count);
     for (size_t i = 0; i < view->visible.count; i++) {
         CHECK(entered[view->visible.at[i]] == births[view->visible.at[i]]);
     }
@@ -156,7 +160,7 @@ bool cull_view(World *world, Random *random) {
     cull_view_aim(view, &eyes.all);
     if (!ARRAY_RESERVE(&world->memory, &world->entered, scene->collection.births.count) ||
         !cull_scene_select(scene, &selection) || !cull_view_judge(view, scene, policy->query.eye) ||
-        !finish(world, &policy->query) || !cull_view_commit(view, scene, wants_events)) {
+        !finish(world, &policy->query) || !cull_view_commit(view, scene)) {
         return false;
     }
     digest_levels(&world->answer, view);

@@ -45,6 +45,8 @@ static inline void push_length(lua_State *L, int table) {
 
 #else
 
+#define CAN_YIELD_ACROSS_C
+
 static inline int raw_element(lua_State *L, int table, size_t position) {
     return lua_rawgeti(L, table, (lua_Integer)position);
 }

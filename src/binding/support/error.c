@@ -72,7 +72,7 @@ void cull_fail(lua_State *L, const char *format, ...) {
     char message[MESSAGE_BYTES];
     FORMAT_INTO(message, format);
     lua_settop(L, 0);
-    luaL_where(L, lua_toboolean(L, IS_DEFERRED) ? 2 : 1); // past the dispatcher's frame
+    luaL_where(L, lua_toboolean(L, IS_WRAPPED) ? 2 : 1); // past the dispatcher's frame
     lua_pushfstring(L, "%s: %s", lua_tostring(L, CALL_NAME), message);
     lua_concat(L, 2);
     lua_error(L);

@@ -111,6 +111,35 @@ int cull_job_resume(lua_State *L) {
     return advance(L, job, job->step);
 }
 
+#ifdef CAN_YIELD_ACROSS_C
+static int settle(lua_State *L, int returned);
+
+static int resume_with_answer(lua_State *L) {
+    lua_replace(L, ANSWER);
+    lua_settop(L, SAVED); // the step's own three values are still in place
+    Job *job = lua_touserdata(L, JOB);
+    check_open(L, job);
+    return advance(L, job, job->step);
+}
+
+static int after_yield(lua_State *L, int status, lua_KContext context) {
+    (void)status, (void)context;
+    return settle(L, resume_with_answer(L));
+}
+
+static int settle(lua_State *L, int returned) {
+    while (lua_toboolean(L, -returned)) {
+        lua_callk(L, returned - 2, 1, 0, after_yield);
+        returned = resume_with_answer(L);
+    }
+    return returned - 1;
+}
+
+int cull_job_dispatch(lua_State *L) {
+    return settle(L, ((const luaL_Reg *)lua_touserdata(L, OWN_ENTRY))->func(L));
+}
+#endif
+
 int cull_job_return(lua_State *L, const Owner *owner, int results) {
     lua_pushboolean(L, false);
     lua_insert(L, -results - 1);

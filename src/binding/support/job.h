@@ -1,9 +1,9 @@
 // Calls that wait for callbacks.
 //
-// A callback may yield, which LuaJIT cannot do across C, so C never calls one. A deferred method
-// returns either false and its results, or a job, a callback and its arguments. The dispatcher in
-// Lua makes that call and hands the answer to `resume`, which returns in the same two ways. A job
-// holds all that its call needs, so it may be left waiting for ever.
+// A deferred method never calls one. It returns either false and its results, or a job, a callback
+// and its arguments. A dispatcher makes that call and hands the answer to `resume`, which returns
+// in the same two ways. A job holds all that its call needs, so a callback may yield, or raise and
+// leave it waiting for ever. LuaJIT cannot yield across C, so there the dispatcher is in Lua.
 #pragma once
 
 #include "binding/support/object.h"
@@ -54,6 +54,11 @@ Job *cull_job_take(lua_State *L, const Call *call);
 int cull_job_start(lua_State *L, Job *job, Step step);
 
 int cull_job_resume(lua_State *L);
+
+#ifdef CAN_YIELD_ACROSS_C
+// Runs the deferred method that is the luaL_Reg in the function's OWN_ENTRY.
+int cull_job_dispatch(lua_State *L);
+#endif
 
 // Ends a deferred method that has pushed its results.
 int cull_job_return(lua_State *L, const Owner *owner, int results);

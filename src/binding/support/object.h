@@ -32,7 +32,8 @@ typedef struct {
 // Every function's upvalues.
 #define SHARED lua_upvalueindex(1)
 #define CALL_NAME lua_upvalueindex(2)
-#define IS_DEFERRED lua_upvalueindex(3)
+#define IS_WRAPPED lua_upvalueindex(3) // in the Lua dispatcher
+#define OWN_ENTRY lua_upvalueindex(4)  // for a function that serves several: its Type or luaL_Reg
 
 // In the shared table, beside each type's metatable under its address.
 enum { SHARED_JOBS = 1, SHARED_INDEXER, SHARED_EXPLANATION, SHARED_SIMD, SHARED_QUERY_KEYS };

@@ -5,6 +5,7 @@
 #include "core/base/memory.h"
 
 #include <stdint.h>
+#include <string.h>
 
 #define ARRAY(Element)                                                                             \
     struct {                                                                                       \
@@ -28,6 +29,14 @@ typedef ARRAY(uint32_t) IdList;
 
 // An id that names nothing.
 #define NO_ID UINT32_MAX
+
+// The room must have been reserved.
+static inline void copy_ids_into(IdList *to, const IdList *from) {
+    to->count = from->count;
+    if (from->count) {
+        memcpy(to->at, from->at, from->count * sizeof *from->at);
+    }
+}
 
 bool cull_array_grow(Memory *memory, void *address_of_at, size_t *capacity, size_t wanted,
                      size_t element_size);

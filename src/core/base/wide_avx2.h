@@ -19,6 +19,7 @@ WIDE Wide wide_splat(float value) { return _mm256_set1_ps(value); }
 WIDE Wide wide_add(Wide a, Wide b) { return _mm256_add_ps(a, b); }
 WIDE Wide wide_sub(Wide a, Wide b) { return _mm256_sub_ps(a, b); }
 WIDE Wide wide_mul(Wide a, Wide b) { return _mm256_mul_ps(a, b); }
+WIDE Wide wide_min(Wide a, Wide b) { return _mm256_min_ps(a, b); }
 WIDE Wide wide_max(Wide a, Wide b) { return _mm256_max_ps(a, b); }
 WIDE WideMask wide_less(Wide a, Wide b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
 
@@ -48,10 +49,6 @@ WIDE uint32_t shorts_less_bits(WideShorts a, WideShorts b) {
 
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) {
     return _mm256_castsi256_ps(_mm256_cmpeq_epi32(_mm256_and_si256(a, b), _mm256_setzero_si256()));
-}
-
-WIDE WideInts ints_or_where(WideInts a, WideInts b, WideMask mask) {
-    return _mm256_or_si256(a, _mm256_and_si256(b, _mm256_castps_si256(mask)));
 }
 
 // For each mask, the numbers of its set lanes, a byte each, lowest first. Each step doubles the

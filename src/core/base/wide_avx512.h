@@ -19,11 +19,12 @@ WIDE Wide wide_splat(float value) { return _mm512_set1_ps(value); }
 WIDE Wide wide_add(Wide a, Wide b) { return _mm512_add_ps(a, b); }
 WIDE Wide wide_sub(Wide a, Wide b) { return _mm512_sub_ps(a, b); }
 WIDE Wide wide_mul(Wide a, Wide b) { return _mm512_mul_ps(a, b); }
+WIDE Wide wide_min(Wide a, Wide b) { return _mm512_min_ps(a, b); }
 WIDE Wide wide_max(Wide a, Wide b) { return _mm512_max_ps(a, b); }
 WIDE WideMask wide_less(Wide a, Wide b) { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
 
 WIDE WideMask mask_none(void) { return 0; }
-WIDE WideMask mask_or(WideMask a, WideMask b) { return (WideMask)(a | b); }
+WIDE WideMask mask_or(WideMask a, WideMask b) { return _mm512_kor(a, b); }
 WIDE uint32_t mask_bits(WideMask mask) { return mask; }
 
 WIDE WideInts ints_load(const uint32_t *from) { return _mm512_loadu_si512(from); }
@@ -45,10 +46,6 @@ WIDE uint32_t shorts_less_bits(WideShorts a, WideShorts b) {
 
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) {
     return (WideMask)~_mm512_test_epi32_mask(a, b);
-}
-
-WIDE WideInts ints_or_where(WideInts a, WideInts b, WideMask mask) {
-    return _mm512_mask_or_epi32(a, mask, a, b);
 }
 
 // Compresses in a register: compressing straight to memory is microcoded on some processors.

@@ -19,6 +19,7 @@ WIDE Wide wide_splat(float value) { return vdupq_n_f32(value); }
 WIDE Wide wide_add(Wide a, Wide b) { return vaddq_f32(a, b); }
 WIDE Wide wide_sub(Wide a, Wide b) { return vsubq_f32(a, b); }
 WIDE Wide wide_mul(Wide a, Wide b) { return vmulq_f32(a, b); }
+WIDE Wide wide_min(Wide a, Wide b) { return vminq_f32(a, b); }
 WIDE Wide wide_max(Wide a, Wide b) { return vmaxq_f32(a, b); }
 WIDE WideMask wide_less(Wide a, Wide b) { return vcltq_f32(a, b); }
 
@@ -30,7 +31,6 @@ WIDE WideInts ints_load(const uint32_t *from) { return vld1q_u32(from); }
 WIDE WideInts ints_splat(uint32_t value) { return vdupq_n_u32(value); }
 WIDE void ints_store(uint32_t *to, WideInts ints) { vst1q_u32(to, ints); }
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) { return vceqzq_u32(a & b); }
-WIDE WideInts ints_or_where(WideInts a, WideInts b, WideMask mask) { return a | (b & mask); }
 
 #define WIDE_SHORTS
 typedef int16x8_t WideShorts;

@@ -19,6 +19,7 @@ WIDE Wide wide_splat(float value) { return value; }
 WIDE Wide wide_add(Wide a, Wide b) { return a + b; }
 WIDE Wide wide_sub(Wide a, Wide b) { return a - b; }
 WIDE Wide wide_mul(Wide a, Wide b) { return a * b; }
+WIDE Wide wide_min(Wide a, Wide b) { return a < b ? a : b; }
 WIDE Wide wide_max(Wide a, Wide b) { return a > b ? a : b; }
 WIDE WideMask wide_less(Wide a, Wide b) { return a < b; }
 
@@ -32,8 +33,6 @@ WIDE WideInts ints_splat(uint32_t value) { return value; }
 WIDE void ints_store(uint32_t *to, WideInts ints) { *to = ints; }
 // True where no bit is shared.
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) { return !(a & b); }
-// a | b where the mask is true, else a.
-WIDE WideInts ints_or_where(WideInts a, WideInts b, WideMask mask) { return mask ? a | b : a; }
 // clang-format on
 
 // Appends the lanes whose bit is set and returns the new end. It may write a whole vector.

@@ -19,6 +19,7 @@ WIDE Wide wide_splat(float value) { return _mm_set1_ps(value); }
 WIDE Wide wide_add(Wide a, Wide b) { return _mm_add_ps(a, b); }
 WIDE Wide wide_sub(Wide a, Wide b) { return _mm_sub_ps(a, b); }
 WIDE Wide wide_mul(Wide a, Wide b) { return _mm_mul_ps(a, b); }
+WIDE Wide wide_min(Wide a, Wide b) { return _mm_min_ps(a, b); }
 WIDE Wide wide_max(Wide a, Wide b) { return _mm_max_ps(a, b); }
 WIDE WideMask wide_less(Wide a, Wide b) { return _mm_cmplt_ps(a, b); }
 
@@ -45,8 +46,4 @@ WIDE uint32_t shorts_less_bits(WideShorts a, WideShorts b) {
 
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) {
     return _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_and_si128(a, b), _mm_setzero_si128()));
-}
-
-WIDE WideInts ints_or_where(WideInts a, WideInts b, WideMask mask) {
-    return _mm_or_si128(a, _mm_and_si128(b, _mm_castps_si128(mask)));
 }

@@ -39,10 +39,6 @@ static inline Vec3 edge_point(const Edge *edge, double depth) {
     return vec3_along(edge->origin, edge->step, depth);
 }
 
-static inline double frustum_depth(const Frustum *frustum, Vec3 point) {
-    return vec3_dot(vec3_sub(point, frustum->eye), frustum->forward);
-}
-
 // The planes must have normals that are not zero.
 void cull_frustum_from_planes(Frustum *frustum, const Plane *planes, int count);
 void cull_frustum_from_camera(Frustum *frustum, const Camera *camera);

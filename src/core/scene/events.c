@@ -1,37 +1,33 @@
-// The difference between a view's members and its visible set, delivered an event at a time. Each
-// event changes the members as it is taken, so delivery can stop anywhere and the next cull makes
-// up the rest. Once the leaves are out every member is visible, which bounds their number.
+// A view's queued leaves and enters, delivered one at a time. Each changes what has been announced
+// as it is taken, so delivery can stop anywhere and the next cull makes up the rest.
 #include "core/scene/view.h"
 
 Event cull_view_peek_event(View *view, const Scene *scene) {
-    const Sighting *sightings = view->sightings.at;
-    const Member *members = view->members.at;
-    size_t next = view->next_member;
-    while (next < view->members.count && !members[next].is_gone &&
-           sightings[members[next].slot].level) {
-        next++;
-    }
-    view->next_member = next;
-    if (next < view->members.count) {
-        return (Event){EVENT_LEAVE, members[next]};
+    for (; view->leaving.count > 0; view->leaving.count--) {
+        Member member = view->leaving.at[view->leaving.count - 1];
+        Sighting *sighting = &view->sightings.at[member.slot];
+        if (member.is_gone || !sighting->level) {
+            return (Event){EVENT_LEAVE, member};
+        }
+        sighting->notice = ANNOUNCED; // it came back before its turn
     }
     for (; view->next_entering < view->entering.count; view->next_entering++) {
         uint32_t slot = view->entering.at[view->next_entering];
-        if (sightings[slot].level &&
-            collection_has_since(&scene->collection, slot, view->latest_birth)) {
-            return (Event){EVENT_ENTER, {slot, scene->keys.at[slot], false}};
+        bool is_there = view->removals == scene->collection.removals ||
+                        collection_has_since(&scene->collection, slot, view->latest_birth);
+        if (is_there && view->sightings.at[slot].level) {
+            return (Event){EVENT_ENTER, {slot, view->sightings.at[slot].key, false}};
         }
     }
     return (Event){EVENT_NONE, {0}};
 }
 
 void cull_view_take_event(View *view, const Event *event) {
-    view->sightings.at[event->member.slot].announced = event->kind == EVENT_ENTER;
     if (event->kind == EVENT_ENTER) {
-        view->members.at[view->members.count++] = event->member;
-        view->next_member = view->members.count;
         view->next_entering++;
     } else {
-        view->members.at[view->next_member] = view->members.at[--view->members.count];
+        view->leaving.count--;
     }
+    view->sightings.at[event->member.slot].notice =
+        event->kind == EVENT_ENTER ? ANNOUNCED : UNANNOUNCED;
 }

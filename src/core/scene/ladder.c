@@ -20,9 +20,12 @@ static uint32_t *recent_entry(LadderPool *pool, const Ladder *ladder) {
 }
 
 static SharedLadder unused_copy(const Ladder *ladder) {
-    SharedLadder shared = {.ladder = *ladder, .starts = {INFINITY, 0}};
+    SharedLadder shared = {.ladder = *ladder,
+                           .starts_squared = {INFINITY, 0},
+                           .end_squared = ladder->max_distance * ladder->max_distance};
     for (int step = 0; step <= MAX_STEPS; step++) {
-        shared.starts[step + 2] = step < ladder->step_count ? ladder->steps[step] : INFINITY;
+        double start = step < ladder->step_count ? ladder->steps[step] : INFINITY;
+        shared.starts_squared[step + 2] = start * start;
     }
     return shared;
 }

@@ -30,7 +30,8 @@ static inline unsigned ladder_level(const Ladder *ladder, double distance) {
 
 typedef struct {
     Ladder ladder;
-    double starts[MAX_STEPS + 3]; // by level from 1; infinite for a level that it does not have
+    double starts_squared[MAX_STEPS + 3]; // by level from 1; infinite for one that it lacks
+    double end_squared;
     uint32_t users;
     uint32_t next_free;
 } SharedLadder;

@@ -67,6 +67,9 @@ bool cull_object_reserve_transform(Scene *scene, uint32_t slot, const Mat4 *tran
 bool cull_object_store_transform(Scene *scene, uint32_t slot, const Mat4 *transform);
 bool cull_object_store_margin(Scene *scene, uint32_t slot, double margin);
 
+// For a scene that has figures.
+void cull_object_refigure(Scene *scene, uint32_t slot);
+
 // Moves its row to its world bounds, and stamps it.
 void cull_object_place(Scene *scene, uint32_t slot);
 

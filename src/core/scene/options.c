@@ -96,6 +96,8 @@ void cull_scene_set_options(Scene *scene, uint32_t slot, const ItemOptions *opti
     bool moved = cull_object_store_transform(scene, slot, &options->transform);
     if (cull_object_store_margin(scene, slot, options->margin) || moved) {
         cull_object_place(scene, slot);
+    } else if (scene->has_figures) {
+        cull_object_refigure(scene, slot);
     }
     cull_object_join(scene, slot, options->group);
 }

@@ -5,6 +5,9 @@ static inline void place(Scene *scene, uint32_t slot) {
     Aabb bounds = object_bounds(scene, slot);
     FloatBox box = float_box_padded(&bounds);
     cull_index_move(&scene->collection.index, slot, &box);
+    if (scene->has_figures) {
+        cull_object_refigure(scene, slot);
+    }
     scene_touch(scene, slot);
 }
 
@@ -87,7 +90,11 @@ static inline void prefetch_move(const Scene *scene, size_t move) {
     const IdList *movers = &scene->collection.movers;
     collection_prefetch_move(&scene->collection, move);
     if (move + LEAF_LEAD < movers->count) {
-        PREFETCH(&scene->objects.at[movers->at[move + LEAF_LEAD]]);
+        uint32_t slot = movers->at[move + LEAF_LEAD];
+        PREFETCH(&scene->objects.at[slot]);
+        if (scene->has_figures) {
+            PREFETCH(&scene->figures.at[slot]);
+        }
     }
 }
 

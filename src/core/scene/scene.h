@@ -45,6 +45,13 @@ typedef struct {
     uint32_t side_place, follower_place;
 } Rules;
 
+// An object as a view judges it.
+typedef struct {
+    Vec3 center; // of its world bounds; NaN if they are infinite, when it depends on the eye
+    float diameter_squared;
+    uint32_t ladder;
+} Figure;
+
 // An object whose local bounds are those of a batch.
 typedef struct {
     uint32_t slot;
@@ -60,12 +67,14 @@ typedef struct {
     IdList keys;
     ARRAY(mat3) linears;
     ARRAY(Rules) rules;
+    ARRAY(Figure) figures;
     IdList seen; // the frame in which a cull last returned it
 
     IdMap slots_by_key;
     LadderPool ladders;
     IdList side_list;
     ARRAY(Follower) followers;
+    bool has_figures;
     uint32_t keyless_count; // not counting groups
     uint32_t group_count, choosy_count, callback_count;
     uint32_t frame;         // 0 until frames are tracked
@@ -111,6 +120,11 @@ void cull_scene_options(const Scene *scene, uint32_t slot, ItemOptions *options)
 // Setting is in two steps, of which only the first can fail.
 bool cull_scene_reserve_options(Scene *scene, uint32_t slot, const ItemOptions *options);
 void cull_scene_set_options(Scene *scene, uint32_t slot, const ItemOptions *options);
+
+// figure.c
+
+// From now on every object has its figure.
+bool cull_scene_keep_figures(Scene *scene);
 
 // groups.c
 

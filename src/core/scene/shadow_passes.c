@@ -143,10 +143,7 @@ static void record_pass(Scene *scene, const ShadowPlan *plan, int pass, ShadowHi
                                    any_stamped_since(scene, casters, history->epoch))
                         << pass;
     history->cameras[pass] = *camera;
-    remembered->count = casters->count;
-    if (casters->count) {
-        memcpy(remembered->at, casters->at, casters->count * sizeof *casters->at);
-    }
+    copy_ids_into(remembered, casters);
 }
 
 bool cull_shadow_commit(Scene *scene, ShadowPlan *plan, Sort sort, ShadowHistory *history,

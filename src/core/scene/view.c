@@ -5,7 +5,8 @@ void cull_view_free(View *view) {
     ARRAY_FREE(view->memory, &view->sightings);
     ARRAY_FREE(view->memory, &view->visible);
     ARRAY_FREE(view->memory, &view->levels);
-    ARRAY_FREE(view->memory, &view->members);
+    ARRAY_FREE(view->memory, &view->keys);
+    ARRAY_FREE(view->memory, &view->leaving);
     ARRAY_FREE(view->memory, &view->entering);
 }
 
@@ -24,61 +25,95 @@ Frustums cull_view_camera(const View *view) {
     return camera;
 }
 
-static bool forget_if_removed(View *view, const Scene *scene, uint32_t slot) {
-    bool is_removed = !collection_has_since(&scene->collection, slot, view->latest_birth);
-    if (is_removed) {
-        view->sightings.at[slot].level = 0;
-        view->sightings.at[slot].announced = false;
+static void take_out_of_sight(View *view, size_t place) {
+    Sighting *sighting = &view->sightings.at[view->visible.at[place]];
+    sighting->level = 0;
+    if (sighting->notice == ANNOUNCED) {
+        sighting->notice = LEAVE_QUEUED;
+        view->leaving.at[view->leaving.count++] =
+            (Member){view->visible.at[place], sighting->key, false};
     }
-    return is_removed;
+}
+
+static void drop_removed(View *view, const Collection *collection) {
+    size_t kept = 0;
+    for (size_t i = 0; i < view->visible.count; i++) {
+        if (collection_has_since(collection, view->visible.at[i], view->latest_birth)) {
+            view->visible.at[kept] = view->visible.at[i];
+            view->keys.at[kept] = view->keys.at[i];
+            view->levels.at[kept++] = view->levels.at[i];
+        } else {
+            take_out_of_sight(view, i);
+        }
+    }
+    view->visible.count = view->keys.count = kept;
+    for (size_t i = 0; i < view->leaving.count; i++) {
+        Member *member = &view->leaving.at[i];
+        if (!member->is_gone &&
+            !collection_has_since(collection, member->slot, view->latest_birth)) {
+            member->is_gone = true;
+            view->sightings.at[member->slot].notice = UNANNOUNCED;
+        }
+    }
 }
 
 void cull_view_forget_removed(View *view, const Scene *scene) {
     if (view->removals != scene->collection.removals) {
-        size_t kept = 0;
-        for (size_t i = 0; i < view->visible.count; i++) {
-            view->visible.at[kept] = view->visible.at[i];
-            view->levels.at[kept] = view->levels.at[i];
-            kept += !forget_if_removed(view, scene, view->visible.at[i]);
-        }
-        view->visible.count = kept;
-        for (size_t i = 0; i < view->members.count; i++) {
-            Member *member = &view->members.at[i];
-            member->is_gone = member->is_gone || forget_if_removed(view, scene, member->slot);
-        }
+        drop_removed(view, &scene->collection);
     }
     view->removals = scene->collection.removals;
     view->latest_birth = scene->collection.latest_birth;
 }
 
-bool cull_view_commit(View *view, const Scene *scene, bool wants_events) {
+// This and the next work on local copies, which a store of a byte could otherwise alias.
+static void mark_visible(View *view, const Scene *scene, const IdList list) {
+    Sighting *sightings = view->sightings.at;
+    uint8_t *levels = view->levels.at;
+    uint32_t *keys = view->keys.at;
+    uint32_t *entering = view->entering.at;
+    const uint8_t frame = ++view->frame;
+    for (size_t i = 0; i < list.count; i++) {
+        uint32_t slot = list.at[i];
+        Sighting *sighting = &sightings[slot];
+        if (!sighting->level) {
+            sighting->key = scene->keys.at[slot];
+        }
+        if (sighting->notice == UNANNOUNCED) {
+            *entering++ = slot;
+        }
+        keys[i] = sighting->key;
+        levels[i] = sighting->level = sighting->next_level;
+        sighting->frame = frame;
+    }
+    view->keys.count = list.count;
+    view->entering.count = list.count ? (size_t)(entering - view->entering.at) : 0;
+    view->next_entering = 0;
+}
+
+static void drop_unmarked(View *view) {
+    const Sighting *sightings = view->sightings.at;
+    const IdList before = view->visible;
+    const uint8_t frame = view->frame;
+    for (size_t i = 0; i < before.count; i++) {
+        if (sightings[before.at[i]].frame != frame) {
+            take_out_of_sight(view, i);
+        }
+    }
+}
+
+bool cull_view_commit(View *view, const Scene *scene) {
     const IdList list = scene->collection.hits.lists[0];
+    size_t most_leaving = view->leaving.count + view->visible.count + list.count;
     if (!ARRAY_RESERVE(view->memory, &view->visible, list.count) ||
+        !ARRAY_RESERVE(view->memory, &view->keys, list.count) ||
         !ARRAY_RESERVE(view->memory, &view->levels, list.count) ||
         !ARRAY_RESERVE(view->memory, &view->entering, list.count) ||
-        !ARRAY_RESERVE(view->memory, &view->members, wants_events ? list.count : 0)) {
+        !ARRAY_RESERVE(view->memory, &view->leaving, most_leaving)) {
         return false;
     }
     cull_view_forget_removed(view, scene);
-
-    // Local copies, since a store of a byte could otherwise alias any of them.
-    Sighting *sightings = view->sightings.at;
-    uint8_t *levels = view->levels.at;
-    const IdList visible = view->visible;
-    IdList entering = {view->entering.at, 0, view->entering.capacity};
-    for (size_t i = 0; i < visible.count; i++) {
-        sightings[visible.at[i]].level = 0;
-    }
-    for (size_t i = 0; i < list.count; i++) {
-        uint32_t slot = visible.at[i] = list.at[i];
-        Sighting *sighting = &sightings[slot];
-        levels[i] = sighting->level = sighting->next_level;
-        entering.at[entering.count] = slot;
-        entering.count += !sighting->announced;
-    }
-    view->visible.count = list.count;
-    view->entering.count = wants_events ? entering.count : 0;
-    view->next_entering = 0;
-    view->next_member = wants_events ? 0 : view->members.count;
+    mark_visible(view, scene, list);
+    drop_unmarked(view);
+    copy_ids_into(&view->visible, &list);
     return true;
 }

@@ -11,11 +11,16 @@ typedef struct {
 
 #define POLICY_DEFAULTS ((Policy){.query = QUERY_DEFAULTS, .lod_scale = 1})
 
+// What the events have said of an object.
+typedef enum { UNANNOUNCED, ANNOUNCED, LEAVE_QUEUED } Notice;
+
 // Kept small, since a cull visits these in no order. Levels count from 1 here.
 typedef struct {
+    uint32_t key;       // which the scene no longer has once it is removed
     uint8_t level;      // 0 unless it is in the visible set
     uint8_t next_level; // from judging to committing
-    bool announced;     // its `enter` has been delivered, and its `leave` has not
+    uint8_t notice;
+    uint8_t frame; // the low byte of the latest that it was visible in
 } Sighting;
 
 // An announced object.
@@ -27,17 +32,18 @@ typedef struct {
 typedef struct {
     Memory *memory;
     Policy policy;
+    uint8_t frame;
     ARRAY(Sighting) sightings; // by slot
-    IdList visible;
-    ARRAY(uint8_t) levels; // of those
+    IdList visible, keys;
+    ARRAY(uint8_t) levels;
 
     // The scene's counts when the view last forgot removed objects. All that it lists are older.
     uint64_t removals;
     uint32_t latest_birth;
 
-    ARRAY(Member) members;
+    ARRAY(Member) leaving; // it always has room for the whole visible set
     IdList entering;
-    size_t next_member, next_entering; // how far the events have been delivered
+    size_t next_entering;
 
     int frustum_count;
     Frustum frustums[MAX_FRUSTUMS]; // of the latest cull
@@ -51,8 +57,8 @@ Frustums cull_view_camera(const View *view);
 // Takes what has been removed from the scene out of the visible set.
 void cull_view_forget_removed(View *view, const Scene *scene);
 
-// Makes the scene's list the visible set and, if wanted, queues the events that lead to it.
-bool cull_view_commit(View *view, const Scene *scene, bool wants_events);
+// Makes the scene's list the visible set, and queues the events that lead to it.
+bool cull_view_commit(View *view, const Scene *scene);
 
 // policy.c
 

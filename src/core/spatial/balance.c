@@ -2,9 +2,9 @@
 #include "core/spatial/tree.h"
 
 enum {
-    LEAF_ROWS = 128,
+    LEAF_ROWS = 256,
     ROOT_ROWS = 512,  // a scan of this many is as quick as a walk
-    MERGED_ROWS = 48, // well under LEAF_ROWS, so that churn does not split and merge by turns
+    MERGED_ROWS = 96, // well under LEAF_ROWS, so that churn does not split and merge by turns
 };
 
 static Footprint row_footprint(const Block *block, uint32_t row) {

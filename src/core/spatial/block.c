@@ -3,7 +3,7 @@
 #include <string.h>
 
 // Up to here a block grows a step at a time, which keeps the octree's leaves full.
-enum { SNUG_ROWS = 128 };
+enum { SNUG_ROWS = 256 };
 
 static size_t bytes_for(uint32_t capacity) {
     return ((size_t)capacity * (SIDES + ID_COLUMNS) + (size_t)2 * ROW_STEP) * sizeof(float);

@@ -36,8 +36,8 @@ typedef struct {
 
 // A child's cell may be any number of levels down: nodes with a single child node are left out.
 typedef struct {
-    float sides[SIDES][OCTANTS]; // the children's extents, to be tested at once
-    float zeros[OCTANTS];        // for a sixteen-lane load of the last side
+    float sides[SIDES][OCTANTS]; // of the children's extents
+
     uint32_t layers[OCTANTS];
     Branch children[CHILDREN];
     uint32_t count; // rows below

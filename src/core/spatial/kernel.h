@@ -1,4 +1,4 @@
-// The search, compiled once for each instruction set from kernel_tests.h and kernel_walk.h.
+// The search, compiled once for each instruction set from kernel_walk.h and what it includes.
 #pragma once
 
 #include "core/base/compiler.h"

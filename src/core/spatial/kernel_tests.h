@@ -22,33 +22,33 @@ WIDE Wide load_side(Columns columns, unsigned side, size_t vector) {
     return wide_load(columns.first + side * columns.stride + vector * LANES);
 }
 
-WIDE unsigned opposite(unsigned side) {
-    return side < MAX_SIDES ? side + MAX_SIDES : side - MAX_SIDES;
+WIDE WideMask is_behind(Wide x, Wide y, Wide z, Wide least) {
+    return wide_less(wide_add(wide_add(x, y), z), least);
 }
 
-// Whether one side of each box lies past the volume's side `limit`.
-WIDE WideMask past_side(const Volume *volume, unsigned limit, Wide side) {
-    Wide bound = wide_splat(volume->bounds.side[limit]);
-    return limit < MAX_SIDES ? wide_less(side, bound) : wide_less(bound, side);
+// One test, set up for some columns.
+typedef struct {
+    Wide normal[3], least;
+    const float *corner[3];
+} Cutter;
+
+WIDE Cutter cutter_of(const Volume *volume, unsigned test, Columns columns) {
+    Cutter cutter;
+    for (size_t axis = 0; axis < 3; axis++) {
+        float normal = volume->normal[axis][test];
+        cutter.normal[axis] = wide_splat(normal);
+        cutter.corner[axis] =
+            columns.first + (axis + (size_t)(normal >= 0) * MAX_SIDES) * columns.stride;
+    }
+    cutter.least = wide_splat(volume->least[test]);
+    return cutter;
 }
 
-WIDE WideMask behind_plane(const FloatPlane *plane, Wide x, Wide y, Wide z) {
-    Wide sum = wide_add(wide_mul(x, wide_splat(plane->normal[0])),
-                        wide_mul(y, wide_splat(plane->normal[1])));
-    sum = wide_add(sum, wide_mul(z, wide_splat(plane->normal[2])));
-    return wide_less(sum, wide_splat(plane->least));
-}
-
-WIDE WideMask wholly_behind(const FloatPlane *plane, Columns columns, size_t vector) {
-    return behind_plane(plane, load_side(columns, plane->side[0], vector),
-                        load_side(columns, plane->side[1], vector),
-                        load_side(columns, plane->side[2], vector));
-}
-
-WIDE WideMask partly_behind(const FloatPlane *plane, Columns columns) {
-    return behind_plane(plane, load_side(columns, opposite(plane->side[0]), 0),
-                        load_side(columns, opposite(plane->side[1]), 0),
-                        load_side(columns, opposite(plane->side[2]), 0));
+WIDE WideMask cuts_off(const Cutter *cutter, size_t row) {
+    return is_behind(wide_mul(wide_load(cutter->corner[0] + row), cutter->normal[0]),
+                     wide_mul(wide_load(cutter->corner[1] + row), cutter->normal[1]),
+                     wide_mul(wide_load(cutter->corner[2] + row), cutter->normal[2]),
+                     cutter->least);
 }
 
 // A bit for each row that fails one of the tests. `vectors` is a constant, so its loops unroll.
@@ -57,17 +57,21 @@ WIDE uint64_t rows_outside(const Volume *volume, uint32_t tests, Columns columns
     for (size_t v = 0; v < vectors; v++) {
         outside[v] = mask_none();
     }
+    // A side's products are by 0 and 1, so one comparison gives the same answer.
     for (uint32_t left = tests & SIDE_TESTS; left; left &= left - 1) {
-        unsigned limit = lowest_bit(left);
+        unsigned test = lowest_bit(left);
         for (size_t v = 0; v < vectors; v++) {
-            Wide side = load_side(columns, opposite(limit), v);
-            outside[v] = mask_or(outside[v], past_side(volume, limit, side));
+            WideMask fails = test < MAX_SIDES ? wide_less(load_side(columns, test + MAX_SIDES, v),
+                                                          wide_splat(volume->least[test]))
+                                              : wide_less(wide_splat(-volume->least[test]),
+                                                          load_side(columns, test - MAX_SIDES, v));
+            outside[v] = mask_or(outside[v], fails);
         }
     }
-    for (uint32_t left = tests >> SIDES; left; left &= left - 1) {
-        const FloatPlane *plane = &volume->planes[lowest_bit(left)];
+    for (uint32_t left = tests & ~SIDE_TESTS; left; left &= left - 1) {
+        Cutter cutter = cutter_of(volume, lowest_bit(left), columns);
         for (size_t v = 0; v < vectors; v++) {
-            outside[v] = mask_or(outside[v], wholly_behind(plane, columns, v));
+            outside[v] = mask_or(outside[v], cuts_off(&cutter, v * LANES));
         }
     }
     uint64_t rows = 0;
@@ -86,32 +90,26 @@ WIDE uint64_t rows_without_layers(const uint32_t *layers, uint32_t wanted, size_
     return rows;
 }
 
-// For each octant, stores the tests that its rows still need, or MISSED. Returns a bit for each
-// octant that is missed, and rubbish above those.
-WIDE uint32_t test_octants(const Volume *volume, uint32_t tests, const Node *node,
-                           uint32_t *needed) {
-    uint32_t missed = 0;
-    for (int lane = 0; lane < OCTANTS; lane += LANES) {
-        Columns columns = {(const float *)(const void *)node + lane, OCTANTS};
-        WideMask outside = mask_none();
-        WideInts crossed = ints_splat(0);
-        for (uint32_t left = tests & SIDE_TESTS; left; left &= left - 1) {
-            unsigned limit = lowest_bit(left);
-            WideMask crosses = past_side(volume, limit, load_side(columns, limit, 0));
-            outside =
-                mask_or(outside, past_side(volume, limit, load_side(columns, opposite(limit), 0)));
-            crossed = ints_or_where(crossed, ints_splat(1U << limit), crosses);
+// For the first box of some columns: MISSED, or the tests that a part of it fails. Here the lanes
+// are tests, not boxes.
+WIDE uint32_t test_box(const Volume *volume, uint32_t tests, Columns box) {
+    uint32_t failed = 0;
+    uint32_t crossed = 0;
+    for (unsigned first = 0; (uint64_t)tests >> first; first += LANES) {
+        Wide farthest[3];
+        Wide nearest[3];
+        for (size_t axis = 0; axis < 3; axis++) {
+            Wide normal = wide_load(volume->normal[axis] + first);
+            Wide low = wide_mul(wide_splat(box.first[axis * box.stride]), normal);
+            Wide high = wide_mul(wide_splat(box.first[(MAX_SIDES + axis) * box.stride]), normal);
+            farthest[axis] = wide_max(low, high);
+            nearest[axis] = wide_min(low, high);
         }
-        for (uint32_t left = tests & ~SIDE_TESTS; left; left &= left - 1) {
-            const FloatPlane *plane = &volume->planes[lowest_bit(left) - SIDES];
-            outside = mask_or(outside, wholly_behind(plane, columns, 0));
-            crossed = ints_or_where(crossed, ints_splat(left & (0 - left)),
-                                    partly_behind(plane, columns));
-        }
-        ints_store(needed + lane, ints_or_where(crossed, ints_splat(MISSED), outside));
-        missed |= mask_bits(outside) << lane;
+        Wide least = wide_load(volume->least + first);
+        failed |= mask_bits(is_behind(farthest[0], farthest[1], farthest[2], least)) << first;
+        crossed |= mask_bits(is_behind(nearest[0], nearest[1], nearest[2], least)) << first;
     }
-    return missed;
+    return failed & tests ? MISSED : crossed & tests;
 }
 
 // The exact overlap of boxes with the six pyramids, as +X, -X, +Y, -Y, +Z, -Z. A box meets the

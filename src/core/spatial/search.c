@@ -11,40 +11,38 @@ void cull_search_begin(Search *search, SearchMode mode, uint32_t layers) {
 }
 
 Volume *cull_search_add_box(Search *search, const Aabb *box) {
+    static const Volume sides = {{{1, 0, 0, -1, 0, 0}, {0, 1, 0, 0, -1, 0}, {0, 0, 1, 0, 0, -1}},
+                                 .next_test = SIDES};
     Volume *volume = &search->volumes[search->volume_count++];
-    volume->tests = 0;
-    volume->plane_count = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        double low = box->min.at[axis];
-        double high = box->max.at[axis];
-        volume->tests |= (uint32_t)(low > -MAX_COORDINATE) << axis;
-        volume->tests |= (uint32_t)(high < MAX_COORDINATE) << (MAX_SIDES + axis);
-        volume->bounds.min[axis] = padded_down(clamped(low, -MAX_COORDINATE, MAX_COORDINATE));
-        volume->bounds.max[axis] = padded_up(clamped(high, -MAX_COORDINATE, MAX_COORDINATE));
+    *volume = sides;
+    for (int side = 0; side < SIDES; side++) {
+        double least = side < MAX_SIDES ? box->min.at[side] : -box->max.at[side - MAX_SIDES];
+        volume->tests |= (uint32_t)(least > -MAX_COORDINATE) << side;
+        volume->least[side] = padded_down(clamped(least, -MAX_COORDINATE, MAX_COORDINATE));
     }
     if (aabb_is_empty(box)) {
-        volume->bounds.min[0] = FLT_MAX; // above even an infinite box
+        volume->least[0] = FLT_MAX; // above even an infinite box
         volume->tests |= 1;
     }
     return volume;
 }
 
 void cull_volume_cut(Volume *volume, const Plane *planes, int count) {
-    for (int i = 0; i < count && volume->plane_count < MAX_VOLUME_PLANES; i++) {
-        volume->tests |= 1U << (SIDES + volume->plane_count);
-        FloatPlane *plane = &volume->planes[volume->plane_count++];
+    for (int i = 0; i < count && volume->next_test < SIDES + MAX_VOLUME_PLANES; i++) {
+        int test = volume->next_test++;
+        volume->tests |= 1U << test;
         for (int axis = 0; axis < 3; axis++) {
-            plane->normal[axis] = (float)planes[i].normal.at[axis];
-            plane->side[axis] = (uint8_t)(plane->normal[axis] < 0 ? axis : MAX_SIDES + axis);
+            volume->normal[axis][test] = (float)planes[i].normal.at[axis];
         }
         double least = clamped(-planes[i].offset, -4 * FAR_AWAY, 4 * MAX_COORDINATE);
-        plane->least = padded_down(least - UNDERFLOW_MARGIN);
+        volume->least[test] = padded_down(least - UNDERFLOW_MARGIN);
     }
 }
 
 Volume *cull_search_add_frustum(Search *search, const Frustum *frustum) {
     Volume *volume = cull_search_add_box(search, &frustum->bounds);
     cull_volume_cut(volume, frustum->planes, frustum->plane_count);
+    volume->planes_suffice = true;
     return volume;
 }
 
@@ -79,5 +77,6 @@ void cull_hits_free(Hits *hits, Memory *memory) {
     for (int i = 0; i < MAX_VOLUMES; i++) {
         ARRAY_FREE(memory, &hits->lists[i]);
     }
+    ARRAY_FREE(memory, &hits->visits);
     hits->work = (Work){0};
 }

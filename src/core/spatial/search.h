@@ -10,18 +10,14 @@ enum { MAX_VOLUMES = MAX_FRUSTUMS, MAX_VOLUME_PLANES = 25, CUBE_FACES = 6 };
 // A set of tests has a bit for each side of the volume's box, then one for each plane.
 #define SIDE_TESTS ((1U << SIDES) - 1)
 
+// A convex volume: a box cut by planes. Each test is a column of these rows, a side of the box too.
+// A box fails one when `normal . corner` is below `least` for its corner farthest along the normal.
 typedef struct {
-    float normal[3];
-    float least;     // a box is out when normal . corner is below this
-    uint8_t side[3]; // the sides that make the corner farthest along the normal
-} FloatPlane;
-
-// A convex volume: a box cut by planes.
-typedef struct {
+    float normal[3][32];
+    float least[32];
     uint32_t tests;
-    int plane_count;
-    FloatBox bounds;
-    FloatPlane planes[MAX_VOLUME_PLANES];
+    int next_test;
+    bool planes_suffice; // a point inside the planes is inside the box too
 } Volume;
 
 // The six pyramids round an omni light, every value rounded so that they grow.
@@ -52,6 +48,7 @@ typedef struct {
 
 typedef struct {
     IdList lists[MAX_VOLUMES];
+    IdList visits; // the walk's own queues
     Work work;
 } Hits;
 

@@ -95,29 +95,22 @@ static SketchPlane rough_plane(const Sketch *sketch, Vec3 normal, double least, 
 
 bool cull_sketch_volume(const Sketch *sketch, const Volume *volume, uint32_t tests,
                         SketchVolume *rough) {
-    // What the float32 test, which has the last word, can itself err by.
-    double slack = PADDING * (vec3_largest(sketch->origin) * sketch->scale + 2 * SKETCH_REACH);
+    // What the float32 planes are padded by, and what their test, which has the last word, errs by.
+    double slack = 4 * PADDING * (vec3_largest(sketch->origin) * sketch->scale + 2 * SKETCH_REACH);
     if (slack > SKETCH_REACH / 64.0) {
         return false;
     }
     rough->doubt = twice_over(ROUNDING_UNITS + 1 + (int)(2 * slack));
     rough->plane_count = 0;
-    for (; tests; tests &= tests - 1) {
+    for (tests &= volume->planes_suffice ? ~SIDE_TESTS : UINT32_MAX; tests; tests &= tests - 1) {
         unsigned test = lowest_bit(tests);
-        Vec3 normal = vec3_splat(0);
-        double least = 0;
-        if (test < SIDES) {
-            double sign = test < MAX_SIDES ? 1 : -1;
-            normal.at[test % 3] = sign;
-            least = sign * volume->bounds.side[test];
-        } else {
-            normal = vec3_from_floats(volume->planes[test - SIDES].normal);
-            least = volume->planes[test - SIDES].least;
-        }
+        Vec3 normal =
+            xyz(volume->normal[0][test], volume->normal[1][test], volume->normal[2][test]);
         if (vec3_largest(normal) == 0) {
             return false;
         }
-        rough->planes[rough->plane_count++] = rough_plane(sketch, normal, least, slack);
+        rough->planes[rough->plane_count++] =
+            rough_plane(sketch, normal, volume->least[test], slack);
     }
     return true;
 }

@@ -1,0 +1,229 @@
+// The scans of a leaf's rows into the lists. Include a wide_*.h first.
+#pragma once
+
+#include "core/spatial/kernel_tests.h"
+#include "core/spatial/tree.h"
+
+#ifdef WIDE_SHORTS
+#include "core/spatial/kernel_sketch.h"
+#endif
+
+enum { LIST_SLACK = 64, FEW_TESTS = 3 };
+
+// A branch, and for each volume the tests that its rows still need.
+typedef struct {
+    Branch branch;
+    uint32_t tests[];
+} Visit;
+
+typedef struct {
+    const Index *index;
+    const Search *search;
+    Hits *hits;
+    Memory *memory;
+    int id_column;
+} Walk;
+
+// The end of a list that has room for a whole block more, or NULL.
+WIDE uint32_t *open_list(const Walk *walk, int number, const Block *block) {
+    IdList *list = &walk->hits->lists[number];
+    bool has_room = ARRAY_RESERVE(walk->memory, list, list->count + block->count + LIST_SLACK);
+    return has_room ? list->at + list->count : NULL;
+}
+
+WIDE void close_list(const Walk *walk, int number, const uint32_t *end) {
+    IdList *list = &walk->hits->lists[number];
+    list->count = (size_t)(end - list->at);
+}
+
+// The rows from `first` on that exist and share a layer with the search.
+WIDE uint64_t eligible_rows(const Walk *walk, const Leaf *leaf, uint32_t first, size_t vectors) {
+    size_t remaining = leaf->block.count - first;
+    uint64_t rows = low_bits(remaining < vectors * LANES ? remaining : vectors * LANES);
+    if (leaf->common_layers & walk->search->layers) {
+        return rows;
+    }
+    const uint32_t *layers = block_ids(&leaf->block, COLUMN_LAYERS) + first;
+    return rows & ~rows_without_layers(layers, walk->search->layers, vectors);
+}
+
+WIDE uint32_t *append_rows(uint32_t *end, const uint32_t *ids, uint64_t rows, size_t vectors) {
+    for (size_t v = 0; v < vectors; v++) {
+        end = ints_append(end, ids + v * LANES, (uint32_t)(rows >> (v * LANES) & low_bits(LANES)));
+    }
+    return end;
+}
+
+// Appends the rows of one group that any of the volumes `from` to `to` holds.
+WIDE uint32_t *scan_group(const Walk *walk, const Visit *visit, int from, int to, uint32_t first,
+                          size_t vectors, uint32_t *end) {
+    const Leaf *leaf = leaf_at(walk->index, visit->branch);
+    Columns columns = {leaf->block.sides + first, leaf->block.capacity};
+    uint64_t outside = UINT64_MAX;
+    for (int i = from; i < to; i++) {
+        if (!(visit->tests[i] & MISSED)) {
+            outside &= rows_outside(&walk->search->volumes[i], visit->tests[i], columns, vectors);
+        }
+    }
+    uint64_t kept = eligible_rows(walk, leaf, first, vectors) & ~outside;
+    return append_rows(end, block_ids(&leaf->block, walk->id_column) + first, kept, vectors);
+}
+
+#ifdef WIDE_SHORTS
+// Scans a flat index's leaf by its sketch, for as long as that settles most rows. Returns how far.
+WIDE_TARGET static uint32_t scan_sketched(const Walk *walk, const Visit *visit, int number,
+                                          uint32_t **list_end) {
+    const Leaf *leaf = leaf_at(walk->index, visit->branch);
+    const Block block = leaf->block;
+    const Volume *volume = &walk->search->volumes[number];
+    const uint32_t *ids = block_ids(&block, walk->id_column);
+    const bool all_eligible = leaf->common_layers & walk->search->layers;
+    SketchVolume rough;
+    if (!cull_sketch_volume(&walk->index->sketch, volume, visit->tests[number], &rough)) {
+        return 0;
+    }
+    uint32_t *end = *list_end;
+    uint32_t first = 0;
+    for (bool pays = true; pays && first + SKETCH_ROWS <= block.count;) {
+        Guesses guesses;
+        guesses.count = 0;
+        for (uint32_t last = first + RUN_ROWS; first < last && first + SKETCH_ROWS <= block.count;
+             first += SKETCH_ROWS) {
+            guess_rows(&walk->index->sketch, &rough, first, &guesses);
+        }
+        pays = settle_doubts(volume, visit->tests[number], &block, &guesses) <= RUN_VECTORS;
+        for (const Guess *guess = guesses.at; guess < guesses.at + guesses.count; guess++) {
+            uint64_t eligible =
+                all_eligible ? UINT64_MAX : eligible_rows(walk, leaf, guess->first_row, 2);
+            end = append_rows(end, ids + guess->first_row, guess->inside & eligible, 2);
+        }
+    }
+    *list_end = end;
+    return first;
+}
+#endif
+
+WIDE uint32_t *copy_ids(const Walk *walk, const Block *block, uint32_t *end) {
+    const uint32_t *ids = block_ids(block, walk->id_column);
+    for (uint32_t row = 0; row < block->count; row += 2 * ROW_STEP) {
+        for (uint32_t lane = row; lane < row + 2 * ROW_STEP; lane += LANES) {
+            ints_store(end + lane, ints_load(ids + lane));
+        }
+    }
+    return end + block->count;
+}
+
+// Most leaves that are not wholly inside are cut by a plane or two, which then stay in registers.
+WIDE uint32_t *scan_with_few(const Walk *walk, const Block *block, const Volume *volume,
+                             uint32_t tests, int few, uint32_t *end) {
+    Cutter cutters[FEW_TESTS];
+    for (int i = 0; i < few; i++, tests &= tests - 1) {
+        cutters[i] = cutter_of(volume, lowest_bit(tests), (Columns){block->sides, block->capacity});
+    }
+    const uint32_t *ids = block_ids(block, walk->id_column);
+    for (size_t row = 0, count = block->count;; row += LANES) {
+        WideMask outside = cuts_off(&cutters[0], row);
+        for (int i = 1; i < few; i++) {
+            outside = mask_or(outside, cuts_off(&cutters[i], row));
+        }
+        if (row + LANES >= count) {
+            return ints_append(end, ids + row,
+                               ~mask_bits(outside) & (uint32_t)low_bits(count - row));
+        }
+        end = ints_append(end, ids + row, ~mask_bits(outside) & (uint32_t)low_bits(LANES));
+    }
+}
+
+WIDE uint32_t *scan_in_groups(const Walk *walk, const Visit *visit, int from, int to,
+                              uint32_t *end) {
+    uint32_t count = leaf_at(walk->index, visit->branch)->block.count;
+    uint32_t first = 0;
+#ifdef WIDE_SHORTS
+    if (walk->index->sketch.columns && from + 1 == to) {
+        uint32_t *sketched = end;
+        first = scan_sketched(walk, visit, from, &sketched);
+        end = sketched;
+    }
+#endif
+    for (; first + GROUP_ROWS / 2 < count; first += GROUP_ROWS) {
+        end = scan_group(walk, visit, from, to, first, GROUP_VECTORS, end);
+    }
+    return first < count ? scan_group(walk, visit, from, to, first, GROUP_VECTORS / 2, end) : end;
+}
+
+// Fills list `from` with what any of the volumes `from` to `to` holds.
+WIDE bool scan_leaf(const Walk *walk, const Visit *visit, int from, int to) {
+    const Leaf *leaf = leaf_at(walk->index, visit->branch);
+    const Block block = leaf->block;
+    const Volume *volume = &walk->search->volumes[from];
+    uint32_t *end = open_list(walk, from, &block);
+    if (!end) {
+        return false;
+    }
+    bool all_eligible = leaf->common_layers & walk->search->layers;
+    uint32_t tests = visit->tests[from];
+    if (all_eligible && !tests) {
+        close_list(walk, from, copy_ids(walk, &block, end));
+        return true;
+    }
+    uint32_t after_one = tests & (tests - 1);
+    uint32_t after_two = after_one & (after_one - 1);
+    if (!all_eligible || from + 1 < to || (after_two & (after_two - 1))) {
+        end = scan_in_groups(walk, visit, from, to, end);
+    } else if (after_two) {
+        end = scan_with_few(walk, &block, volume, tests, 3, end);
+    } else if (after_one) {
+        end = scan_with_few(walk, &block, volume, tests, 2, end);
+    } else {
+        end = scan_with_few(walk, &block, volume, tests, 1, end);
+    }
+    walk->hits->work.boxes_tested += block.count;
+    close_list(walk, from, end);
+    return true;
+}
+
+WIDE bool scan_leaf_into_faces(const Walk *walk, const Visit *visit) {
+    const Leaf *leaf = leaf_at(walk->index, visit->branch);
+    const Block block = leaf->block;
+    uint32_t *ends[CUBE_FACES];
+    for (int face = 0; face < CUBE_FACES; face++) {
+        ends[face] = open_list(walk, face, &block);
+        if (!ends[face]) {
+            return false;
+        }
+    }
+    const CubeFaces faces = walk->search->faces;
+    const uint32_t *ids = block_ids(&block, walk->id_column);
+    for (uint32_t first = 0; first < block.count; first += LANES) {
+        Columns columns = {block.sides + first, block.capacity};
+        uint64_t kept = eligible_rows(walk, leaf, first, 1) &
+                        ~rows_outside(walk->search->volumes, visit->tests[0], columns, 1);
+        if (kept) {
+            uint32_t outside[CUBE_FACES];
+            lanes_outside_faces(&faces, columns, outside);
+            for (int face = 0; face < CUBE_FACES; face++) {
+                ends[face] = ints_append(ends[face], ids + first, (uint32_t)kept & ~outside[face]);
+            }
+        }
+    }
+    for (int face = 0; face < CUBE_FACES; face++) {
+        close_list(walk, face, ends[face]);
+    }
+    walk->hits->work.boxes_tested += block.count;
+    return true;
+}
+
+WIDE bool scan_visit(const Walk *walk, const Visit *visit, SearchMode mode, int volumes) {
+    if (mode == SEARCH_CUBE) {
+        return scan_leaf_into_faces(walk, visit);
+    }
+    if (mode == SEARCH_UNION) {
+        return scan_leaf(walk, visit, 0, volumes);
+    }
+    for (int i = 0; i < volumes; i++) {
+        if (!(visit->tests[i] & MISSED) && !scan_leaf(walk, visit, i, i + 1)) {
+            return false;
+        }
+    }
+    return true;
+}
