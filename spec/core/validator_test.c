@@ -57,6 +57,8 @@ static void damage_node(Scene *scene, Link link) {
 
 static void damage_index(Scene *scene) {
     Index *index = &scene->collection.index;
+    CHECK(cull_tree_reserve(index, 1)); // puts a leaf in the pool, to be lost below
+    cull_tree_release(index, cull_tree_new_leaf(index, (Block){0}));
     DAMAGE(index->flat, true, "a flat index has split");
     DAMAGE(index->branch_count, 1, "the branches are miscounted");
     DAMAGE(index->free_leaf, 0, "a branch is neither in use nor pooled");
