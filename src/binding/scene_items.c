@@ -133,9 +133,7 @@ static void write_mixed_items(Filler out, int scene, IdList slots) {
 
 static void write_integer_items(Filler out, const uint32_t *keys, IdList slots) {
     for (size_t i = 0; i < slots.count; i++) {
-        if (i + LOOK_AHEAD < slots.count) {
-            PREFETCH(&keys[slots.at[i + LOOK_AHEAD]]);
-        }
+        PREFETCH(&keys[id_ahead(slots, i)]);
         push_integer(out.L, keys[slots.at[i]]);
         fill(out, i);
     }

@@ -9,6 +9,7 @@ typedef struct {
     Inquiry inquiry;
     Query query;
     ItemsOut out;
+    uint64_t look;
     Miss miss;
 } ViewCall;
 
@@ -158,7 +159,7 @@ static int commit(lua_State *L, Call *call) {
         cull_write_items(L, cull->inquiry.subject, list, cull->out);
     }
     bool wants_events = has_callback(L, VIEW_ON_ENTER) || has_callback(L, VIEW_ON_LEAVE);
-    check_memory(L, cull_view_commit(view, scene));
+    check_memory(L, cull_view_commit(view, scene, cull->look));
     if (!wants_events || cull_view_peek_event(view, scene).kind == EVENT_NONE) {
         return return_visible(L, call);
     }
@@ -181,6 +182,7 @@ static int view_cull(lua_State *L) {
     cull_view_aim(view, &camera);
     check_memory(L, cull_scene_select(scene, &selection) &&
                         cull_view_judge(view, scene, call.query.eye));
+    call.look = view->look.number;
     return cull_inquire(L, &call.inquiry, &scene->collection);
 }
 

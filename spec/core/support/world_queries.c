@@ -160,7 +160,7 @@ bool cull_view(World *world, Random *random) {
     cull_view_aim(view, &eyes.all);
     if (!ARRAY_RESERVE(&world->memory, &world->entered, scene->collection.births.count) ||
         !cull_scene_select(scene, &selection) || !cull_view_judge(view, scene, policy->query.eye) ||
-        !finish(world, &policy->query) || !cull_view_commit(view, scene)) {
+        !finish(world, &policy->query) || !cull_view_commit(view, scene, view->look.number)) {
         return false;
     }
     digest_levels(&world->answer, view);

@@ -35,6 +35,18 @@ static inline unsigned lowest_bit(uint64_t bits) {
 #endif
 }
 
+static inline int bit_count(uint32_t bits) {
+#ifdef CULL_GNU
+    return __builtin_popcount(bits);
+#else
+    int count = 0;
+    for (; bits; bits &= bits - 1) {
+        count++;
+    }
+    return count;
+#endif
+}
+
 // The `count` lowest bits, for a count from 1 to 64.
 static inline uint64_t low_bits(uint64_t count) {
     return UINT64_MAX >> (64 - count);

@@ -76,8 +76,13 @@ static inline Mat4 collection_matrix(const Collection *collection, size_t move) 
     return matrix;
 }
 
-// How far ahead in a list of slots their objects are fetched.
-enum { LOOK_AHEAD = 16 };
+enum { LOOK_AHEAD = 24 };
+
+// The slot whose data a loop over a list should be fetching at its turn `i`.
+static inline uint32_t id_ahead(IdList list, size_t i) {
+
+    return list.at[i + LOOK_AHEAD < list.count ? i + LOOK_AHEAD : i];
+}
 
 // How many moves ahead each link of the chain from a slot to its row is fetched.
 enum { PLACE_LEAD = 24, LEAF_LEAD = 16, ROW_LEAD = 8 };

@@ -1,6 +1,11 @@
 // What a view needs to know of an object, worked out when the object changes and not in every cull.
 #include "core/scene/object.h"
 
+bool cull_scene_reserve_figures(Scene *scene, size_t slots) {
+    return ARRAY_RESERVE(scene->collection.memory, &scene->figures, slots) &&
+           ARRAY_RESERVE(scene->collection.memory, &scene->refigured, slots);
+}
+
 void cull_object_refigure(Scene *scene, uint32_t slot) {
     Aabb bounds = object_bounds(scene, slot);
     Vec3 size = vec3_scale(cull_aabb_half_extents(&bounds), 2);
@@ -11,6 +16,7 @@ void cull_object_refigure(Scene *scene, uint32_t slot) {
             cull_sphere_transformed(&shape.local.sphere, &shape.transform).radius + shape.margin;
         diameter_squared = 4 * radius * radius;
     }
+    scene->refigured.at[slot] = (uint8_t)scene->looks;
     scene->figures.at[slot] = (Figure){
         larger(vec3_largest(bounds.min), vec3_largest(bounds.max)) <= FLT_MAX
             ? cull_aabb_center(&bounds, vec3_splat(0))
@@ -24,7 +30,7 @@ bool cull_scene_keep_figures(Scene *scene) {
     if (scene->has_figures) {
         return true;
     }
-    if (!ARRAY_RESERVE(scene->collection.memory, &scene->figures, scene->collection.births.count)) {
+    if (!cull_scene_reserve_figures(scene, scene->collection.births.count)) {
         return false;
     }
     scene->has_figures = true;

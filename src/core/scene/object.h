@@ -67,6 +67,8 @@ bool cull_object_reserve_transform(Scene *scene, uint32_t slot, const Mat4 *tran
 bool cull_object_store_transform(Scene *scene, uint32_t slot, const Mat4 *transform);
 bool cull_object_store_margin(Scene *scene, uint32_t slot, double margin);
 
+bool cull_scene_reserve_figures(Scene *scene, size_t slots);
+
 // For a scene that has figures.
 void cull_object_refigure(Scene *scene, uint32_t slot);
 

@@ -1,17 +1,16 @@
 // A view's rules for one object: its distance, its size on screen and its level of detail.
+//
+// All three depend on the distance alone, which changes by no more than the eye travels. So a
+// verdict of "visible" stands until the eye has gone as far as the nearest threshold was, and most
+// objects need no arithmetic at all.
 #include "core/scene/object.h"
 #include "core/scene/view.h"
 
-// The policy, in the form that judging one object needs. Lengths and their factors are squared.
 typedef struct {
-    Vec3 eye;
-    double max_distance, lod_scale;
-    double kept_share;   // of a step's distance, down to which its level is held
-    ViewHeight smallest; // the least diameter that is kept; one of its two terms is zero
     const Scene *scene;
-    const Figure *figures;
-    const SharedLadder *ladders;
     Sighting *sightings;
+    Terms terms;
+    Look look;
 } Judge;
 
 static double squared(double value) {
@@ -24,70 +23,104 @@ bool cull_view_needs_eye(const View *view, const Scene *scene) {
            policy->min_screen_size > 0 || scene->ladders.user_count > 0;
 }
 
-FORCE_INLINE bool is_far(const Judge *judge, const SharedLadder *shared, double distance) {
-    return !(distance <= smaller(shared->end_squared, judge->max_distance));
-}
-
-FORCE_INLINE bool is_small(const Judge *judge, const Figure *figure, double distance) {
-    return figure->diameter_squared < judge->smallest.base + judge->smallest.slope * distance;
-}
-
-FORCE_INLINE double distance_to(const Judge *judge, Vec3 center) {
-    Vec3 offset = vec3_sub(center, judge->eye);
+static double squared_distance(Vec3 a, Vec3 b) {
+    Vec3 offset = vec3_sub(a, b);
     return vec3_dot(offset, offset);
 }
 
+static double travel_allowed(const Terms *terms, const Figure *figure, const SharedLadder *shared,
+                             unsigned level, double distance) {
+    double nearest = shared->starts_squared[level] * terms->kept_share / terms->lod_scale;
+    double farthest = smaller(terms->max_distance, shared->end_squared);
+    farthest = smaller(shared->starts_squared[level + 1] / terms->lod_scale, farthest);
+    farthest = smaller((figure->diameter_squared - terms->smallest.base) / terms->smallest.slope,
+                       farthest);
+    double length = sqrt(distance);
+    return smaller(sqrt(larger(farthest, 0)) - length, length - sqrt(larger(nearest, 0))) -
+           length * 1e-9;
+}
+
 static Reason verdict_on(const Judge *judge, uint32_t slot) {
-    const Figure *figure = &judge->figures[slot];
-    const SharedLadder *shared = &judge->ladders[figure->ladder];
-    double distance = distance_to(judge, figure->center);
+    const Scene *scene = judge->scene;
+    const Terms *terms = &judge->terms;
+    const Figure *figure = &scene->figures.at[slot];
+    const SharedLadder *shared = &scene->ladders.shared.at[figure->ladder];
+    double distance = squared_distance(figure->center, judge->look.eye);
     if (isnan(distance)) {
-        Aabb bounds = object_bounds(judge->scene, slot);
-        distance = smaller(distance_to(judge, cull_aabb_center(&bounds, judge->eye)), 1e200);
+        Aabb bounds = object_bounds(scene, slot);
+        distance = smaller(
+            squared_distance(cull_aabb_center(&bounds, judge->look.eye), judge->look.eye), 1e200);
     }
     Sighting *sighting = &judge->sightings[slot];
-    sighting->next_level = 1;
-    for (int level = 2; level <= shared->ladder.step_count + 1; level++) {
-        double share = level <= sighting->level ? judge->kept_share : 1;
-        sighting->next_level +=
-            distance * judge->lod_scale >= shared->starts_squared[level] * share;
+    unsigned level = 1;
+    for (int next = 2; next <= shared->ladder.step_count + 1; next++) {
+        double share = next <= sighting->level ? terms->kept_share : 1;
+        level += distance * terms->lod_scale >= shared->starts_squared[next] * share;
     }
-    if (is_far(judge, shared, distance) || is_small(judge, figure, distance)) {
-        Reason reason = is_far(judge, shared, distance) ? REASON_DISTANCE : REASON_SCREEN_SIZE;
-        return scene_flag(judge->scene, slot, OBJECT_UNCULLED) ? REASON_VISIBLE : reason;
+    sighting->next_level = (uint8_t)level;
+    sighting->due = 0;
+
+    bool is_far = distance > smaller(terms->max_distance, shared->end_squared);
+    if (is_far ||
+        figure->diameter_squared < terms->smallest.base + terms->smallest.slope * distance) {
+        Reason reason = is_far ? REASON_DISTANCE : REASON_SCREEN_SIZE;
+        return scene_flag(scene, slot, OBJECT_UNCULLED) ? REASON_VISIBLE : reason;
+    }
+    if (level == sighting->level) { // it has stayed for a frame, so it may well stay for more
+        double allowed = travel_allowed(&judge->look.terms, figure, shared, level, distance);
+        sighting->due = padded_down(clamped(judge->look.travel + allowed, 0, MAX_COORDINATE));
     }
     return REASON_VISIBLE;
 }
 
-// The usual verdict, which takes only a few comparisons to confirm: visible, at the same level.
-FORCE_INLINE bool stays_as_it_was(const Judge *judge, uint32_t slot) {
-    const Figure *figure = &judge->figures[slot];
-    const SharedLadder *shared = &judge->ladders[figure->ladder];
-    Sighting *sighting = &judge->sightings[slot];
-    const double *starts = &shared->starts_squared[sighting->level];
-    double distance = distance_to(judge, figure->center);
-    double scaled = distance * judge->lod_scale;
-    sighting->next_level = sighting->level;
-    return scaled >= starts[0] * judge->kept_share && scaled < starts[1] &&
-           !is_far(judge, shared, distance) && !is_small(judge, figure, distance);
-}
+// `previous` is the number of the view's last look, or 0 if its verdicts are void. Returns how
+// many are kept.
+static size_t judge_list(const Judge *judge, const IdList list, uint64_t previous) {
 
-// Returns how many are kept.
-static size_t judge_list(const Judge *judge, const IdList list) {
-    enum { FAR_AHEAD = 2 * LOOK_AHEAD }; // a turn of this loop is short
-    const Judge local = *judge;          // which no store can alias
+    Sighting *sightings = judge->sightings;
+    const uint8_t *refigured = judge->scene->refigured.at;
+    const uint64_t looks_since = judge->look.number - previous;
+
+    const float travel = previous ? padded_up(judge->look.travel) : INFINITY;
     size_t kept = 0;
     for (size_t i = 0; i < list.count; i++) {
-        if (i + FAR_AHEAD < list.count) {
-            PREFETCH(&local.figures[list.at[i + FAR_AHEAD]]);
-            PREFETCH(&local.sightings[list.at[i + FAR_AHEAD]]);
-        }
+        PREFETCH(&sightings[id_ahead(list, i)]);
         uint32_t slot = list.at[i];
-        if (stays_as_it_was(&local, slot) || verdict_on(judge, slot) == REASON_VISIBLE) {
+        const Sighting *sighting = &sightings[slot];
+        bool stands = travel < sighting->due && sighting->level &&
+                      (uint8_t)(refigured[slot] - previous) >= looks_since;
+        if (stands || verdict_on(judge, slot) == REASON_VISIBLE) {
             list.at[kept++] = slot;
         }
     }
     return kept;
+}
+
+static Terms terms_of(const Policy *policy, const Frustum *camera) {
+    ViewHeight height = cull_frustum_height(camera);
+    return (Terms){squared(policy->query.max_distance),
+                   squared(policy->lod_scale),
+                   squared(1 - policy->hysteresis),
+                   {squared(height.base * policy->min_screen_size),
+                    squared(height.slope * policy->min_screen_size)}};
+}
+
+// Moves the look on. Returns whether the verdicts of the last one can still stand.
+static bool look_again(Look *look, const Terms *terms, Vec3 eye) {
+    const double longest_travel = 1e6; // past which a float32 `due` is too coarse to be of use
+    const Terms *held = &look->terms;
+    look->travel += vec3_distance(eye, look->eye);
+    look->eye = eye;
+    if (terms->max_distance == held->max_distance && terms->lod_scale == held->lod_scale &&
+        terms->kept_share == held->kept_share && terms->smallest.base <= held->smallest.base &&
+        terms->smallest.slope <= held->smallest.slope && look->travel < longest_travel) {
+        return true;
+    }
+    look->travel = 0;
+    look->terms = *terms;
+    look->terms.smallest =
+        (ViewHeight){terms->smallest.base * 1.001, terms->smallest.slope * 1.001};
+    return false;
 }
 
 bool cull_view_judge(View *view, Scene *scene, Vec3 eye) {
@@ -98,21 +131,14 @@ bool cull_view_judge(View *view, Scene *scene, Vec3 eye) {
         return false;
     }
     cull_view_forget_removed(view, scene);
-    const Policy *policy = &view->policy;
-    ViewHeight height = cull_frustum_height(&view->frustums[0]);
-    const Judge judge = {
-        .eye = eye,
-        .max_distance = squared(policy->query.max_distance),
-        .lod_scale = squared(policy->lod_scale),
-        .kept_share = squared(1 - policy->hysteresis),
-        .smallest = {squared(height.base * policy->min_screen_size),
-                     squared(height.slope * policy->min_screen_size)},
-        .scene = scene,
-        .figures = scene->figures.at,
-        .ladders = scene->ladders.shared.at,
-        .sightings = view->sightings.at,
-    };
-    collection->hits.lists[0].count = judge_list(&judge, collection->hits.lists[0]);
+    Terms terms = terms_of(&view->policy, &view->frustums[0]);
+    bool can_stand =
+        look_again(&view->look, &terms, eye) && view->committed_look == view->look.number;
+    uint64_t previous = can_stand ? view->look.number : 0;
+    view->look.number = ++scene->looks;
+
+    const Judge judge = {scene, view->sightings.at, terms, view->look};
+    collection->hits.lists[0].count = judge_list(&judge, collection->hits.lists[0], previous);
     for (size_t i = 0; i < collection->questions.count; i++) {
         Candidate *candidate = &collection->questions.at[i];
         Reason reason = verdict_on(&judge, candidate->slot);

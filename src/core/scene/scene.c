@@ -23,6 +23,7 @@ void cull_scene_clear(Scene *scene) {
     ARRAY_FREE(memory, &scene->linears);
     ARRAY_FREE(memory, &scene->rules);
     ARRAY_FREE(memory, &scene->figures);
+    ARRAY_FREE(memory, &scene->refigured);
     ARRAY_FREE(memory, &scene->seen);
     ARRAY_FREE(memory, &scene->side_list);
     ARRAY_FREE(memory, &scene->followers);
@@ -36,7 +37,7 @@ static bool reserve_slot(Scene *scene, uint32_t slot, bool has_key) {
     size_t slots = (size_t)slot + 1;
     return ARRAY_RESERVE(memory, &scene->objects, slots) &&
            ARRAY_RESERVE(memory, &scene->keys, slots) &&
-           (!scene->has_figures || ARRAY_RESERVE(memory, &scene->figures, slots)) &&
+           (!scene->has_figures || cull_scene_reserve_figures(scene, slots)) &&
            (!scene->frame || ARRAY_RESERVE(memory, &scene->seen, slots)) &&
            (!has_key || cull_id_map_reserve(&scene->slots_by_key, memory));
 }

@@ -68,13 +68,15 @@ typedef struct {
     ARRAY(mat3) linears;
     ARRAY(Rules) rules;
     ARRAY(Figure) figures;
-    IdList seen; // the frame in which a cull last returned it
+    ARRAY(uint8_t) refigured; // the low byte of `looks` when its figure was last worked out
+    IdList seen;              // the frame in which a cull last returned it
 
     IdMap slots_by_key;
     LadderPool ladders;
     IdList side_list;
     ARRAY(Follower) followers;
     bool has_figures;
+    uint64_t looks;         // how many times a view has judged the scene
     uint32_t keyless_count; // not counting groups
     uint32_t group_count, choosy_count, callback_count;
     uint32_t frame;         // 0 until frames are tracked

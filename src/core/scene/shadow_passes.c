@@ -66,9 +66,7 @@ static Span depths_of(const Scene *scene, const IdList *casters, const Pose *pos
     Span depths = {0, 0};
     Vec3 slant = vec3_abs(pose->forward);
     for (size_t i = 0; i < casters->count; i++) {
-        if (i + LOOK_AHEAD < casters->count) {
-            PREFETCH(&scene->objects.at[casters->at[i + LOOK_AHEAD]]);
-        }
+        PREFETCH(&scene->objects.at[id_ahead(*casters, i)]);
         Aabb bounds = object_bounds(scene, casters->at[i]);
         if (aabb_is_finite(&bounds)) {
             Vec3 half = vec3_scale(vec3_sub(bounds.max, bounds.min), 0.5);

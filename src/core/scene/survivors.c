@@ -3,12 +3,6 @@
 
 enum { LEVELS = MAX_STEPS + 1 };
 
-static inline void prefetch_record(const Instances *instances, const IdList *slots, size_t i) {
-    if (i + LOOK_AHEAD < slots->count) {
-        PREFETCH(record_of(instances, slots->at[i + LOOK_AHEAD]));
-    }
-}
-
 // The centre of finite world bounds is the local centre, transformed.
 static double distance_of(const Instances *instances, uint32_t slot, Vec3 eye) {
     const Shape *shape = &instances->geometries.at[instances->traits.at[slot].geometry];
@@ -47,7 +41,7 @@ bool cull_instances_select(Instances *instances, const Frustums *camera, const Q
         size_t kept = 0;
         for (size_t i = 0; i < list->count; i++) {
             uint32_t slot = list->at[i];
-            prefetch_record(instances, list, i);
+            PREFETCH(record_of(instances, id_ahead(*list, i)));
             list->at[kept] = slot;
             kept += survives(instances, slot, camera, query);
         }
@@ -88,7 +82,7 @@ bool cull_instances_arrange(Instances *instances, const Query *query) {
     }
     for (size_t i = 0; i < list->count; i++) {
         uint32_t slot = list->at[i];
-        prefetch_record(instances, list, i);
+        PREFETCH(record_of(instances, id_ahead(*list, i)));
         unsigned level =
             ladder->step_count ? ladder_level(ladder, distance_of(instances, slot, query->eye)) : 0;
         collection->ranking.at[i] =
@@ -105,11 +99,9 @@ void cull_instances_pack(const Instances *instances, const IdList *slots, void *
     const char *records = (const char *)instances->records.at;
     char *end = to;
     for (size_t i = 0; i < list.count; i++, end += bytes) {
-        if (i + LOOK_AHEAD < list.count) {
-            const char *ahead = records + list.at[i + LOOK_AHEAD] * bytes;
-            PREFETCH(ahead);
-            PREFETCH(ahead + bytes - 1);
-        }
+        const char *ahead = records + id_ahead(list, i) * bytes;
+        PREFETCH(ahead);
+        PREFETCH(ahead + bytes - 1);
         const char *record = records + list.at[i] * bytes;
         if (bytes <=
             2 * matrix_bytes) { // two copies of a fixed size, which may overlap, beat a call

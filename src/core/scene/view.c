@@ -72,7 +72,9 @@ static void mark_visible(View *view, const Scene *scene, const IdList list) {
     uint32_t *keys = view->keys.at;
     uint32_t *entering = view->entering.at;
     const uint8_t frame = ++view->frame;
-    for (size_t i = 0; i < list.count; i++) {
+    // Backward, since what was judged last is still in the cache.
+    for (size_t i = list.count; i-- > 0;) {
+        PREFETCH(&sightings[list.at[i < LOOK_AHEAD ? i : i - LOOK_AHEAD]]);
         uint32_t slot = list.at[i];
         Sighting *sighting = &sightings[slot];
         if (!sighting->level) {
@@ -90,18 +92,24 @@ static void mark_visible(View *view, const Scene *scene, const IdList list) {
     view->next_entering = 0;
 }
 
-static void drop_unmarked(View *view) {
-    const Sighting *sightings = view->sightings.at;
+// One frame's list is mostly the last one's, in the same order, so only where they part is an
+// object looked up.
+static void drop_unmarked(View *view, const IdList list) {
     const IdList before = view->visible;
-    const uint8_t frame = view->frame;
-    for (size_t i = 0; i < before.count; i++) {
-        if (sightings[before.at[i]].frame != frame) {
-            take_out_of_sight(view, i);
+    for (size_t old = 0, now = 0; old < before.count;) {
+        if (now < list.count && before.at[old] == list.at[now]) {
+            old++, now++;
+        } else if (view->sightings.at[before.at[old]].frame != view->frame) {
+            take_out_of_sight(view, old++);
+        } else if (now < list.count) {
+            now++;
+        } else {
+            old++;
         }
     }
 }
 
-bool cull_view_commit(View *view, const Scene *scene) {
+bool cull_view_commit(View *view, const Scene *scene, uint64_t look) {
     const IdList list = scene->collection.hits.lists[0];
     size_t most_leaving = view->leaving.count + view->visible.count + list.count;
     if (!ARRAY_RESERVE(view->memory, &view->visible, list.count) ||
@@ -113,7 +121,8 @@ bool cull_view_commit(View *view, const Scene *scene) {
     }
     cull_view_forget_removed(view, scene);
     mark_visible(view, scene, list);
-    drop_unmarked(view);
+    drop_unmarked(view, list);
     copy_ids_into(&view->visible, &list);
+    view->committed_look = look;
     return true;
 }

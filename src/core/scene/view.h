@@ -16,7 +16,9 @@ typedef enum { UNANNOUNCED, ANNOUNCED, LEAVE_QUEUED } Notice;
 
 // Kept small, since a cull visits these in no order. Levels count from 1 here.
 typedef struct {
-    uint32_t key;       // which the scene no longer has once it is removed
+    uint32_t key; // which the scene no longer has once it is removed
+
+    float due;          // the eye's travel up to which its verdict stands
     uint8_t level;      // 0 unless it is in the visible set
     uint8_t next_level; // from judging to committing
     uint8_t notice;
@@ -29,9 +31,26 @@ typedef struct {
     bool is_gone; // it has been removed from the scene, and the slot may be another's
 } Member;
 
+// A policy for one camera, in the form that judging needs. Lengths and their factors are squared.
+typedef struct {
+    double max_distance, lod_scale;
+    double kept_share;   // of a step's distance, down to which its level is held
+    ViewHeight smallest; // the least diameter that is kept; one of its two terms is zero
+} Terms;
+
+// The latest time that the view judged the scene.
+typedef struct {
+    uint64_t number; // the scene's count of looks
+    Vec3 eye;
+    double travel; // of the eye, since the terms last changed
+    Terms terms;   // with `smallest` a little high, so that noise in the camera is no change
+} Look;
+
 typedef struct {
     Memory *memory;
     Policy policy;
+    Look look;
+    uint64_t committed_look; // the number of the one that gave the visible set
     uint8_t frame;
     ARRAY(Sighting) sightings; // by slot
     IdList visible, keys;
@@ -57,8 +76,9 @@ Frustums cull_view_camera(const View *view);
 // Takes what has been removed from the scene out of the visible set.
 void cull_view_forget_removed(View *view, const Scene *scene);
 
-// Makes the scene's list the visible set, and queues the events that lead to it.
-bool cull_view_commit(View *view, const Scene *scene);
+// Makes the scene's list, as judged in a look, the visible set, and queues the events that lead to
+// it.
+bool cull_view_commit(View *view, const Scene *scene, uint64_t look);
 
 // policy.c
 

@@ -115,22 +115,32 @@ WIDE uint32_t *copy_ids(const Walk *walk, const Block *block, uint32_t *end) {
 
 // Most leaves that are not wholly inside are cut by a plane or two, which then stay in registers.
 WIDE uint32_t *scan_with_few(const Walk *walk, const Block *block, const Volume *volume,
-                             uint32_t tests, int few, uint32_t *end) {
+                             uint32_t tests, int few, size_t terms, uint32_t *end) {
     Cutter cutters[FEW_TESTS];
     for (int i = 0; i < few; i++, tests &= tests - 1) {
-        cutters[i] = cutter_of(volume, lowest_bit(tests), (Columns){block->sides, block->capacity});
+        cutters[i] =
+            cutter_of(volume, lowest_bit(tests), (Columns){block->sides, block->capacity}, terms);
     }
     const uint32_t *ids = block_ids(block, walk->id_column);
     for (size_t row = 0, count = block->count;; row += LANES) {
-        WideMask outside = cuts_off(&cutters[0], row);
+        WideMask outside = cuts_off(&cutters[0], row, terms);
         for (int i = 1; i < few; i++) {
-            outside = mask_or(outside, cuts_off(&cutters[i], row));
+            outside = mask_or(outside, cuts_off(&cutters[i], row, terms));
         }
         if (row + LANES >= count) {
             return ints_append(end, ids + row,
                                ~mask_bits(outside) & (uint32_t)low_bits(count - row));
         }
         end = ints_append(end, ids + row, ~mask_bits(outside) & (uint32_t)low_bits(LANES));
+    }
+}
+
+WIDE uint32_t *scan_with_any_few(const Walk *walk, const Block *block, const Volume *volume,
+                                 uint32_t tests, size_t terms, uint32_t *end) {
+    switch (bit_count(tests)) {
+    case 1: return scan_with_few(walk, block, volume, tests, 1, terms, end);
+    case 2: return scan_with_few(walk, block, volume, tests, 2, terms, end);
+    default: return scan_with_few(walk, block, volume, tests, FEW_TESTS, terms, end);
     }
 }
 
@@ -166,16 +176,12 @@ WIDE bool scan_leaf(const Walk *walk, const Visit *visit, int from, int to) {
         close_list(walk, from, copy_ids(walk, &block, end));
         return true;
     }
-    uint32_t after_one = tests & (tests - 1);
-    uint32_t after_two = after_one & (after_one - 1);
-    if (!all_eligible || from + 1 < to || (after_two & (after_two - 1))) {
+    if (!all_eligible || from + 1 < to || bit_count(tests) > FEW_TESTS) {
         end = scan_in_groups(walk, visit, from, to, end);
-    } else if (after_two) {
-        end = scan_with_few(walk, &block, volume, tests, 3, end);
-    } else if (after_one) {
-        end = scan_with_few(walk, &block, volume, tests, 2, end);
+    } else if (tests & ~volume->upright) {
+        end = scan_with_any_few(walk, &block, volume, tests, 3, end);
     } else {
-        end = scan_with_few(walk, &block, volume, tests, 1, end);
+        end = scan_with_any_few(walk, &block, volume, tests, 2, end);
     }
     walk->hits->work.boxes_tested += block.count;
     close_list(walk, from, end);

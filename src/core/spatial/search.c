@@ -12,6 +12,8 @@ void cull_search_begin(Search *search, SearchMode mode, uint32_t layers) {
 
 Volume *cull_search_add_box(Search *search, const Aabb *box) {
     static const Volume sides = {{{1, 0, 0, -1, 0, 0}, {0, 1, 0, 0, -1, 0}, {0, 0, 1, 0, 0, -1}},
+                                 .zero_axis = {1, 2, 0, 1, 2, 0},
+                                 .upright = SIDE_TESTS,
                                  .next_test = SIDES};
     Volume *volume = &search->volumes[search->volume_count++];
     *volume = sides;
@@ -33,6 +35,10 @@ void cull_volume_cut(Volume *volume, const Plane *planes, int count) {
         volume->tests |= 1U << test;
         for (int axis = 0; axis < 3; axis++) {
             volume->normal[axis][test] = (float)planes[i].normal.at[axis];
+            if (volume->normal[axis][test] == 0) {
+                volume->upright |= 1U << test;
+                volume->zero_axis[test] = (uint8_t)axis;
+            }
         }
         double least = clamped(-planes[i].offset, -4 * FAR_AWAY, 4 * MAX_COORDINATE);
         volume->least[test] = padded_down(least - UNDERFLOW_MARGIN);

@@ -15,7 +15,9 @@ enum { MAX_VOLUMES = MAX_FRUSTUMS, MAX_VOLUME_PLANES = 25, CUBE_FACES = 6 };
 typedef struct {
     float normal[3][32];
     float least[32];
+    uint8_t zero_axis[32]; // for those in `upright`
     uint32_t tests;
+    uint32_t upright; // the tests whose normal has a zero, as have most of a level camera's
     int next_test;
     bool planes_suffice; // a point inside the planes is inside the box too
 } Volume;
