@@ -43,8 +43,10 @@ static Scene *read_rest(lua_State *L, SceneCall *call) {
     call->out = cull_read_items_out(argument(L, 3, "out"));
     call->inquiry.filter =
         cull_read_query_table(argument(L, 4, "query"), OPTIONS_THROUGH(KEY_EYE), &call->query);
-    cull_job_reserve(L);
     LuaScene *self = lua_touserdata(L, 1);
+    if (call->inquiry.filter || self->scene.callback_count) {
+        cull_job_reserve(L);
+    }
     check_open(L, self);
     return &self->scene;
 }

@@ -73,25 +73,37 @@ static Reason verdict_on(const Judge *judge, uint32_t slot) {
     return REASON_VISIBLE;
 }
 
-// `previous` is the number of the view's last look, or 0 if its verdicts are void. Returns how
-// many are kept.
-static size_t judge_list(const Judge *judge, const IdList list, uint64_t previous) {
+// `previous` is the number of the view's last look, or 0 if its verdicts are void. `open` is
+// room for the places of those to judge afresh. Returns how many are kept.
+static size_t judge_list(const Judge *judge, const IdList list, uint64_t previous, uint32_t *open) {
 
     Sighting *sightings = judge->sightings;
     const uint8_t *refigured = judge->scene->refigured.at;
     const uint64_t looks_since = judge->look.number - previous;
 
     const float travel = previous ? padded_up(judge->look.travel) : INFINITY;
-    size_t kept = 0;
+    size_t open_count = 0;
     for (size_t i = 0; i < list.count; i++) {
         PREFETCH(&sightings[id_ahead(list, i)]);
         uint32_t slot = list.at[i];
         const Sighting *sighting = &sightings[slot];
         bool stands = travel < sighting->due && sighting->level &&
                       (uint8_t)(refigured[slot] - previous) >= looks_since;
-        if (stands || verdict_on(judge, slot) == REASON_VISIBLE) {
-            list.at[kept++] = slot;
+        if (!stands) {
+            PREFETCH(&judge->scene->figures.at[slot]);
+            open[open_count++] = (uint32_t)i;
         }
+    }
+    size_t kept = list.count;
+    for (size_t i = 0; i < open_count; i++) {
+        if (verdict_on(judge, list.at[open[i]]) != REASON_VISIBLE) {
+            list.at[open[i]] = NO_ID;
+            kept--;
+        }
+    }
+    for (size_t from = 0, to = 0; kept < list.count && from < list.count; from++) {
+        list.at[to] = list.at[from];
+        to += list.at[from] != NO_ID;
     }
     return kept;
 }
@@ -126,6 +138,7 @@ static bool look_again(Look *look, const Terms *terms, Vec3 eye) {
 bool cull_view_judge(View *view, Scene *scene, Vec3 eye) {
     Collection *collection = &scene->collection;
     if (!ARRAY_RESERVE(view->memory, &view->sightings, collection->births.count) ||
+        !ARRAY_RESERVE(view->memory, &view->open, collection->hits.lists[0].count) ||
         !cull_ladders_reserve(&scene->ladders, collection->memory) ||
         !cull_scene_keep_figures(scene)) {
         return false;
@@ -138,7 +151,8 @@ bool cull_view_judge(View *view, Scene *scene, Vec3 eye) {
     view->look.number = ++scene->looks;
 
     const Judge judge = {scene, view->sightings.at, terms, view->look};
-    collection->hits.lists[0].count = judge_list(&judge, collection->hits.lists[0], previous);
+    collection->hits.lists[0].count =
+        judge_list(&judge, collection->hits.lists[0], previous, view->open.at);
     for (size_t i = 0; i < collection->questions.count; i++) {
         Candidate *candidate = &collection->questions.at[i];
         Reason reason = verdict_on(&judge, candidate->slot);

@@ -3,6 +3,7 @@
 
 void cull_view_free(View *view) {
     ARRAY_FREE(view->memory, &view->sightings);
+    ARRAY_FREE(view->memory, &view->open);
     ARRAY_FREE(view->memory, &view->visible);
     ARRAY_FREE(view->memory, &view->levels);
     ARRAY_FREE(view->memory, &view->keys);
@@ -25,13 +26,12 @@ Frustums cull_view_camera(const View *view) {
     return camera;
 }
 
-static void take_out_of_sight(View *view, size_t place) {
-    Sighting *sighting = &view->sightings.at[view->visible.at[place]];
+static void take_out_of_sight(View *view, uint32_t slot) {
+    Sighting *sighting = &view->sightings.at[slot];
     sighting->level = 0;
     if (sighting->notice == ANNOUNCED) {
         sighting->notice = LEAVE_QUEUED;
-        view->leaving.at[view->leaving.count++] =
-            (Member){view->visible.at[place], sighting->key, false};
+        view->leaving.at[view->leaving.count++] = (Member){slot, sighting->key, false};
     }
 }
 
@@ -43,7 +43,7 @@ static void drop_removed(View *view, const Collection *collection) {
             view->keys.at[kept] = view->keys.at[i];
             view->levels.at[kept++] = view->levels.at[i];
         } else {
-            take_out_of_sight(view, i);
+            take_out_of_sight(view, view->visible.at[i]);
         }
     }
     view->visible.count = view->keys.count = kept;
@@ -65,48 +65,46 @@ void cull_view_forget_removed(View *view, const Scene *scene) {
     view->latest_birth = scene->collection.latest_birth;
 }
 
-// This and the next work on local copies, which a store of a byte could otherwise alias.
-static void mark_visible(View *view, const Scene *scene, const IdList list) {
+// One frame's list is mostly the last one's, in the same order, so the two are walked together and
+// an object that stays as it was is only read. Those of the old list that were passed over are
+// gathered at its end, and this returns where they begin.
+static size_t follow_list(View *view, const Scene *scene, const IdList list) {
+    // Local copies, which a store of a byte cannot alias.
     Sighting *sightings = view->sightings.at;
     uint8_t *levels = view->levels.at;
     uint32_t *keys = view->keys.at;
-    uint32_t *entering = view->entering.at;
-    const uint8_t frame = ++view->frame;
-    // Backward, since what was judged last is still in the cache.
-    for (size_t i = list.count; i-- > 0;) {
+    uint32_t *before = view->visible.at;
+    size_t unmatched = view->visible.count;
+    size_t passed = unmatched;
+    for (size_t i = list.count; i-- > 0;) { // backward: what was judged last is still in the cache
         PREFETCH(&sightings[list.at[i < LOOK_AHEAD ? i : i - LOOK_AHEAD]]);
         uint32_t slot = list.at[i];
         Sighting *sighting = &sightings[slot];
-        if (!sighting->level) {
+        if (sighting->level) {
+            while (unmatched > 0 && before[unmatched - 1] != slot) {
+                before[--passed] = before[--unmatched];
+            }
+            if (unmatched > 0) {
+                unmatched--;
+            } else {
+                sighting->is_out_of_order = true;
+            }
+        } else {
             sighting->key = scene->keys.at[slot];
         }
         if (sighting->notice == UNANNOUNCED) {
-            *entering++ = slot;
+            view->entering.at[view->entering.count++] = slot;
+        }
+        if (sighting->level != sighting->next_level) {
+            sighting->level = sighting->next_level;
         }
         keys[i] = sighting->key;
-        levels[i] = sighting->level = sighting->next_level;
-        sighting->frame = frame;
+        levels[i] = sighting->level;
     }
-    view->keys.count = list.count;
-    view->entering.count = list.count ? (size_t)(entering - view->entering.at) : 0;
-    view->next_entering = 0;
-}
-
-// One frame's list is mostly the last one's, in the same order, so only where they part is an
-// object looked up.
-static void drop_unmarked(View *view, const IdList list) {
-    const IdList before = view->visible;
-    for (size_t old = 0, now = 0; old < before.count;) {
-        if (now < list.count && before.at[old] == list.at[now]) {
-            old++, now++;
-        } else if (view->sightings.at[before.at[old]].frame != view->frame) {
-            take_out_of_sight(view, old++);
-        } else if (now < list.count) {
-            now++;
-        } else {
-            old++;
-        }
+    while (unmatched > 0) {
+        before[--passed] = before[--unmatched];
     }
+    return passed;
 }
 
 bool cull_view_commit(View *view, const Scene *scene, uint64_t look) {
@@ -120,8 +118,15 @@ bool cull_view_commit(View *view, const Scene *scene, uint64_t look) {
         return false;
     }
     cull_view_forget_removed(view, scene);
-    mark_visible(view, scene, list);
-    drop_unmarked(view, list);
+    view->entering.count = view->next_entering = 0;
+    for (size_t i = follow_list(view, scene, list); i < view->visible.count; i++) {
+        Sighting *sighting = &view->sightings.at[view->visible.at[i]];
+        if (!sighting->is_out_of_order) {
+            take_out_of_sight(view, view->visible.at[i]);
+        }
+        sighting->is_out_of_order = false;
+    }
+    view->keys.count = list.count;
     copy_ids_into(&view->visible, &list);
     view->committed_look = look;
     return true;

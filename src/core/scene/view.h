@@ -22,7 +22,7 @@ typedef struct {
     uint8_t level;      // 0 unless it is in the visible set
     uint8_t next_level; // from judging to committing
     uint8_t notice;
-    uint8_t frame; // the low byte of the latest that it was visible in
+    bool is_out_of_order; // within a commit: still visible, but elsewhere in the list
 } Sighting;
 
 // An announced object.
@@ -50,9 +50,9 @@ typedef struct {
     Memory *memory;
     Policy policy;
     Look look;
-    uint64_t committed_look; // the number of the one that gave the visible set
-    uint8_t frame;
+    uint64_t committed_look;   // the number of the one that gave the visible set
     ARRAY(Sighting) sightings; // by slot
+    IdList open;               // working space for judging
     IdList visible, keys;
     ARRAY(uint8_t) levels;
 

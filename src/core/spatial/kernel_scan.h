@@ -8,7 +8,7 @@
 #include "core/spatial/kernel_sketch.h"
 #endif
 
-enum { LIST_SLACK = 64, FEW_TESTS = 3 };
+enum { LIST_SLACK = 64, FEW_TESTS = 6 };
 
 // A branch, and for each volume the tests that its rows still need.
 typedef struct {
@@ -113,7 +113,8 @@ WIDE uint32_t *copy_ids(const Walk *walk, const Block *block, uint32_t *end) {
     return end + block->count;
 }
 
-// Most leaves that are not wholly inside are cut by a plane or two, which then stay in registers.
+// Most leaves that are not wholly inside are cut by only a few planes, which then stay in
+// registers.
 WIDE uint32_t *scan_with_few(const Walk *walk, const Block *block, const Volume *volume,
                              uint32_t tests, int few, size_t terms, uint32_t *end) {
     Cutter cutters[FEW_TESTS];
@@ -140,6 +141,9 @@ WIDE uint32_t *scan_with_any_few(const Walk *walk, const Block *block, const Vol
     switch (bit_count(tests)) {
     case 1: return scan_with_few(walk, block, volume, tests, 1, terms, end);
     case 2: return scan_with_few(walk, block, volume, tests, 2, terms, end);
+    case 3: return scan_with_few(walk, block, volume, tests, 3, terms, end);
+    case 4: return scan_with_few(walk, block, volume, tests, 4, terms, end);
+    case 5: return scan_with_few(walk, block, volume, tests, 5, terms, end);
     default: return scan_with_few(walk, block, volume, tests, FEW_TESTS, terms, end);
     }
 }
@@ -176,7 +180,8 @@ WIDE bool scan_leaf(const Walk *walk, const Visit *visit, int from, int to) {
         close_list(walk, from, copy_ids(walk, &block, end));
         return true;
     }
-    if (!all_eligible || from + 1 < to || bit_count(tests) > FEW_TESTS) {
+    if (!all_eligible || from + 1 < to || bit_count(tests) > FEW_TESTS ||
+        walk->index->sketch.columns) {
         end = scan_in_groups(walk, visit, from, to, end);
     } else if (tests & ~volume->upright) {
         end = scan_with_any_few(walk, &block, volume, tests, 3, end);

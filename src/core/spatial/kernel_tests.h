@@ -102,7 +102,7 @@ WIDE uint64_t rows_without_layers(const uint32_t *layers, uint32_t wanted, size_
 // For the first box of some columns: MISSED, or the tests that a part of it fails. Here the lanes
 // are tests, not boxes.
 WIDE uint32_t test_box(const Volume *volume, uint32_t tests, Columns box) {
-    uint32_t failed = 0;
+
     uint32_t crossed = 0;
     for (unsigned first = 0; (uint64_t)tests >> first; first += LANES) {
         Wide farthest[3];
@@ -115,10 +115,12 @@ WIDE uint32_t test_box(const Volume *volume, uint32_t tests, Columns box) {
             nearest[axis] = wide_min(low, high);
         }
         Wide least = wide_load(volume->least + first);
-        failed |= mask_bits(is_behind(farthest[0], farthest[1], farthest[2], least)) << first;
+        if (mask_bits(is_behind(farthest[0], farthest[1], farthest[2], least)) << first & tests) {
+            return MISSED;
+        }
         crossed |= mask_bits(is_behind(nearest[0], nearest[1], nearest[2], least)) << first;
     }
-    return failed & tests ? MISSED : crossed & tests;
+    return crossed & tests;
 }
 
 // The exact overlap of boxes with the six pyramids, as +X, -X, +Y, -Y, +Z, -Z. A box meets the

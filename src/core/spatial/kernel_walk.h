@@ -8,8 +8,6 @@
 
 #include <stddef.h>
 
-enum { LEAVES_AHEAD = 2 };
-
 // A queue of visits, each of 1 + `volumes` words.
 typedef struct {
     uint32_t *next, *end;
@@ -60,12 +58,6 @@ WIDE void queue_children(const Walk *walk, const Visit *visit, int volumes, Queu
     }
 }
 
-WIDE void prefetch_rows(const Walk *walk, const Visit *visit) {
-    const Block *block = &leaf_at(walk->index, visit->branch)->block;
-    PREFETCH(block_ids(block, walk->id_column));
-    PREFETCH(block_ids(block, walk->id_column) + ROW_STEP);
-}
-
 WIDE bool walk_tree(const Walk *walk, SearchMode mode, int volumes) {
     const Index *index = walk->index;
     const size_t words = 1 + (size_t)volumes;
@@ -87,9 +79,6 @@ WIDE bool walk_tree(const Walk *walk, SearchMode mode, int volumes) {
     walk->hits->work.nodes_visited = queued / words - 1; // node 0 is not part of the tree
 
     for (; leaves.next < leaves.end; leaves.next += words) {
-        if ((size_t)(leaves.end - leaves.next) > LEAVES_AHEAD * words) {
-            prefetch_rows(walk, (const Visit *)(leaves.next + LEAVES_AHEAD * words));
-        }
         if (!scan_visit(walk, (const Visit *)leaves.next, mode, volumes)) {
             return false;
         }
