@@ -87,7 +87,7 @@ WIDE size_t settle_doubts(const Volume *volume, uint32_t tests, const Block *blo
         Guess *guess = &guesses->at[doubtful[i]];
         for (uint32_t left = guess->doubtful; left; left &= left - 1, rows++) {
             Columns box = {block->sides + guess->first_row + lowest_bit(left), block->capacity};
-            guess->inside |= test_box(volume, tests, box) == MISSED ? 0 : left & (0 - left);
+            guess->inside |= (uint32_t)box_is_kept(volume, tests, box) << lowest_bit(left);
         }
     }
     return rows;

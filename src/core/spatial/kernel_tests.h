@@ -22,10 +22,6 @@ WIDE Wide load_side(Columns columns, unsigned side, size_t vector) {
     return wide_load(columns.first + side * columns.stride + vector * LANES);
 }
 
-WIDE WideMask is_behind(Wide x, Wide y, Wide z, Wide least) {
-    return wide_less(wide_add(wide_add(x, y), z), least);
-}
-
 // One test, set up for some columns. `terms` is a constant: 3, or 2 for an upright test, whose
 // third product would add nothing.
 typedef struct {
@@ -99,26 +95,36 @@ WIDE uint64_t rows_without_layers(const uint32_t *layers, uint32_t wanted, size_
     return rows;
 }
 
-// For the first box of some columns: MISSED, or the tests that a part of it fails. Here the lanes
-// are tests, not boxes.
-WIDE uint32_t test_box(const Volume *volume, uint32_t tests, Columns box) {
+// Of LANES tests from `first` on, those that the first box of some columns fails wholly or, with
+// `in_part`, anywhere. Here the lanes are tests, not boxes.
+WIDE uint32_t tests_failed(const Volume *volume, unsigned first, Columns box, bool in_part) {
+    Wide terms[3];
+    for (size_t axis = 0; axis < 3; axis++) {
+        Wide normal = wide_load(volume->normal[axis] + first);
+        Wide low = wide_mul(wide_splat(box.first[axis * box.stride]), normal);
+        Wide high = wide_mul(wide_splat(box.first[(MAX_SIDES + axis) * box.stride]), normal);
+        terms[axis] = in_part ? wide_min(low, high) : wide_max(low, high);
+    }
+    Wide sum = wide_add(wide_add(terms[0], terms[1]), terms[2]);
+    return mask_bits(wide_less(sum, wide_load(volume->least + first))) << first;
+}
 
+WIDE bool box_is_kept(const Volume *volume, uint32_t tests, Columns box) {
+    uint32_t failed = 0;
+    for (unsigned first = 0; (uint64_t)tests >> first; first += LANES) {
+        failed |= tests_failed(volume, first, box, false);
+    }
+    return !(failed & tests);
+}
+
+// For a branch's box: MISSED, or the tests that its rows still need.
+WIDE uint32_t test_box(const Volume *volume, uint32_t tests, Columns box) {
     uint32_t crossed = 0;
     for (unsigned first = 0; (uint64_t)tests >> first; first += LANES) {
-        Wide farthest[3];
-        Wide nearest[3];
-        for (size_t axis = 0; axis < 3; axis++) {
-            Wide normal = wide_load(volume->normal[axis] + first);
-            Wide low = wide_mul(wide_splat(box.first[axis * box.stride]), normal);
-            Wide high = wide_mul(wide_splat(box.first[(MAX_SIDES + axis) * box.stride]), normal);
-            farthest[axis] = wide_max(low, high);
-            nearest[axis] = wide_min(low, high);
-        }
-        Wide least = wide_load(volume->least + first);
-        if (mask_bits(is_behind(farthest[0], farthest[1], farthest[2], least)) << first & tests) {
+        if (tests_failed(volume, first, box, false) & tests) {
             return MISSED;
         }
-        crossed |= mask_bits(is_behind(nearest[0], nearest[1], nearest[2], least)) << first;
+        crossed |= tests_failed(volume, first, box, true);
     }
     return crossed & tests;
 }

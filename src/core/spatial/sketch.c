@@ -49,7 +49,7 @@ static void redraw(Sketch *sketch, const Block *block) {
     }
     sketch->origin = cull_aabb_center(&centers, vec3_splat(0));
     sketch->scale =
-        SKETCH_REACH / larger(1.25 * vec3_largest(cull_aabb_half_extents(&centers)), 1e-9);
+        SKETCH_REACH / larger(1.1 * vec3_largest(cull_aabb_half_extents(&centers)), 1e-9);
     sketch->wear = 0;
     for (uint32_t row = 0; row < block->count; row++) {
         draw_row(sketch, block, row);
