@@ -46,8 +46,7 @@ static Scene *begin(lua_State *L, ViewCall *call, const Frustums *camera, Select
     return scene;
 }
 
-// Neighbours in the list are neighbours in the world, so most elements hold the right level
-// already.
+// Neighbours in the list are neighbours in the world, so most levels are right already.
 static void push_levels(lua_State *L, LuaView *self) {
     enum { BATCH = 64 };
     const uint8_t *levels = self->view.levels.at;
@@ -76,7 +75,6 @@ static void push_levels(lua_State *L, LuaView *self) {
         }
         memcpy(written + first, levels + first, size);
     }
-
     cull_end_list(L, lods.table, count);
     self->written.count = count;
 }
@@ -91,7 +89,6 @@ static int return_visible(lua_State *L, Call *call) {
     } else {
         cull_write_keys(L, view->keys, cull->out);
     }
-
     cull_push_list(L, cull->out.index, visible.count);
     push_levels(L, lua_touserdata(L, 1));
     cull_scene_mark_seen(scene, &visible);
@@ -100,8 +97,7 @@ static int return_visible(lua_State *L, Call *call) {
 
 enum { EVENT_VIEW = SAVED + 1, EVENT_SCENE, EVENT_VALUES, EVENT_MEMBERS };
 
-// The view holds on to a keyless item, which may have left the scene by the time it leaves the
-// view.
+// The view holds on to a keyless item, which may be gone from the scene before its `on_leave`.
 static void push_event_item(lua_State *L, const Scene *scene, const Event *event) {
     size_t position = (size_t)event->member.slot + 1;
     if (event->kind == EVENT_ENTER) {

@@ -27,8 +27,7 @@ static void add_draw(Cells *cells, const GridCell *cell, Vec3 eye) {
     }
 }
 
-// Bridges the gaps that hold the fewest unseen records. `joins` is working space, one for each
-// draw.
+// Bridges the gaps that hold the fewest unseen records. `joins` has room for a flag a draw.
 static void meet_budget(Cells *cells, uint32_t *joins) {
     Draws *draws = &cells->draws;
     Ranking *gaps = &cells->ranking;

@@ -76,11 +76,9 @@ static Reason verdict_on(const Judge *judge, uint32_t slot) {
 // `previous` is the number of the view's last look, or 0 if its verdicts are void. `open` is
 // room for the places of those to judge afresh. Returns how many are kept.
 static size_t judge_list(const Judge *judge, const IdList list, uint64_t previous, uint32_t *open) {
-
     Sighting *sightings = judge->sightings;
     const uint8_t *refigured = judge->scene->refigured.at;
     const uint64_t looks_since = judge->look.number - previous;
-
     const float travel = previous ? padded_up(judge->look.travel) : INFINITY;
     size_t open_count = 0;
     for (size_t i = 0; i < list.count; i++) {

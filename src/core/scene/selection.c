@@ -78,8 +78,7 @@ static unsigned frustums_of_list(const Selection *selection, int number) {
     return selection->search.mode == SEARCH_UNION ? all_frustums(selection) : 1U << number;
 }
 
-// A union's list does not say which frustum found an object, and the exact test must be of one
-// that did.
+// The exact test must be of a frustum that found the object, and a union's list does not say which.
 static void refine_list(const Scene *scene, const Selection *selection, IdList *list,
                         unsigned frustums) {
     bool is_ambiguous = frustums & (frustums - 1);

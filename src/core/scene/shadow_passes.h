@@ -32,12 +32,10 @@ typedef struct {
     unsigned poses, lenses, casters;
 } ShadowChanges;
 
-// Fills in a plan that has its light. `camera` is for a directional one, as cull_cascade_slice
-// asks.
+// Fills in a plan that has its light. A directional one needs a camera fit for cull_cascade_slice.
 void cull_shadow_plan(ShadowPlan *plan, const Frustum *camera, const ShadowHistory *history);
 
-// Fills the scene's lists and questions in one walk. `passes` are the frustums of the plan's
-// cameras.
+// Fills the scene's lists and questions in one walk. `passes` are the plan's cameras as frustums.
 bool cull_shadow_select(Scene *scene, ShadowPlan *plan, const Frustums *passes,
                         const Frustum *camera, const ShadowOptions *options);
 

@@ -103,8 +103,8 @@ void cull_instances_pack(const Instances *instances, const IdList *slots, void *
         PREFETCH(ahead);
         PREFETCH(ahead + bytes - 1);
         const char *record = records + list.at[i] * bytes;
-        if (bytes <=
-            2 * matrix_bytes) { // two copies of a fixed size, which may overlap, beat a call
+        // Two copies of a fixed size, which may overlap, beat a call.
+        if (bytes <= 2 * matrix_bytes) {
             memcpy(end, record, matrix_bytes);
             if (bytes > matrix_bytes) {
                 memcpy(end + bytes - matrix_bytes, record + bytes - matrix_bytes, matrix_bytes);

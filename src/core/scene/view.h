@@ -16,8 +16,7 @@ typedef enum { UNANNOUNCED, ANNOUNCED, LEAVE_QUEUED } Notice;
 
 // Kept small, since a cull visits these in no order. Levels count from 1 here.
 typedef struct {
-    uint32_t key; // which the scene no longer has once it is removed
-
+    uint32_t key;       // which the scene no longer has once it is removed
     float due;          // the eye's travel up to which its verdict stands
     uint8_t level;      // 0 unless it is in the visible set
     uint8_t next_level; // from judging to committing
@@ -76,8 +75,7 @@ Frustums cull_view_camera(const View *view);
 // Takes what has been removed from the scene out of the visible set.
 void cull_view_forget_removed(View *view, const Scene *scene);
 
-// Makes the scene's list, as judged in a look, the visible set, and queues the events that lead to
-// it.
+// Makes the scene's list, as judged in a look, the visible set, and queues the events.
 bool cull_view_commit(View *view, const Scene *scene, uint64_t look);
 
 // policy.c

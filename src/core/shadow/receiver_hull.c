@@ -1,15 +1,13 @@
 // A point x shades the volume if, for some t >= 0, every plane p has p(x) >= t s, where s says how
 // far the light is inside p. Fourier-Motzkin elimination of t leaves the planes with s >= 0, and a
 // blend of each plane that holds the light with each that does not: the silhouette is among those.
-// No corner or edge is used, so an open volume, or a light on a face or an edge, is no special
-// case.
+// No corner or edge is used, so an open volume or a light on a face or edge is no special case.
 #include "core/shadow/receiver_hull.h"
 
 // A visible point reads texels whose centres are a little to one side of it, and a filter more.
 #define FILTER_TEXELS 3
 
-// `plane` is a blend of unit planes whose weights sum to 1. Where the normals cancel it says
-// nothing.
+// `plane` blends unit planes by weights that sum to 1. Where the normals cancel it says nothing.
 static void add_plane(Hull *hull, Plane plane, double slack) {
     if (hull->count < MAX_HULL_PLANES && vec3_largest(plane.normal) > 1e-6) {
         plane.offset += slack;

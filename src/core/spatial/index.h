@@ -37,7 +37,6 @@ typedef struct {
 // A child's cell may be any number of levels down: nodes with a single child node are left out.
 typedef struct {
     float sides[SIDES][OCTANTS]; // of the children's extents
-
     uint32_t layers[OCTANTS];
     Branch children[CHILDREN];
     uint32_t count; // rows below

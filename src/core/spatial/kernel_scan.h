@@ -113,8 +113,7 @@ WIDE uint32_t *copy_ids(const Walk *walk, const Block *block, uint32_t *end) {
     return end + block->count;
 }
 
-// Most leaves that are not wholly inside are cut by only a few planes, which then stay in
-// registers.
+// Most leaves that are not wholly inside are cut by few planes, which then stay in registers.
 WIDE uint32_t *scan_with_few(const Walk *walk, const Block *block, const Volume *volume,
                              uint32_t tests, int few, size_t terms, uint32_t *end) {
     Cutter cutters[FEW_TESTS];

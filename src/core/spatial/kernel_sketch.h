@@ -39,8 +39,8 @@ WIDE void guess_rows(const Sketch *sketch, const SketchVolume *volume, size_t fi
                      Guesses *guesses) {
     const int16_t *sizes = sketch_column(sketch, SKETCH_SIZE_COLUMN) + first;
     WideShorts least[SKETCH_VECTORS];
-    for (size_t v = 0; v < SKETCH_VECTORS;
-         v++) { // negative only for a row that the frame cannot hold
+    // Each starts negative only for a row that the frame cannot hold.
+    for (size_t v = 0; v < SKETCH_VECTORS; v++) {
         least[v] = shorts_add(shorts_load(sizes + v * SHORT_LANES),
                               shorts_splat(twice_over(INT16_MAX / 2)));
     }
