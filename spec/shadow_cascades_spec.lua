@@ -253,6 +253,13 @@ describe("cascades", function()
     end)
   end
 
+  it("have finite matrices at the limit of coordinates", function()
+    local pass = cascades(empty, nil, fixtures.camera { position = { 1e30, 1e30, 1e30 } })[1]
+    for i, entry in ipairs(matrix.multiply(pass.projection, pass.view)) do
+      expect.that(math.abs(entry) < math.huge, "entry %d is %s", i, tostring(entry))
+    end
+  end)
+
   it("are filled in one walk, which visits fewer nodes than a cull for each", function()
     local random = Random.new(19)
     local scene = fixtures.scene(lists.generate(5000, function()

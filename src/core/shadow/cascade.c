@@ -43,8 +43,10 @@ static Sphere sphere_round(const Frustum *camera, Slice slice) {
     double far_radius = farthest_corner(camera, slice.far_reach, end);
     double lean = (far_radius * far_radius - near_radius * near_radius) / vec3_dot(line, line);
     Vec3 center = vec3_along(start, line, clamped((1 + lean) / 2, 0, 1));
-    return (Sphere){center, larger(farthest_corner(camera, slice.near_depth, center),
-                                   farthest_corner(camera, slice.far_reach, center))};
+    double radius = larger(farthest_corner(camera, slice.near_depth, center),
+                           farthest_corner(camera, slice.far_reach, center));
+    // Far enough from the origin, rounding makes the whole slice one point.
+    return (Sphere){center, radius + 4 * DBL_EPSILON * vec3_largest(center)};
 }
 
 // A little more than is needed, in ten significant bits, so that rounding does not show in it.
