@@ -125,6 +125,38 @@ describe("the collector", function()
     assert.equal(1, cells:write(cull.Buffer.new()))
   end)
 
+  it("frees a light that its own removed caster refers to", function()
+    local scene = cull.Scene.new()
+    local shadows = cull.ShadowRenderer.new(scene)
+    local left = survivors(function()
+      local torch = { light = cull.Light.omni { range = 9 } }
+      scene:add(torch, cube(0, 0, -5))
+      assert.equal(torch, shadows:cull(torch.light)[6].casters[1])
+      scene:remove(torch)
+      return { torch = torch, light = torch.light }
+    end)
+    assert.same({}, left)
+    assert.is_userdata(shadows)
+  end)
+
+  it("frees a level's passes while its light lives on", function()
+    local lamp = cull.Light.omni { range = 9 }
+    for _, refers_to_renderer in ipairs { false, true } do
+      local left = survivors(function()
+        local scene, crate = cull.Scene.new(), {}
+        local shadows = cull.ShadowRenderer.new(scene)
+        scene:add(crate, cube(0, 0, -5))
+        local passes = shadows:cull(lamp)
+        if refers_to_renderer then
+          crate.shadows = shadows
+          shadows:close()
+        end
+        return { scene = scene, crate = crate, shadows = shadows, passes = passes }
+      end)
+      assert.same({}, left)
+    end
+  end)
+
   it("frees a scene while the batch that it followed lives on", function()
     local forest = fixtures.instances { { 0, 0, -5 } }
     assert.same(

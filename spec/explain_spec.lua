@@ -21,6 +21,15 @@ local function refuse()
 end
 
 describe("View:explain", function()
+  it("keeps its camera through a cull that fails", function()
+    local view = culled_view(fixtures.scene { behind = { 0, 0, 10 } })
+    local backward = fixtures.camera { direction = { 0, 0, 1 } }
+    expect.refusal("Buffer", view, "cull", backward, cull.Buffer.new())
+    assert.equal("frustum", view:explain("behind").reason)
+    view:cull(backward)
+    assert.equal("visible", view:explain("behind").reason)
+  end)
+
   it("gives the first rule that drops an item, and a sentence for each", function()
     -- Each item is named for its reason, and would fail the later rules too.
     local scene = fixtures.scene {

@@ -223,6 +223,17 @@ describe("Frustum", function()
     it("refuses an empty array", function()
       expect.error("frustums", Frustum.enclosing, {})
     end)
+
+    it("refuses two eyes without their array, rather than lose one", function()
+      local left, right = fixtures.camera(), fixtures.camera()
+      expect.error("{left, right}", Frustum.enclosing, left, right)
+      expect.refusal("{left, right}", fixtures.camera(), "set_enclosing", left, right)
+    end)
+  end)
+
+  it("notices a projection and a view in the wrong order", function()
+    local projection, view = cull.mat4.perspective(1, 1, 1, 100), cull.mat4.trs { 1, 2, 3 }
+    expect.error({ "view", "projection first" }, Frustum.from_camera, view, projection)
   end)
 
   it("is set in place from any other kind", function()

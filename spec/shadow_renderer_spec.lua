@@ -262,6 +262,11 @@ describe("ShadowRenderer", function()
     end
   end)
 
+  it("refuses a second eye, rather than lose its shadows", function()
+    local shadows = cull.ShadowRenderer.new(cull.Scene.new())
+    expect.refusal("Frustum.enclosing", shadows, "cull", lights.new "directional", camera, camera)
+  end)
+
   it("keeps its scene alive", function()
     local shadows = cull.ShadowRenderer.new(fixtures.scene { crate = { 0, 0, -10 } })
     collectgarbage()

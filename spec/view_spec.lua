@@ -76,6 +76,14 @@ describe("View", function()
     assert.same({ 1 }, (view:cull(camera)))
   end)
 
+  it("refuses options passed to its cull, and says where they go", function()
+    local view = cull.View.new(fixtures.scene { { 0, 0, -10 } })
+    expect.refusal("view:set", view, "cull", camera, nil, { layers = 2 })
+    for _, name in ipairs { "layers", "max_distance", "min_screen_size", "on_leave" } do
+      expect.refusal({ name, "view:set" }, view, "cull", camera, { [name] = 1 })
+    end
+  end)
+
   it("marks only what it returns as visible this frame", function()
     local scene = fixtures.scene { { 0, 0, -10 }, { 0, 0, -30 } }
     scene:begin_frame()

@@ -40,7 +40,7 @@ int cull_instances_method_partition(lua_State *L) {
     Options options = cull_read_options(argument(L, 2, "options"), keys, ALL_OPTIONS);
     bool has_budget = is_given(option(&options, MAX_DRAWS));
     if (has_budget == is_given(option(&options, CELL_SIZE)) ||
-        has_budget != is_given(option(&options, CAMERA))) {
+        (!has_budget && is_given(option(&options, CAMERA)))) {
         cull_fail(L, "options must be either {cell_size = n} or {max_draws = n, camera = frustum}");
     }
     Frustums camera;

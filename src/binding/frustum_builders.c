@@ -25,10 +25,20 @@ void cull_build_matrix(lua_State *L, int first, Frustum *frustum, Convention *co
     }
 }
 
+// A perspective matrix has a zero in its last corner, in either layout.
+static bool looks_swapped(const Mat4 *projection, const Mat4 *view) {
+    return view->at[15] == 0 && projection->at[15] != 0;
+}
+
 void cull_build_camera(lua_State *L, int first, Frustum *frustum, Convention *convention) {
     read_optional_convention(L, first + 2, convention);
     Mat4 projection = cull_read_matrix(argument(L, first, "projection"), convention);
-    Mat4 view = cull_read_transform(argument(L, first + 1, "view"), convention);
+    Mat4 view = cull_read_matrix(argument(L, first + 1, "view"), convention);
+    if (!cull_mat4_is_affine(&view)) {
+        cull_refuse_projective(argument(L, first + 1, "view"), &view,
+                               looks_swapped(&projection, &view) ? "pass the projection first"
+                                                                 : cull_layout_fix(convention));
+    }
     if (!cull_frustum_from_matrices(frustum, &projection, &view, convention->clip)) {
         cull_fail(L,
                   "%s is singular; look for a scale of zero or equal near and far, and check the "
@@ -131,6 +141,7 @@ void cull_build_enclosing(lua_State *L, int first, Frustum *frustum, Convention 
     (void)convention;
     Frustums frustums;
     Camera camera;
+    refuse_surplus(L, first, "pass the frustums in one array, as in {left, right}");
     cull_read_camera(argument(L, first, "frustums"), &frustums);
     if (!cull_frustum_enclosing(&frustums, &camera)) {
         cull_fail(L, "frustums do not share a direction; pass cameras that look the same way, all "

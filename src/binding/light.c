@@ -92,6 +92,14 @@ static Light edited(Light light, Argument table, uint32_t required) {
     return light;
 }
 
+static void push_weak_keyed_table(lua_State *L) {
+    lua_newtable(L);
+    lua_createtable(L, 0, 1);
+    lua_pushliteral(L, "k");
+    lua_setfield(L, -2, "__mode");
+    lua_setmetatable(L, -2);
+}
+
 static int construct(lua_State *L, LightKind kind) {
     Light light = {.kind = kind,
                    .layers = UINT32_MAX,
@@ -102,6 +110,8 @@ static int construct(lua_State *L, LightKind kind) {
                    .lambda = 0.5};
     light = edited(light, argument(L, 1, "options"), KINDS[kind].required);
     ((LuaLight *)cull_new_object(L, &CULL_LIGHT, 0))->light = light;
+    push_weak_keyed_table(L);
+    lua_setuservalue(L, -2);
     return 1;
 }
 
@@ -196,6 +206,7 @@ static const luaL_Reg METHODS[] = {
 const Type CULL_LIGHT = {
     .name = "Light",
     .size = sizeof(LuaLight),
+    .has_user_value = true,
     .describe = describe,
     .constructors = CONSTRUCTORS,
     .methods = METHODS,

@@ -147,7 +147,7 @@ static void fill_shared_table(lua_State *L) {
     lua_rawseti(L, SHARED_TABLE, SHARED_EXPLANATION);
     lua_pushinteger(L, cull_simd_best(simd_cap(L)));
     lua_rawseti(L, SHARED_TABLE, SHARED_SIMD);
-    for (int key = 0; key < SCENE_QUERY_KEYS; key++) {
+    for (int key = 0; key < VIEW_QUERY_KEYS; key++) {
         lua_pushstring(L, CULL_QUERY_KEYS[key]);
         lua_rawseti(L, SHARED_TABLE, SHARED_QUERY_KEYS + key);
     }
@@ -158,7 +158,7 @@ EXPORTED int luaopen_cull_core(lua_State *L);
 int luaopen_cull_core(lua_State *L) {
     lua_settop(L, 0);
     cull_ledger_open(L);
-    lua_createtable(L, SHARED_QUERY_KEYS + SCENE_QUERY_KEYS, 0);
+    lua_createtable(L, SHARED_QUERY_KEYS + VIEW_QUERY_KEYS, 0);
     for (int table = CORE; table <= DEFERRED_LIST; table++) {
         lua_newtable(L);
     }

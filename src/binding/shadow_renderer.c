@@ -14,10 +14,10 @@ typedef struct {
     Ranking ranking; // of lights
 } LuaShadowRenderer;
 
-enum { RENDERER_SCENE = 1, RENDERER_FILTER, RENDERER_PASSES, RENDERER_VALUES = RENDERER_PASSES };
+enum { RENDERER_SCENE = 1, RENDERER_FILTER, RENDERER_VALUES = RENDERER_FILTER };
 
 // The stack of a cull.
-enum { SELF = 1, LIGHT, CAMERA, VALUES, SCENE, FILTER, PASSES_BY_LIGHT, PASSES };
+enum { SELF = 1, LIGHT, CAMERA, VALUES, SCENE, FILTER, PASSES_BY_RENDERER, PASSES };
 
 typedef struct {
     Inquiry inquiry;
@@ -28,14 +28,6 @@ _Static_assert(sizeof(ShadowCall) <= MAX_CALL_BYTES, "a job must hold the larges
 
 static LuaShadowRenderer *self(lua_State *L) {
     return cull_read_self(L, &CULL_SHADOW_RENDERER);
-}
-
-static void push_weak_keyed_table(lua_State *L) {
-    lua_newtable(L);
-    lua_createtable(L, 0, 1);
-    lua_pushliteral(L, "k");
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
 }
 
 static int renderer_new(lua_State *L) {
@@ -52,8 +44,6 @@ static int renderer_new(lua_State *L) {
     READ_OPTION(&options, KEY_CONVENTION, cull_read_convention, made->convention);
     lua_pushvalue(L, 1);
     cull_set_value(L, index, RENDERER_SCENE);
-    push_weak_keyed_table(L);
-    cull_set_value(L, index, RENDERER_PASSES);
     if (filter) {
         lua_pushvalue(L, filter);
         cull_set_value(L, index, RENDERER_FILTER);
@@ -67,7 +57,8 @@ static void check_can_split(lua_State *L, const Light *light, const Frustum *cam
                      "orthographic camera");
     }
     if (isinf(smaller(light->distance, camera->far_depth))) {
-        cull_fail(L, "camera has no far plane; give the light a distance at which its shadows end");
+        cull_fail(L, "camera has no far plane, or its matrix has one too distant for float32 to "
+                     "place; give the light a distance at which its shadows end");
     }
     if (smaller(light->distance, camera->far_depth) <= camera->near_depth) {
         cull_fail(L, "the light's distance is %s; make it greater than the camera's near, %s",
@@ -97,16 +88,18 @@ static const Frustum *read_view_camera(lua_State *L, const Light *light, bool re
     return frustum;
 }
 
+// They are filed under the renderer's table of values, which closing it lets go of.
 static void push_passes_of_light(lua_State *L) {
-    lua_pushvalue(L, LIGHT);
-    lua_rawget(L, PASSES_BY_LIGHT);
-    // A renderer that came back from its finalizer may find that its passes did not.
+    lua_getuservalue(L, LIGHT);
+    lua_pushvalue(L, VALUES);
+    lua_rawget(L, PASSES_BY_RENDERER);
+    // A light or renderer that a finalizer brought back may find that its passes did not.
     if (lua_isnil(L, PASSES) || ((const Header *)lua_touserdata(L, PASSES))->closed) {
         lua_pop(L, 1);
         cull_passes_new(L);
-        lua_pushvalue(L, LIGHT);
+        lua_pushvalue(L, VALUES);
         lua_pushvalue(L, PASSES);
-        lua_rawset(L, PASSES_BY_LIGHT);
+        lua_rawset(L, PASSES_BY_RENDERER);
     }
 }
 
@@ -133,12 +126,14 @@ static int commit(lua_State *L, Call *call) {
 static int renderer_cull(lua_State *L) {
     const LuaShadowRenderer *renderer = self(L);
     ShadowCall call;
+    refuse_surplus(
+        L, CAMERA,
+        "options go to ShadowRenderer.new, and two eyes into Frustum.enclosing{left, right}");
     lua_settop(L, CAMERA);
     call.plan.light = *read_light(argument(L, LIGHT, "light"));
     lua_getuservalue(L, SELF);
     lua_rawgeti(L, VALUES, RENDERER_SCENE);
     bool has_filter = raw_element(L, VALUES, RENDERER_FILTER) != LUA_TBOOLEAN;
-    lua_rawgeti(L, VALUES, RENDERER_PASSES);
     push_passes_of_light(L);
     cull_passes_reserve(L, PASSES, &call.plan.light, &renderer->convention);
     cull_job_reserve(L);

@@ -61,11 +61,11 @@ int cull_view_latest_camera(lua_State *L) {
     const View *view =
         &((const LuaView *)cull_read_object(argument(L, 1, "view"), &CULL_VIEW))->view;
     lua_newtable(L);
-    for (int i = 0; i < view->frustum_count; i++) {
-        ((LuaFrustum *)cull_new_object(L, &CULL_FRUSTUM, 0))->frustum = view->frustums[i];
+    for (int i = 0; i < view->latest.count; i++) {
+        ((LuaFrustum *)cull_new_object(L, &CULL_FRUSTUM, 0))->frustum = view->latest.frustums[i];
         lua_rawseti(L, -2, i + 1);
     }
-    return view->frustum_count > 0;
+    return view->latest.count > 0;
 }
 
 static int describe(lua_State *L) {

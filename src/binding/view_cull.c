@@ -164,8 +164,14 @@ static int commit(lua_State *L, Call *call) {
 }
 
 static int view_cull(lua_State *L) {
+    static const char fix[] = "a view's options go to View.new or view:set";
     cull_read_self(L, &CULL_VIEW);
+    refuse_surplus(L, 3, fix);
     lua_settop(L, 3);
+    const char *misplaced = cull_option_in(argument(L, 3, "out"), VIEW_QUERY_KEYS);
+    if (misplaced) {
+        cull_fail(L, "out holds the option \"%s\"; %s", misplaced, fix);
+    }
     ViewCall call = {.inquiry.call = {commit, sizeof call}};
     Frustums camera;
     call.inquiry.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
@@ -175,9 +181,9 @@ static int view_cull(lua_State *L) {
     Selection selection;
     Scene *scene = begin(L, &call, &camera, &selection);
     View *view = view_at(L, 1);
-    cull_view_aim(view, &camera);
+    cull_aim_at(&view->pending, &camera);
     check_memory(L, cull_scene_select(scene, &selection) &&
-                        cull_view_judge(view, scene, call.query.eye));
+                        cull_view_judge(view, scene, camera.at[0], call.query.eye));
     call.look = view->look.number;
     return cull_inquire(L, &call.inquiry, &scene->collection);
 }
@@ -213,8 +219,9 @@ static int push_latest_frustums(lua_State *L, const View *view, int item) {
     const Scene *scene = scene_at(L, first - 1);
     if (scene_flag(scene, cull_read_item(first - 1, argument(L, item, "item")), OBJECT_CALLBACK)) {
         check_memory(L, lua_checkstack(L, MAX_FRUSTUMS + LUA_MINSTACK));
-        for (int i = 0; i < view->frustum_count; i++) {
-            ((LuaFrustum *)cull_new_object(L, &CULL_FRUSTUM, 0))->frustum = view->frustums[i];
+        for (int i = 0; i < view->latest.count; i++) {
+            ((LuaFrustum *)cull_new_object(L, &CULL_FRUSTUM, 0))->frustum =
+                view->latest.frustums[i];
         }
     }
     return first;
@@ -223,19 +230,19 @@ static int push_latest_frustums(lua_State *L, const View *view, int item) {
 static int view_explain(lua_State *L) {
     View *view = &((LuaView *)cull_read_self(L, &CULL_VIEW))->view;
     lua_settop(L, 2);
-    if (view->frustum_count == 0) {
+    if (view->latest.count == 0) {
         cull_fail(L, "the view has no camera yet; call view:cull first");
     }
     ViewCall call = {.inquiry.call = {return_explanation, sizeof call}};
     call.inquiry.frustums = push_latest_frustums(L, view, 2);
     cull_job_reserve(L);
 
-    Frustums camera = cull_view_camera(view);
+    Frustums camera = cull_aim_camera(&view->latest);
     Selection selection;
     Scene *scene = begin(L, &call, &camera, &selection);
     uint32_t slot = cull_read_item(call.inquiry.subject, argument(L, 2, "item"));
     check_memory(L, cull_scene_select_one(scene, &selection, slot) &&
-                        cull_view_judge(view, scene, call.query.eye));
+                        cull_view_judge(view, scene, camera.at[0], call.query.eye));
     call.miss = cull_measure_miss(&scene->collection, slot, &camera);
     return cull_inquire(L, &call.inquiry, &scene->collection);
 }

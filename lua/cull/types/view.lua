@@ -43,6 +43,7 @@ local View = {}
 function View:set(options) end
 
 ---Culls, picks levels and sends events. `lods[i]` is the level of `items[i]`, from 1.
+---`lods` is the view's own table: do not write to it.
 ---@param camera cull.Camera
 ---@param out? cull.Item[]
 ---@return cull.Item[] items, integer count, integer[] lods

@@ -157,9 +157,10 @@ bool cull_view(World *world, Random *random) {
     bool wants_events = !random_one_in(random, 8);
     Selection selection;
     cull_selection_for_camera(&selection, &eyes.all, &policy->query);
-    cull_view_aim(view, &eyes.all);
+    cull_aim_at(&view->pending, &eyes.all);
     if (!ARRAY_RESERVE(&world->memory, &world->entered, scene->collection.births.count) ||
-        !cull_scene_select(scene, &selection) || !cull_view_judge(view, scene, policy->query.eye) ||
+        !cull_scene_select(scene, &selection) ||
+        !cull_view_judge(view, scene, eyes.each, policy->query.eye) ||
         !finish(world, &policy->query) || !cull_view_commit(view, scene, view->look.number)) {
         return false;
     }

@@ -94,9 +94,11 @@ void *cull_read_moves(lua_State *L, const Subject *kind, const char *items_name,
     const unsigned char *item_bytes = bytes_of(&items);
     const unsigned char *data_bytes = bytes_of(&data);
     if (data.count != (uint64_t)items.count * numbers_each) {
-        cull_fail(L, "data has %lu numbers for %lu %s; pass %lu for each",
-                  (unsigned long)data.count, (unsigned long)items.count, items_name,
-                  (unsigned long)numbers_each);
+        cull_fail(
+            L,
+            "data has a length of %lu, and %s of %lu; pass %lu numbers for each, in one flat list",
+            (unsigned long)data.count, items_name, (unsigned long)items.count,
+            (unsigned long)numbers_each);
     }
     check_memory(L, ARRAY_RESERVE(collection->memory, &collection->movers, items.count) &&
                         ARRAY_RESERVE(collection->memory, &collection->numbers, data.count));

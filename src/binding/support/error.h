@@ -43,6 +43,13 @@ _Noreturn void cull_fail(lua_State *L, const char *format, ...) PRINTF_LIKE(2, 3
 // Names the argument and its value; the caller gives the fix.
 _Noreturn void cull_refuse(Argument argument, const char *fix, ...) PRINTF_LIKE(2, 3);
 
+// For a call in which one argument more is a likely slip, and ignoring it would lose objects.
+static inline void refuse_surplus(lua_State *L, int last, const char *fix) {
+    if (!lua_isnoneornil(L, last + 1)) {
+        cull_refuse(argument(L, last + 1, "an extra argument"), "%s", fix);
+    }
+}
+
 static inline void check_memory(lua_State *L, bool was_enough) {
     if (!was_enough) {
         cull_fail(L, "not enough memory");

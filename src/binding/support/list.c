@@ -2,6 +2,23 @@
 
 #include "binding/support/query.h"
 
+const char *cull_option_in(Argument out, int key_count) {
+    lua_State *L = out.L;
+    if (!lua_istable(L, out.index)) {
+        return NULL;
+    }
+    for (int key = 0; key < key_count; key++) {
+        lua_rawgeti(L, SHARED, SHARED_QUERY_KEYS + key);
+        lua_rawget(L, out.index);
+        if (!lua_isnil(L, -1)) {
+            lua_pop(L, key + 1);
+            return CULL_QUERY_KEYS[key];
+        }
+    }
+    lua_pop(L, key_count);
+    return NULL;
+}
+
 void cull_read_out(Argument out) {
     lua_State *L = out.L;
     if (!is_given(out)) {
@@ -12,15 +29,11 @@ void cull_read_out(Argument out) {
     if (!lua_istable(L, out.index)) {
         cull_refuse(out, "pass a table to fill, or nil");
     }
-    for (int key = 0; key < SCENE_QUERY_KEYS; key++) {
-        lua_rawgeti(L, SHARED, SHARED_QUERY_KEYS + key);
-        lua_rawget(L, out.index);
-        if (!lua_isnil(L, -1)) {
-            cull_fail(L, "%s holds the option \"%s\"; options come after it, so pass nil for %s",
-                      out.name, CULL_QUERY_KEYS[key], out.name);
-        }
+    const char *misplaced = cull_option_in(out, SCENE_QUERY_KEYS);
+    if (misplaced) {
+        cull_fail(L, "%s holds the option \"%s\"; options come after it, so pass nil for %s",
+                  out.name, misplaced, out.name);
     }
-    lua_pop(L, SCENE_QUERY_KEYS);
 }
 
 void cull_end_list(lua_State *L, int table, size_t count) {

@@ -3,6 +3,9 @@
 
 #include "binding/support/object.h"
 
+// Of the first `key_count` query options, one that the argument holds; or NULL.
+const char *cull_option_in(Argument out, int key_count);
+
 // Makes the argument a table to fill: the user's, or a new one in place of nil.
 void cull_read_out(Argument out);
 

@@ -105,7 +105,7 @@ void cull_refuse_projective(Argument argument, const Mat4 *matrix, const char *f
               cull_numbers_phrase(bottom, 4).text, fix);
 }
 
-Mat4 cull_read_transform(Argument argument, const Convention *convention) {
+const char *cull_layout_fix(const Convention *convention) {
     static const char *const fixes[] = {
         [LAYOUT_COLUMN] = "if it is row-major, use the convention {layout = \"row\"}",
         [LAYOUT_ROW] = "if it is column-major, use the convention {layout = \"column\"}",
@@ -114,9 +114,13 @@ Mat4 cull_read_transform(Argument argument, const Convention *convention) {
         [LAYOUT_NESTED_COLUMN] = "if it holds rows, use the convention {layout = \"nested_row\"}",
         [LAYOUT_KEYS] = "list the layout's keys column by column, not row by row",
     };
+    return fixes[convention->layout];
+}
+
+Mat4 cull_read_transform(Argument argument, const Convention *convention) {
     Mat4 matrix = cull_read_matrix(argument, convention);
     if (!cull_mat4_is_affine(&matrix)) {
-        cull_refuse_projective(argument, &matrix, fixes[convention->layout]);
+        cull_refuse_projective(argument, &matrix, cull_layout_fix(convention));
     }
     return matrix;
 }

@@ -8,6 +8,9 @@ Mat4 cull_read_matrix(Argument argument, const Convention *convention);
 // One that must be affine.
 Mat4 cull_read_transform(Argument argument, const Convention *convention);
 
+// What to try when a transform is not affine in this layout.
+const char *cull_layout_fix(const Convention *convention);
+
 // For a matrix whose bottom row is not (0, 0, 0, 1).
 _Noreturn void cull_refuse_projective(Argument argument, const Mat4 *matrix, const char *fix);
 

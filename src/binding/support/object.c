@@ -20,7 +20,8 @@ static void push_values(lua_State *L, int count) {
 }
 
 void *cull_new_object(lua_State *L, const Type *type, int value_count) {
-    Header *header = memset(lua_newuserdatauv(L, type->size, type->release != NULL), 0, type->size);
+    Header *header = lua_newuserdatauv(L, type->size, type->release || type->has_user_value);
+    memset(header, 0, type->size);
     header->type = type;
     if (type->release) {
         ((Owner *)header)->memory = cull_ledger_memory(L);

@@ -14,6 +14,7 @@ typedef struct {
     const char *name;
     size_t size;
     void (*release)(void *object); // for the types that start with an Owner
+    bool has_user_value;           // though it is no Owner
     lua_CFunction describe, length;
     const luaL_Reg *constructors, *methods;
     const luaL_Reg *deferred; // methods that may run callbacks; see job.h

@@ -16,7 +16,8 @@ double cull_read_coordinate(Argument argument) {
 }
 
 double cull_read_size(Argument argument) {
-    return cull_read_number(argument, MIN_SIZE, MAX_COORDINATE, "a number above 0, up to 1e30");
+    return cull_read_number(argument, MIN_SIZE, MAX_COORDINATE,
+                            "a number above 0: from 1e-30 to 1e30");
 }
 
 double cull_read_length(Argument argument) {

@@ -82,7 +82,7 @@ static Argument read_next(Cursor *cursor, const char *name, int count, double *c
         int index = cursor->next++;
         if (lua_type(first.L, index) != LUA_TNUMBER) {
             cull_refuse(argument(first.L, index, cull_phrase("%s.%s", name, FIELDS[i]).text),
-                        "pass %d numbers, or one value", count);
+                        "pass all %d numbers, or one table that holds them", count);
         }
         components[i] = lua_tonumber(first.L, index);
     }

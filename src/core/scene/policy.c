@@ -133,7 +133,7 @@ static bool look_again(Look *look, const Terms *terms, Vec3 eye) {
     return false;
 }
 
-bool cull_view_judge(View *view, Scene *scene, Vec3 eye) {
+bool cull_view_judge(View *view, Scene *scene, const Frustum *camera, Vec3 eye) {
     Collection *collection = &scene->collection;
     if (!ARRAY_RESERVE(view->memory, &view->sightings, collection->births.count) ||
         !ARRAY_RESERVE(view->memory, &view->open, collection->hits.lists[0].count) ||
@@ -142,7 +142,7 @@ bool cull_view_judge(View *view, Scene *scene, Vec3 eye) {
         return false;
     }
     cull_view_forget_removed(view, scene);
-    Terms terms = terms_of(&view->policy, &view->frustums[0]);
+    Terms terms = terms_of(&view->policy, camera);
     bool can_stand =
         look_again(&view->look, &terms, eye) && view->committed_look == view->look.number;
     uint64_t previous = can_stand ? view->look.number : 0;

@@ -11,17 +11,17 @@ void cull_view_free(View *view) {
     ARRAY_FREE(view->memory, &view->entering);
 }
 
-void cull_view_aim(View *view, const Frustums *camera) {
-    view->frustum_count = camera->count;
+void cull_aim_at(Aim *aim, const Frustums *camera) {
+    aim->count = camera->count;
     for (int i = 0; i < camera->count; i++) {
-        view->frustums[i] = *camera->at[i];
+        aim->frustums[i] = *camera->at[i];
     }
 }
 
-Frustums cull_view_camera(const View *view) {
-    Frustums camera = {.count = view->frustum_count};
+Frustums cull_aim_camera(const Aim *aim) {
+    Frustums camera = {.count = aim->count};
     for (int i = 0; i < camera.count; i++) {
-        camera.at[i] = &view->frustums[i];
+        camera.at[i] = &aim->frustums[i];
     }
     return camera;
 }
@@ -129,5 +129,7 @@ bool cull_view_commit(View *view, const Scene *scene, uint64_t look) {
     view->keys.count = list.count;
     copy_ids_into(&view->visible, &list);
     view->committed_look = look;
+    Frustums camera = cull_aim_camera(&view->pending);
+    cull_aim_at(&view->latest, &camera);
     return true;
 }

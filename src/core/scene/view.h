@@ -45,6 +45,12 @@ typedef struct {
     Terms terms;   // with `smallest` a little high, so that noise in the camera is no change
 } Look;
 
+// A copy of a camera.
+typedef struct {
+    int count;
+    Frustum frustums[MAX_FRUSTUMS];
+} Aim;
+
 typedef struct {
     Memory *memory;
     Policy policy;
@@ -63,19 +69,19 @@ typedef struct {
     IdList entering;
     size_t next_entering;
 
-    int frustum_count;
-    Frustum frustums[MAX_FRUSTUMS]; // of the latest cull
+    Aim pending, latest; // of the cull under way, and of the last that was committed
 } View;
 
 void cull_view_free(View *view);
 
-void cull_view_aim(View *view, const Frustums *camera);
-Frustums cull_view_camera(const View *view);
+void cull_aim_at(Aim *aim, const Frustums *camera);
+Frustums cull_aim_camera(const Aim *aim);
 
 // Takes what has been removed from the scene out of the visible set.
 void cull_view_forget_removed(View *view, const Scene *scene);
 
 // Makes the scene's list, as judged in a look, the visible set, and queues the events.
+// The pending aim becomes the latest.
 bool cull_view_commit(View *view, const Scene *scene, uint64_t look);
 
 // policy.c
@@ -84,7 +90,7 @@ bool cull_view_commit(View *view, const Scene *scene, uint64_t look);
 bool cull_view_needs_eye(const View *view, const Scene *scene);
 
 // Applies the limits to the scene's list and questions, and picks levels for what is left.
-bool cull_view_judge(View *view, Scene *scene, Vec3 eye);
+bool cull_view_judge(View *view, Scene *scene, const Frustum *camera, Vec3 eye);
 
 // events.c
 
