@@ -83,6 +83,8 @@ elseif(WIN32)
                         "of its import library or DLL.")
   endif()
   target_link_libraries(cull_module PRIVATE ${LUA_LIBRARY})
+  # Players' machines do not have GCC's runtime DLL.
+  target_link_options(cull_module PRIVATE $<$<C_COMPILER_ID:GNU>:-static-libgcc>)
 endif()
 
 install(TARGETS cull_module LIBRARY DESTINATION ${CULL_LIBDIR}/cull)
