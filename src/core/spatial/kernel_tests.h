@@ -30,7 +30,7 @@ typedef struct {
 } Cutter;
 
 WIDE Cutter cutter_of(const Volume *volume, unsigned test, Columns columns, size_t terms) {
-    Cutter cutter;
+    Cutter cutter = {0};
     for (size_t term = 0; term < terms; term++) {
         size_t axis = term + (terms == 2 && term >= volume->zero_axis[test]);
         float normal = volume->normal[axis][test];
