@@ -8,10 +8,12 @@
 #define FORCE_INLINE static inline __attribute__((always_inline))
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 #define PREFETCH(address) __builtin_prefetch(address)
+#define USUALLY(condition) __builtin_expect(!!(condition), 1)
 #else
 #define FORCE_INLINE static inline
 #define PRINTF_LIKE(text, first)
 #define PREFETCH(address) ((void)(address))
+#define USUALLY(condition) (condition)
 #endif
 
 #if defined(CULL_GNU) && defined(__x86_64__)

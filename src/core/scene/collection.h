@@ -80,7 +80,6 @@ enum { LOOK_AHEAD = 24 };
 
 // The slot whose data a loop over a list should be fetching at its turn `i`.
 static inline uint32_t id_ahead(IdList list, size_t i) {
-
     return list.at[i + LOOK_AHEAD < list.count ? i + LOOK_AHEAD : i];
 }
 

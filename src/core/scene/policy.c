@@ -59,6 +59,7 @@ static Reason verdict_on(const Judge *judge, uint32_t slot) {
     }
     sighting->next_level = (uint8_t)level;
     sighting->due = 0;
+    sighting->key = scene->keys.at[slot];
 
     bool is_far = distance > smaller(terms->max_distance, shared->end_squared);
     if (is_far ||
@@ -73,37 +74,48 @@ static Reason verdict_on(const Judge *judge, uint32_t slot) {
     return REASON_VISIBLE;
 }
 
-// `previous` is the number of the view's last look, or 0 if its verdicts are void. `open` is
-// room for the places of those to judge afresh. Returns how many are kept.
-static size_t judge_list(const Judge *judge, const IdList list, uint64_t previous, uint32_t *open) {
-    Sighting *sightings = judge->sightings;
+// Lists the places of those whose verdict no longer stands. `previous` is the number of the view's
+// last look, or 0 if its verdicts are void.
+static size_t find_open(const Judge *judge, const IdList list, uint64_t previous, uint32_t *open) {
+    const Sighting *sightings = judge->sightings;
     const uint8_t *refigured = judge->scene->refigured.at;
     const uint64_t looks_since = judge->look.number - previous;
     const float travel = previous ? padded_up(judge->look.travel) : INFINITY;
-    size_t open_count = 0;
+    size_t count = 0;
     for (size_t i = 0; i < list.count; i++) {
         PREFETCH(&sightings[id_ahead(list, i)]);
         uint32_t slot = list.at[i];
-        const Sighting *sighting = &sightings[slot];
-        bool stands = travel < sighting->due && sighting->level &&
-                      (uint8_t)(refigured[slot] - previous) >= looks_since;
-        if (!stands) {
+        bool stands =
+            travel < sightings[slot].due && (uint8_t)(refigured[slot] - previous) >= looks_since;
+        if (!USUALLY(stands)) {
             PREFETCH(&judge->scene->figures.at[slot]);
-            open[open_count++] = (uint32_t)i;
+            PREFETCH(&judge->scene->keys.at[slot]);
+            open[count++] = (uint32_t)i;
         }
     }
-    size_t kept = list.count;
+    return count;
+}
+
+// Takes out the ids at some ascending places.
+static void close_gaps(IdList *list, const uint32_t *places, size_t count) {
+    for (size_t gap = 0; gap < count; gap++) {
+        size_t first = places[gap] + 1;
+        size_t end = gap + 1 < count ? places[gap + 1] : list->count;
+        memmove(list->at + first - (gap + 1), list->at + first, (end - first) * sizeof *list->at);
+    }
+    list->count -= count;
+}
+
+// `places` is working space, as long as the list.
+static void judge_list(const Judge *judge, IdList *list, uint64_t previous, uint32_t *places) {
+    size_t open_count = find_open(judge, *list, previous, places);
+    size_t dropped = 0;
     for (size_t i = 0; i < open_count; i++) {
-        if (verdict_on(judge, list.at[open[i]]) != REASON_VISIBLE) {
-            list.at[open[i]] = NO_ID;
-            kept--;
+        if (verdict_on(judge, list->at[places[i]]) != REASON_VISIBLE) {
+            places[dropped++] = places[i];
         }
     }
-    for (size_t from = 0, to = 0; kept < list.count && from < list.count; from++) {
-        list.at[to] = list.at[from];
-        to += list.at[from] != NO_ID;
-    }
-    return kept;
+    close_gaps(list, places, dropped);
 }
 
 static Terms terms_of(const Policy *policy, const Frustum *camera) {
@@ -149,8 +161,7 @@ bool cull_view_judge(View *view, Scene *scene, const Frustum *camera, Vec3 eye) 
     view->look.number = ++scene->looks;
 
     const Judge judge = {scene, view->sightings.at, terms, view->look};
-    collection->hits.lists[0].count =
-        judge_list(&judge, collection->hits.lists[0], previous, view->open.at);
+    judge_list(&judge, &collection->hits.lists[0], previous, view->open.at);
     for (size_t i = 0; i < collection->questions.count; i++) {
         Candidate *candidate = &collection->questions.at[i];
         Reason reason = verdict_on(&judge, candidate->slot);

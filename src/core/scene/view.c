@@ -29,6 +29,7 @@ Frustums cull_aim_camera(const Aim *aim) {
 static void take_out_of_sight(View *view, uint32_t slot) {
     Sighting *sighting = &view->sightings.at[slot];
     sighting->level = 0;
+    sighting->due = 0;
     if (sighting->notice == ANNOUNCED) {
         sighting->notice = LEAVE_QUEUED;
         view->leaving.at[view->leaving.count++] = (Member){slot, sighting->key, false};
@@ -68,7 +69,7 @@ void cull_view_forget_removed(View *view, const Scene *scene) {
 // One frame's list is mostly the last one's, in the same order, so the two are walked together and
 // an object that stays as it was is only read. Those of the old list that were passed over are
 // gathered at its end, and this returns where they begin.
-static size_t follow_list(View *view, const Scene *scene, const IdList list) {
+static size_t follow_list(View *view, const IdList list) {
     // Local copies, which a store of a byte cannot alias.
     Sighting *sightings = view->sightings.at;
     uint8_t *levels = view->levels.at;
@@ -80,23 +81,20 @@ static size_t follow_list(View *view, const Scene *scene, const IdList list) {
         PREFETCH(&sightings[list.at[i < LOOK_AHEAD ? i : i - LOOK_AHEAD]]);
         uint32_t slot = list.at[i];
         Sighting *sighting = &sightings[slot];
-        if (sighting->level) {
+        if (USUALLY(unmatched > 0 && before[unmatched - 1] == slot)) {
+            unmatched--;
+        } else if (sighting->level) {
             while (unmatched > 0 && before[unmatched - 1] != slot) {
                 before[--passed] = before[--unmatched];
             }
-            if (unmatched > 0) {
-                unmatched--;
-            } else {
-                sighting->is_out_of_order = true;
-            }
-        } else {
-            sighting->key = scene->keys.at[slot];
+            sighting->is_out_of_order = unmatched == 0;
+            unmatched -= unmatched > 0;
         }
-        if (sighting->notice == UNANNOUNCED) {
-            view->entering.at[view->entering.count++] = slot;
-        }
-        if (sighting->level != sighting->next_level) {
+        if (!USUALLY(sighting->level == sighting->next_level && sighting->notice != UNANNOUNCED)) {
             sighting->level = sighting->next_level;
+            if (sighting->notice == UNANNOUNCED) {
+                view->entering.at[view->entering.count++] = slot;
+            }
         }
         keys[i] = sighting->key;
         levels[i] = sighting->level;
@@ -119,7 +117,7 @@ bool cull_view_commit(View *view, const Scene *scene, uint64_t look) {
     }
     cull_view_forget_removed(view, scene);
     view->entering.count = view->next_entering = 0;
-    for (size_t i = follow_list(view, scene, list); i < view->visible.count; i++) {
+    for (size_t i = follow_list(view, list); i < view->visible.count; i++) {
         Sighting *sighting = &view->sightings.at[view->visible.at[i]];
         if (!sighting->is_out_of_order) {
             take_out_of_sight(view, view->visible.at[i]);

@@ -17,7 +17,7 @@ typedef enum { UNANNOUNCED, ANNOUNCED, LEAVE_QUEUED } Notice;
 // Kept small, since a cull visits these in no order. Levels count from 1 here.
 typedef struct {
     uint32_t key;       // which the scene no longer has once it is removed
-    float due;          // the eye's travel up to which its verdict stands
+    float due;          // the eye's travel up to which its verdict stands; 0 when out of sight
     uint8_t level;      // 0 unless it is in the visible set
     uint8_t next_level; // from judging to committing
     uint8_t notice;
