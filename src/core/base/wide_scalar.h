@@ -4,6 +4,7 @@
 #include "core/base/compiler.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 #define WIDE_TARGET
 #define WIDE FORCE_INLINE
@@ -36,7 +37,8 @@ WIDE WideMask ints_disjoint(WideInts a, WideInts b) { return !(a & b); }
 // clang-format on
 
 // Appends the lanes whose bit is set and returns the new end. It may write a whole vector.
+// It copies bytes, so the lanes may be floats too.
 WIDE uint32_t *ints_append(uint32_t *to, const uint32_t *from, uint32_t lanes) {
-    *to = *from;
+    memcpy(to, from, sizeof *to);
     return to + lanes;
 }

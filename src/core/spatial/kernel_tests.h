@@ -128,28 +128,3 @@ WIDE uint32_t test_box(const Volume *volume, uint32_t tests, Columns box) {
     }
     return crossed & tests;
 }
-
-// The exact overlap of boxes with the six pyramids, as +X, -X, +Y, -Y, +Z, -Z. A box meets the
-// face along +X if it reaches the depth at which that face grows wide enough for it, and that
-// depth, and the box's own, are in range.
-WIDE void lanes_outside_faces(const CubeFaces *faces, Columns columns, uint32_t *outside) {
-    Wide ahead[3];
-    Wide behind[3];
-    Wide gap[3];
-    for (unsigned axis = 0; axis < 3; axis++) {
-        Wide low = wide_sub(load_side(columns, axis, 0), wide_splat(faces->center.max[axis]));
-        Wide high =
-            wide_sub(load_side(columns, MAX_SIDES + axis, 0), wide_splat(faces->center.min[axis]));
-        ahead[axis] = high;
-        behind[axis] = wide_sub(wide_splat(0), low);
-        gap[axis] = wide_max(low, wide_sub(wide_splat(0), high));
-    }
-    for (size_t axis = 0; axis < 3; axis++) {
-        Wide aside = wide_max(gap[(axis + 1) % 3], gap[(axis + 2) % 3]);
-        Wide needed = wide_max(wide_mul(aside, wide_splat(faces->depth_per_offset)),
-                               wide_splat(faces->near_depth));
-        WideMask too_far = wide_less(wide_splat(faces->far_depth), wide_max(needed, gap[axis]));
-        outside[2 * axis] = mask_bits(mask_or(too_far, wide_less(ahead[axis], needed)));
-        outside[2 * axis + 1] = mask_bits(mask_or(too_far, wide_less(behind[axis], needed)));
-    }
-}

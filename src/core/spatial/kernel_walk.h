@@ -4,6 +4,7 @@
 // it, and what each will read can be fetched ahead of its turn.
 #pragma once
 
+#include "core/spatial/kernel_cube.h"
 #include "core/spatial/kernel_scan.h"
 
 #include <stddef.h>
@@ -56,6 +57,21 @@ WIDE void queue_children(const Walk *walk, const Visit *visit, int volumes, Queu
     if (node->children[RESIDENTS]) {
         enqueue(index, node->children[RESIDENTS], visit->tests, volumes, leaves);
     }
+}
+
+WIDE bool scan_visit(const Walk *walk, const Visit *visit, SearchMode mode, int volumes) {
+    if (mode == SEARCH_CUBE) {
+        return scan_leaf_into_faces(walk, visit);
+    }
+    if (mode == SEARCH_UNION) {
+        return scan_leaf(walk, visit, 0, volumes);
+    }
+    for (int i = 0; i < volumes; i++) {
+        if (!(visit->tests[i] & MISSED) && !scan_leaf(walk, visit, i, i + 1)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 WIDE bool walk_tree(const Walk *walk, SearchMode mode, int volumes) {
