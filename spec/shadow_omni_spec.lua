@@ -64,6 +64,23 @@ describe("an omni light's passes", function()
         assert.same({}, lights.passes_with(clipped, "shade"))
       end)
 
+      it("list each of a crowd once, whatever its size", function()
+        local places =
+          { { 5, 0, 0 }, { -5, 0, 0 }, { 0, 5, 0 }, { 0, -5, 0 }, { 0, 0, 5 }, { 0, 0, -5 } }
+        local scene, expected = cull.Scene.new { index = index }, { {}, {}, {}, {}, {}, {} }
+        local shadows, lamp = cull.ShadowRenderer.new(scene), cull.Light.omni(LAMP)
+        for item = 1, 1100 do
+          local face = item % 6 + 1
+          scene:add(item, cull.Aabb.from_center(places[face], { 1, 1, 1 }))
+          table.insert(expected[face], item)
+          local pass = shadows:cull(lamp)[face]
+          assert.equal(#expected[face], pass.count)
+        end
+        for face, pass in ipairs(shadows:cull(lamp)) do
+          expect.items(expected[face], pass.casters, pass.count)
+        end
+      end)
+
       it("lose nothing that overlaps a face, at 90 degrees and wider", function()
         local random, overlaps, misses = Random.new(2), 0, 0
         for _, fov in ipairs { math.pi / 2, 1.6, 2, 2.7 } do
