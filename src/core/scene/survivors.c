@@ -101,7 +101,9 @@ void cull_instances_pack(const Instances *instances, const IdList *slots, void *
     for (size_t i = 0; i < list.count; i++, end += bytes) {
         const char *ahead = records + id_ahead(list, i) * bytes;
         PREFETCH(ahead);
-        PREFETCH(ahead + bytes - 1);
+        if (bytes > matrix_bytes) { // a bare matrix is one cache line
+            PREFETCH(ahead + bytes - 1);
+        }
         const char *record = records + list.at[i] * bytes;
         // Two copies of a fixed size, which may overlap, beat a call.
         if (bytes <= 2 * matrix_bytes) {

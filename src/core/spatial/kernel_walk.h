@@ -9,6 +9,9 @@
 
 #include <stddef.h>
 
+// How many leaves ahead of its scan a leaf's rows are fetched.
+enum { SCAN_LEAD = 3 };
+
 // A queue of visits, each of 1 + `volumes` words.
 typedef struct {
     uint32_t *next, *end;
@@ -59,6 +62,16 @@ WIDE void queue_children(const Walk *walk, const Visit *visit, int volumes, Queu
     }
 }
 
+// Only the start of each column: the processor follows on by itself.
+WIDE void prefetch_rows(const Walk *walk, const Visit *visit) {
+    const Block *block = &leaf_at(walk->index, visit->branch)->block;
+    PREFETCH(block_ids(block, walk->id_column));
+    PREFETCH(block_ids(block, walk->id_column) + ROW_STEP);
+    for (int side = 0; visit->tests[0] && side < SIDES; side++) {
+        PREFETCH(block_side(block, side));
+    }
+}
+
 WIDE bool scan_visit(const Walk *walk, const Visit *visit, SearchMode mode, int volumes) {
     if (mode == SEARCH_CUBE) {
         return scan_leaf_into_faces(walk, visit);
@@ -95,6 +108,9 @@ WIDE bool walk_tree(const Walk *walk, SearchMode mode, int volumes) {
     walk->hits->work.nodes_visited = queued / words - 1; // node 0 is not part of the tree
 
     for (; leaves.next < leaves.end; leaves.next += words) {
+        if ((size_t)(leaves.end - leaves.next) > SCAN_LEAD * words) {
+            prefetch_rows(walk, (const Visit *)(leaves.next + SCAN_LEAD * words));
+        }
         if (!scan_visit(walk, (const Visit *)leaves.next, mode, volumes)) {
             return false;
         }
