@@ -42,7 +42,7 @@ local function race_packing(trial)
     counts[frame] = subject.run(frame)
   end
   local copy = peer:plain_copy(counts)
-  harness.race(trial.frames, { subject, loops[1], loops[2], copy })
+  harness.race(trial.frames, { subject, loops[1], loops[2], copy }, harness.PATIENT)
   local fastest = harness.fastest(loops)
   for _, loop in ipairs(loops) do
     report.speed(trial.name, subject, loop, loop == fastest and GOALS[trial.lens.name] or nil)
