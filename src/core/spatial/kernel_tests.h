@@ -119,6 +119,10 @@ WIDE bool box_is_kept(const Volume *volume, uint32_t tests, Columns box) {
 
 // For a branch's box: MISSED, or the tests that its rows still need.
 WIDE uint32_t test_box(const Volume *volume, uint32_t tests, Columns box) {
+    if (!((uint64_t)tests >> LANES)) { // as for a camera on AVX-512, which is quicker with no loop
+        bool missed = tests_failed(volume, 0, box, false) & tests;
+        return missed ? MISSED : tests_failed(volume, 0, box, true) & tests;
+    }
     uint32_t crossed = 0;
     for (unsigned first = 0; (uint64_t)tests >> first; first += LANES) {
         if (tests_failed(volume, first, box, false) & tests) {
