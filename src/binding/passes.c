@@ -77,8 +77,7 @@ void cull_passes_push_frustums(lua_State *L, int passes, const ShadowPlan *plan,
         const Camera *camera = &plan->cameras[pass];
         lua_rawgeti(L, -1 - pass, position_of(pass, PART_FRUSTUM));
         LuaFrustum *object = lua_touserdata(L, -1);
-        if (!object->is_pass || !pose_equal(&object->camera.pose, &camera->pose) ||
-            !lens_equal(&object->camera.lens, &camera->lens)) {
+        if (!object->is_pass || !camera_identical(&object->camera, camera)) {
             cull_frustum_from_camera(&object->frustum, camera);
             object->camera = *camera;
             object->is_pass = true;

@@ -3,6 +3,9 @@
 
 #include "core/geometry/matrix.h"
 
+#include <stddef.h>
+#include <string.h>
+
 // Right-handed and orthonormal: view space looks down its -Z.
 typedef struct {
     Vec3 position, right, up, forward;
@@ -37,6 +40,11 @@ Pose cull_pose_looking(Vec3 position, Vec3 direction, Vec3 up);
 
 Mat4 cull_view_matrix(const Pose *pose);
 Mat4 cull_projection_matrix(const Lens *lens, ClipSpace clip);
+
+// Bit for bit, which is quicker than by value but tells 0 from -0.
+static inline bool camera_identical(const Camera *a, const Camera *b) {
+    return memcmp(a, b, offsetof(Camera, lens.perspective) + sizeof(bool)) == 0;
+}
 
 static inline bool pose_equal(const Pose *a, const Pose *b) {
     return vec3_equal(a->position, b->position) && vec3_equal(a->forward, b->forward) &&

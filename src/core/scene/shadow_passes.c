@@ -133,14 +133,15 @@ static void record_pass(Scene *scene, const ShadowPlan *plan, int pass, ShadowHi
     const Camera *camera = &plan->cameras[pass];
     IdList *remembered = &history->casters[pass];
     bool is_new = pass >= history->count;
-    changes->poses |= (unsigned)(is_new || !pose_equal(&camera->pose, &history->cameras[pass].pose))
-                      << pass;
-    changes->lenses |=
-        (unsigned)(is_new || !lens_equal(&camera->lens, &history->cameras[pass].lens)) << pass;
+    Camera *before = &history->cameras[pass];
+    if (is_new || !camera_identical(camera, before)) {
+        changes->poses |= (unsigned)(is_new || !pose_equal(&camera->pose, &before->pose)) << pass;
+        changes->lenses |= (unsigned)(is_new || !lens_equal(&camera->lens, &before->lens)) << pass;
+        *before = *camera;
+    }
     changes->casters |= (unsigned)(is_new || !same_slots(&scene->collection, casters, remembered) ||
                                    any_stamped_since(scene, casters, history->epoch))
                         << pass;
-    history->cameras[pass] = *camera;
     copy_ids_into(remembered, casters);
 }
 
