@@ -76,11 +76,6 @@ describe("the glTF reader", function()
       changes.scene = 1
       expect_box({ -2, -2, -2 }, { 2, 2, 2 }, changes)
     end)
-
-    it("that are skinned without their node's transform", function()
-      local node = { mesh = 0, skin = 0, translation = { 9, 9, 9 } }
-      expect_box({ -1, -1, -1 }, { 1, 1, 1 }, { nodes = { node } })
-    end)
   end)
 
   describe("bounds", function()
@@ -233,7 +228,6 @@ describe("the glTF reader", function()
     end
     local row_major = { 1, 0, 0, 5, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1 }
     local vast = { 1e20, 1, 1 }
-    local instanced = { EXT_mesh_gpu_instancing = { attributes = { TRANSLATION = 0 } } }
     local no_depth = { type = "perspective", perspective = { yfov = 1, znear = 2, zfar = 1 } }
     for words, changes in pairs {
       ["asset is missing"] = { asset = false },
@@ -258,7 +252,6 @@ describe("the glTF reader", function()
       },
       ["nodes[0] has both a matrix and"] = node { matrix = row_major, scale = { 1, 1, 1 } },
       ["nodes[0].matrix must be column-major"] = node { matrix = row_major },
-      ["nodes[0] keeps its instances in binary data"] = node { extensions = instanced },
       ["meshes[0].primitives is missing"] = { meshes = { { name = "bare" } } },
       ["accessors[0].min is missing"] = { accessors = { { max = { 1, 1, 1 } } } },
       ["nodes[0] has a mesh that reaches past the limit"] = {

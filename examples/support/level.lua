@@ -10,6 +10,7 @@ local LIGHT_COUNT = 32
 ---@field name string unique in its level, so it can be the scene's item
 ---@field bounds cull.Aabb in local space; objects may share it
 ---@field transform number[] column-major; objects may share it
+---@field occluder boolean? whether it hides what is behind it
 
 ---@class examples.Level
 ---@field name string

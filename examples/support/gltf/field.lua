@@ -119,6 +119,27 @@ function Field:number()
   return self:expect(type(value) == "number" and math.abs(value) < math.huge, "a finite number")
 end
 
+---@param default integer? for a missing value
+---@return integer # a count, size or offset
+function Field:size(default)
+  local value = self.value == nil and default or self.value
+  local valid = type(value) == "number" and value % 1 == 0 and value >= 0 and value < 2 ^ 53
+  self:expect(valid, "a whole number from 0")
+  return math.floor(value)
+end
+
+---@return boolean # false for a missing value
+function Field:flag()
+  return self:expect(self.value == nil or type(self.value) == "boolean", "true or false") or false
+end
+
+---@param name string without the vendor's prefix, which changes when an extension is ratified
+---@return gltf.Field?
+function Field:extension(name)
+  local extensions = self:find("extensions")
+  return extensions and (extensions:find("KHR_" .. name) or extensions:find("EXT_" .. name))
+end
+
 ---@param count integer
 ---@return number[]
 function Field:numbers(count)

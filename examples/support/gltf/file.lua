@@ -1,9 +1,22 @@
--- Reads the JSON document of a .gltf or .glb file. Binary data is never loaded.
+-- Reads the JSON document of a .gltf or .glb file. Binary data is only located.
 
 local json = require "dkjson"
+local uint32 = require("examples.support.bytes").uint32
 
 local MAX_JSON_MIB = 128
 local GLB_HEADER_BYTES = 20 -- the file's header and its first chunk's
+
+local CHUNK_HEADER_BYTES = 8
+
+local OTHER_FILES = {
+  ["^version https://git"] = "a Git LFS pointer, not the file itself; run `git lfs pull`",
+  ["^/annex/objects/"] = "a git-annex pointer, not the file itself; run `git annex get`",
+  ["^%s*<[!hH][dDtT][oOmM][cClL]"] = "a web page, not the file itself; download the raw file",
+  ["^PK\3\4"] = "a ZIP archive; unpack it",
+  ["^\31\139\8"] = "compressed with gzip; unpack it",
+  ["^Kaydara FBX"] = "an FBX file; export it as glTF 2.0",
+  ["^BLENDER"] = "a Blender file; export it as glTF 2.0",
+}
 
 local file = {}
 
@@ -12,12 +25,14 @@ local function refuse(format, ...)
   error(format:format(...), 0)
 end
 
----@param bytes string
----@param offset integer from 0
----@return integer
-local function uint32(bytes, offset)
-  local a, b, c, d = bytes:byte(offset + 1, offset + 4)
-  return a + 256 * (b + 256 * (c + 256 * d))
+---@param start string a file's first bytes
+---@return string? # what the file is, if it is one that is often taken for a model
+function file.mistaken_for(start)
+  for pattern, what in pairs(OTHER_FILES) do
+    if start:find(pattern) then
+      return what
+    end
+  end
 end
 
 ---@param header string
@@ -41,11 +56,13 @@ local function glb_json_length(header, size)
 end
 
 ---@param handle file*
----@return string
+---@return string text, integer? binary_offset
 local function read_json(handle)
   local header, problem = handle:read(GLB_HEADER_BYTES)
   if not header then
     refuse("%s", problem or "the file is empty")
+  elseif file.mistaken_for(header) then
+    refuse("this is %s", file.mistaken_for(header))
   end
   local start, length = 0, handle:seek("end") or refuse("this is not a regular file")
   if header:sub(1, 4) == "glTF" then
@@ -58,7 +75,9 @@ local function read_json(handle)
     )
   end
   handle:seek("set", start)
-  return handle:read(length) or ""
+  local text = handle:read(length) or ""
+  local has_binary = (handle:read(CHUNK_HEADER_BYTES) or ""):sub(5) == "BIN\0"
+  return text, has_binary and start + length + CHUNK_HEADER_BYTES or nil
 end
 
 ---@param text string
@@ -78,17 +97,18 @@ end
 
 ---@param path string
 ---@return any document
+---@return integer? binary_offset where the data of a GLB's binary chunk starts
 function file.read(path)
   local handle, problem = io.open(path, "rb")
   if not handle then
     error(tostring(problem):sub(#path + #": " + 1), 0) -- the caller names the file
   end
-  local ok, text = pcall(read_json, handle)
+  local ok, text, binary_offset = pcall(read_json, handle)
   handle:close()
   if not ok then
     error(text, 0)
   end
-  return decode(text)
+  return decode(text), binary_offset
 end
 
 return file

@@ -1,9 +1,16 @@
--- The bounds of a glTF mesh's primitives, from their accessors' `min` and `max`.
+-- The primitives of a glTF mesh: their bounds, from their accessors' `min` and `max`, their
+-- triangles, and whether those hide what is behind them.
 
+local Accessor = require "examples.support.gltf.accessor"
+local Triangles = require "examples.support.gltf.triangles"
 local cull = require "cull"
 
--- The stored integer that stands for 1, by component type.
-local NORMALIZED_ONE = { [5120] = 127, [5121] = 255, [5122] = 32767, [5123] = 65535 }
+---@class gltf.Primitive
+---@field field gltf.Field
+---@field bounds cull.Aabb under the mesh's own morph weights
+---@field opaque boolean
+---@field triangles gltf.Triangles? none if morph targets move them
+---@field cause string? why its triangles could not be read
 
 local mesh = {}
 
@@ -11,12 +18,8 @@ local mesh = {}
 ---@param key "min"|"max"
 ---@return number[]
 local function corner(accessor, key)
-  local point = accessor:get(key):numbers(3)
-  local normalized = accessor:find("normalized")
-  if normalized and normalized:expect(type(normalized.value) == "boolean", "true or false") then
-    local component = accessor:get("componentType")
-    local one = NORMALIZED_ONE[component.value]
-    component:expect(one, "a byte or short type, since the accessor is normalized")
+  local point, one = accessor:get(key):numbers(3), Accessor.one_of(accessor)
+  if one then
     for axis = 1, 3 do
       point[axis] = math.max(point[axis] / one, -1)
     end
@@ -35,38 +38,71 @@ local function extent(position)
   return min, max
 end
 
----Bounds that hold every blend of the morph targets, with weights from 0 to 1.
----@param position gltf.Field
----@param targets gltf.Field
+---Bounds that hold every blend of the morph targets, with each weight from 0 to 1 and on to its
+---default.
+---@param primitive gltf.Field
+---@param weights gltf.Field
 ---@return cull.Aabb
-local function morphed_bounds(position, targets)
-  local min, max = extent(position)
-  for _, target in ipairs(targets:elements()) do
+function mesh.bounds(primitive, weights)
+  local min, max = extent(primitive:get("attributes"):get("POSITION"))
+  local defaults = weights:elements()
+  for i, target in ipairs(primitive:get("targets"):elements()) do
     local displacement = target:find("POSITION")
     if displacement then
+      local weight = defaults[i] and defaults[i]:number() or 0
+      local least, most = math.min(weight, 0), math.max(weight, 1)
       local low, high = extent(displacement)
       for axis = 1, 3 do
-        min[axis] = min[axis] + math.min(low[axis], 0)
-        max[axis] = max[axis] + math.max(high[axis], 0)
+        min[axis] = min[axis] + math.min(most * low[axis], least * high[axis], 0)
+        max[axis] = max[axis] + math.max(most * high[axis], least * low[axis], 0)
       end
     end
   end
-  return cull.Aabb.from_min_max(min, max)
+  return primitive:build(cull.Aabb.from_min_max, min, max)
+end
+
+---@param primitive gltf.Field
+---@return boolean
+local function is_morphed(primitive)
+  for _, target in ipairs(primitive:get("targets"):elements()) do
+    if target:find("POSITION") then
+      return true
+    end
+  end
+  return false
+end
+
+---@param primitive gltf.Field
+---@return boolean opaque, "front"|"both" side
+local function surface(primitive)
+  local reference = primitive:find("material")
+  if not reference then
+    return true, "front"
+  end
+  local material = reference:follow("materials")
+  local mode, glass = material:find("alphaMode"), material:extension("materials_transmission")
+  local opaque = (not mode or mode:string() == "OPAQUE")
+    and (not glass or (glass:get("transmissionFactor").value or 0) == 0)
+  return opaque, material:get("doubleSided"):flag() and "both" or "front"
 end
 
 ---@param field gltf.Field a mesh
----@return cull.Aabb[] # one for each primitive that has positions: the others are never drawn
-function mesh.bounds(field)
-  local primitives = field:get("primitives")
-  primitives:expect(primitives.value ~= nil, "an array")
-  local boxes = {}
-  for _, primitive in ipairs(primitives:elements()) do
-    local position = primitive:get("attributes"):find("POSITION")
-    if position then
-      boxes[#boxes + 1] = morphed_bounds(position, primitive:get("targets"))
+---@param read gltf.Read
+---@return gltf.Primitive[] # those that have positions: the others are never drawn
+function mesh.primitives(field, read)
+  local list, primitives = field:get("primitives"), {}
+  list:expect(list.value ~= nil, "an array")
+  for _, primitive in ipairs(list:elements()) do
+    if primitive:get("attributes"):find("POSITION") then
+      local bounds, opaque, side = mesh.bounds(primitive, field:get("weights")), surface(primitive)
+      local entry = { field = primitive, bounds = bounds, opaque = opaque }
+      if not is_morphed(primitive) then
+        entry.triangles, entry.cause = Triangles.read(primitive, side, read)
+      end
+      primitives[#primitives + 1] = entry
     end
   end
-  return boxes
+  return primitives
 end
 
 return mesh

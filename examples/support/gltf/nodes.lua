@@ -45,16 +45,13 @@ local function local_matrix(node)
 end
 
 ---@param node gltf.Field
----@param parent number[]
----@return number[]
-local function world_matrix(node, parent)
-  local world = node:build(mat4.multiply, parent, local_matrix(node))
+---@param world number[]
+function nodes.check_matrix(node, world)
   for _, entry in ipairs(world) do
     if math.abs(entry) > MAX_MATRIX_ENTRY then
       node:refuse(("is moved or scaled past the limit of %g"):format(MAX_MATRIX_ENTRY))
     end
   end
-  return world
 end
 
 ---@param scene gltf.Field
@@ -73,7 +70,8 @@ function nodes.place(scene)
       elseif depth > MAX_DEPTH then
         node:refuse(("is nested past the limit of %d levels"):format(MAX_DEPTH))
       end
-      local world = world_matrix(node, parent)
+      local world = node:build(mat4.multiply, parent, local_matrix(node))
+      nodes.check_matrix(node, world)
       placements[#placements + 1] = { node = node, index = index, world = world }
       complaints[index] = "is its own ancestor: the nodes form a cycle"
       visit(node:get("children"), world, depth + 1)
