@@ -19,6 +19,8 @@ local PUBLIC = {
   ["Sphere."] = "from_points new",
   ["Sphere:"] = [[bounding_box center contains_point expanded intersects_aabb intersects_sphere
     merged radius set transformed]],
+  ["Mesh."] = "new",
+  ["Mesh:"] = "bounds close raycast",
   ["Frustum."] = "enclosing from_camera from_matrix from_planes orthographic perspective",
   ["Frustum:"] = [[bounds classify_aabb classify_sphere contains_aabb contains_aabb_exact
     contains_point contains_sphere corners cull eye planes set_camera set_enclosing set_matrix
@@ -60,6 +62,7 @@ local function one_of_each_type()
     Frustum = fixtures.camera(),
     Instances = instances,
     Light = cull.Light.omni { position = { 0, 0, 0 }, range = 1 },
+    Mesh = cull.Mesh.new {},
     Scene = scene,
     ShadowRenderer = cull.ShadowRenderer.new(scene),
     Sphere = cull.Sphere.new(0, 0, 0, 1),

@@ -122,6 +122,22 @@ local ARGUMENTS = {
   ["Aabb.from_points/buffer Sphere.from_points/buffer"] = function(w)
     return w.wrapped, 16, 4
   end,
+  ["Mesh.new"] = function()
+    return { v(), v(1), v(0, 1) }, { 1, 2, 3 }, { side = "both" }
+  end,
+  ["Mesh.new/flat"] = function()
+    return { 0, 0, 0, 1, 0, 0, 0, 1, 0 }
+  end,
+  ["Mesh.new/buffers"] = function(w)
+    local indices = cull.Buffer.wrap(w.buffer:pointer(), 12, w.buffer)
+    return w.wrapped, indices, { stride = 16, offset = 4, index_size = 2 }
+  end,
+  ["mesh:bounds"] = function(w)
+    return w.box
+  end,
+  ["mesh:raycast"] = function()
+    return v(0, 0, 0), v()
+  end,
   ["Sphere.new sphere:set"] = function()
     return v(), 2
   end,
@@ -315,7 +331,7 @@ local ARGUMENTS = {
   [ [[simd Aabb.empty box:min box:max box:center box:half_extents box:is_empty sphere:center
     sphere:radius frustum:eye scene:clear scene:stats scene:begin_frame scene:close view:close
     sun:get shadows:close instances:close cells:cell_size cells:close buffer:close wrapped:close
-    wrapped:size wrapped:pointer wrapped:string]] ] = function() end,
+    wrapped:size wrapped:pointer wrapped:string mesh:close]] ] = function() end,
 }
 
 local function bind(name, arguments_of)

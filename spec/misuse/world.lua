@@ -9,7 +9,7 @@ local at, cube = fixtures.at, fixtures.cube
 local World = {}
 World.__index = World
 
-World.OWNERS = { "scene", "view", "shadows", "instances", "cells", "buffer", "wrapped" }
+World.OWNERS = { "scene", "view", "shadows", "instances", "cells", "buffer", "wrapped", "mesh" }
 
 -- `world.hook`, once set, runs inside every callback.
 function World.new(index)
@@ -18,6 +18,7 @@ function World.new(index)
     return not world.hook or world.hook()
   end
   world.box, world.sphere = cube(0, 0, -5, 9), cull.Sphere.new(0, 0, -5, 9)
+  world.mesh = cull.Mesh.new { -1, -1, -5, 1, -1, -5, 0, 1, -5 }
   world.frustum = fixtures.camera()
   world.instances = fixtures.instances(
     { { 0, 0, -5 }, { 0, 0, -9 }, { 3, 0, -40 } },
@@ -95,7 +96,16 @@ end
 
 -- Takes a new object in the place of the world's own of that type.
 function World:adopt(object)
-  for _, name in ipairs { "frustum", "view", "shadows", "instances", "cells", "wrapped", "omni" } do
+  for _, name in ipairs {
+    "frustum",
+    "view",
+    "shadows",
+    "instances",
+    "cells",
+    "wrapped",
+    "omni",
+    "mesh",
+  } do
     if debug.getmetatable(object) == debug.getmetatable(self[name]) then
       self[name] = object
     end
@@ -118,6 +128,7 @@ function World:use()
   try(self.cells, "write", self.buffer)
   try(self.cells, "cull", self.frustum)
   try(self.wrapped, "string")
+  try(self.mesh, "raycast", 0, 0, 0, 0, 0, -1)
   local items = try(self.scene, "items")
   if items then
     local held, found = lists.set(items), self.scene:query_aabb(fixtures.infinite_box())

@@ -28,16 +28,10 @@ Mat4 cull_read_transformed_arguments(lua_State *L) {
     return cull_read_transform(matrix, &convention);
 }
 
-Points cull_read_points(lua_State *L) {
-    Points points = {argument(L, 1, "points"), 0, NULL, VERTEX_BYTES};
-    const LuaBuffer *buffer = cull_to_object(L, 1, &CULL_BUFFER);
-    if (!buffer) {
-        points.count = cull_read_array(points.source, 0, INT32_MAX, "vectors");
-        return points;
-    }
-    const unsigned char *bytes = cull_buffer_bytes(L, buffer);
-    Argument stride = argument(L, 2, "stride");
-    Argument offset = argument(L, 3, "offset");
+Points cull_read_buffer_points(Argument source, Argument stride, Argument offset) {
+    Points points = {.source = source};
+    const LuaBuffer *buffer = cull_read_object(source, &CULL_BUFFER);
+    const unsigned char *bytes = cull_buffer_bytes(source.L, buffer);
     size_t skipped =
         is_given(offset) ? (size_t)cull_read_integer(offset, 0, (int64_t)buffer->size) : 0;
     points.stride = is_given(stride) ? (size_t)cull_read_integer(stride, VERTEX_BYTES, INT32_MAX)
@@ -45,6 +39,14 @@ Points cull_read_points(lua_State *L) {
     points.vertices = bytes + skipped;
     points.count = (buffer->size - skipped + points.stride - VERTEX_BYTES) / points.stride;
     return points;
+}
+
+Points cull_read_points(lua_State *L) {
+    Argument source = argument(L, 1, "points");
+    if (cull_to_object(L, 1, &CULL_BUFFER)) {
+        return cull_read_buffer_points(source, argument(L, 2, "stride"), argument(L, 3, "offset"));
+    }
+    return (Points){.source = source, .count = cull_read_array(source, 0, INT32_MAX, "vectors")};
 }
 
 Vec3 cull_point_at(const Points *points, size_t i) {

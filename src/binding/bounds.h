@@ -56,5 +56,6 @@ typedef struct {
 } Points;
 
 Points cull_read_points(lua_State *L);
+Points cull_read_buffer_points(Argument source, Argument stride, Argument offset);
 Vec3 cull_point_at(const Points *points, size_t i);
 Aabb cull_points_bounds(const Points *points);

@@ -4,6 +4,7 @@
 #include "binding/instances.h"
 #include "binding/light.h"
 #include "binding/mat4.h"
+#include "binding/mesh.h"
 #include "binding/passes.h"
 #include "binding/shadow_renderer.h"
 #include "binding/support/ledger.h"
@@ -21,10 +22,11 @@
 #define EXPORTED
 #endif
 
-static const Type *const TYPES[] = {
-    &CULL_AABB,      &CULL_SPHERE, &CULL_MAT4,  &CULL_FRUSTUM,         &CULL_BUFFER,
-    &CULL_SCENE,     &CULL_VIEW,   &CULL_LIGHT, &CULL_SHADOW_RENDERER, &CULL_PASSES,
-    &CULL_INSTANCES, &CULL_CELLS,  &CULL_JOB};
+static const Type *const TYPES[] = {&CULL_AABB,    &CULL_SPHERE,    &CULL_MAT4,
+                                    &CULL_FRUSTUM, &CULL_BUFFER,    &CULL_SCENE,
+                                    &CULL_VIEW,    &CULL_LIGHT,     &CULL_SHADOW_RENDERER,
+                                    &CULL_PASSES,  &CULL_INSTANCES, &CULL_CELLS,
+                                    &CULL_MESH,    &CULL_JOB};
 
 // The stack while the module opens.
 enum { SHARED_TABLE = 1, CORE, PUBLIC, DEFERRED_LIST };

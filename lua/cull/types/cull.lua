@@ -8,6 +8,7 @@
 ---@field Frustum cull.FrustumConstructors
 ---@field Instances cull.InstancesConstructors
 ---@field Light cull.LightConstructors
+---@field Mesh cull.MeshConstructors
 ---@field Scene cull.SceneConstructors
 ---@field ShadowRenderer cull.ShadowRendererConstructors
 ---@field Sphere cull.SphereConstructors

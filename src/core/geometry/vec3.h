@@ -76,6 +76,15 @@ static inline double vec3_largest(Vec3 v) {
     return larger(fabs(v.x), larger(fabs(v.y), fabs(v.z)));
 }
 
+static inline int vec3_largest_axis(Vec3 v) {
+    int axis = fabs(v.y) > fabs(v.x);
+    return fabs(v.z) > fabs(v.at[axis]) ? 2 : axis;
+}
+
+static inline bool vec3_is_finite(Vec3 v) {
+    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
 // The sum of the components' magnitudes: how far a unit cube reaches along `v`.
 static inline double vec3_manhattan(Vec3 v) {
     return fabs(v.x) + fabs(v.y) + fabs(v.z);

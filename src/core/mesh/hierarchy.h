@@ -1,0 +1,7 @@
+// A mesh's bounding volume hierarchy.
+#pragma once
+
+#include "core/mesh/mesh.h"
+
+// Makes the nodes, and puts the triangles in their order. No path has over MAX_MESH_DEPTH nodes.
+bool cull_mesh_build_hierarchy(Mesh *mesh);

@@ -1,0 +1,24 @@
+// Rays against a mesh. They are watertight: none slips between triangles that share an edge or a
+// corner. A ray in a triangle's own plane may miss that triangle.
+#pragma once
+
+#include "core/mesh/mesh.h"
+
+// The points origin + direction * t for t from `from` to `to`, in the mesh's own space.
+typedef struct {
+    Vec3 origin;
+    Vec3 direction; // of any length; zero hits nothing
+    double from, to;
+    Side sides; // those that can be hit
+} MeshRay;
+
+typedef struct {
+    double t;
+    uint32_t triangle; // its number
+} MeshHit;
+
+// The nearest hit. `hit` is written only if there is one.
+bool cull_mesh_raycast(const Mesh *mesh, const MeshRay *ray, MeshHit *hit);
+
+// Whether there is any hit, which is quicker to find.
+bool cull_mesh_blocks(const Mesh *mesh, const MeshRay *ray);
