@@ -5,15 +5,10 @@ BULLET = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags bullet)) -lBullet
 
 # Each native peer is compiled in all these ways, and races in the fastest.
 BUILDS := $(foreach cc,gcc clang,$(foreach o,O2 O3,$(cc)-$(o) $(cc)-$(o)-native))
-PEERS := $(foreach peer,cglm floor bullet,$(BUILDS:%=$(OUT)/$(peer)/%.so))
+PEERS := $(foreach peer,cglm bullet,$(BUILDS:%=$(OUT)/$(peer)/%.so))
 compiler = $(word 1,$(subst -, ,$*))
 flags = -$(word 2,$(subst -, ,$*)) $(if $(findstring native,$*),-march=native) \
 	$(SHARED) $(shell pkg-config --cflags lua5.4)
-
-define c_peer
-mkdir -p $(@D)
-$(compiler) $(flags) $< -o $@
-endef
 
 .PHONY: lua5.4 luajit
 lua5.4: $(OUT)/lua5.4/bench/support/native.so $(PEERS) $(OUT)/builds.txt
@@ -25,10 +20,8 @@ $(OUT)/%/bench/support/native.so: bench/support/native.c
 	$(CC) -O2 $(SHARED) -Wl,-z,nodelete $(shell pkg-config --cflags $*) $< -o $@
 
 $(OUT)/cglm/%.so: bench/peers/cglm.c bench/peers/lists.h
-	$(c_peer)
-
-$(OUT)/floor/%.so: bench/peers/floor.c
-	$(c_peer)
+	mkdir -p $(@D)
+	$(compiler) $(flags) $< -o $@
 
 $(OUT)/bullet/%.so: bench/peers/bullet.cpp bench/peers/lists.h
 	mkdir -p $(@D)

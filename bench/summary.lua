@@ -13,7 +13,8 @@ local function count_goals(results, kind)
     total = total + (goal and 1 or 0)
     if goal and not goal.met then
       local line = "  missed  %s; %s: %s, wanted %s"
-      missed[#missed + 1] = line:format(result.section, result.case, result.text, goal.text)
+      local case = result.case .. (result.peer and ", against " .. result.peer or "")
+      missed[#missed + 1] = line:format(result.section, case, result.text, goal.text)
     end
   end
   if total > 0 then

@@ -6,12 +6,12 @@ local harness = require "bench.support.harness"
 ---@field name string Such as "gcc-O3-native".
 ---@field module table<string, function>
 
-local AUDITION_FRAMES = 3
-local AUDITION = { rounds = 3, turn = 0.003 }
+local AUDITION_FRAMES = 2
+local AUDITION = { turn = 0.001 }
 
 local builds = {}
 
----@param peer "cglm"|"floor"|"bullet"
+---@param peer "cglm"|"bullet"
 ---@return bench.Build[]
 function builds.load(peer)
   local list = {}

@@ -82,21 +82,24 @@ int cull(lua_State *L) {
     return write_lists(L, &check_tree(L), cull_tree);
 }
 
-// move(tree, items, positions, count, margin): returns how many left their fattened boxes.
+// move(tree, items, positions, velocities, margin, frames): a box that has left its fattened one
+// gets another, grown by the margin and by so many frames of travel. Returns how many did.
 int move(lua_State *L) {
     Tree &tree = check_tree(L);
     const auto *items = static_cast<const uint32_t *>(lua_touserdata(L, 2));
     const auto *positions = static_cast<const float *>(lua_touserdata(L, 3));
-    const lua_Integer count = luaL_checkinteger(L, 4);
+    size_t bytes = 0;
+    const auto *velocities = reinterpret_cast<const float *>(luaL_checklstring(L, 4, &bytes));
     const auto margin = static_cast<float>(luaL_checknumber(L, 5));
+    const auto frames = static_cast<float>(luaL_checknumber(L, 6));
     lua_Integer reinserted = 0;
-    for (lua_Integer i = 0; i < count; i++) {
+    for (size_t i = 0; i < bytes / sizeof(float[3]); i++) {
         const Object &object = tree.objects[items[i] - 1];
         btDbvtVolume volume =
             btDbvtVolume::FromCE(vector_at(positions + 3 * i), object.half_extents);
         // update() tests this too, but behind a call into the shared library.
         if (!object.leaf->volume.Contain(volume)) {
-            tree.dbvt.update(object.leaf, volume, margin);
+            tree.dbvt.update(object.leaf, volume, vector_at(velocities + 3 * i) * frames, margin);
             reinserted++;
         }
     }

@@ -37,11 +37,12 @@ end
 ---@param tree userdata
 ---@param walk bench.Motion
 ---@param margin number
+---@param frames number Of travel, by which a box is also stretched.
 ---@return fun(): integer move Applies the walk's frame, and returns how many were reinserted.
-function bullet.mover(tree, walk, margin)
+function bullet.mover(tree, walk, margin, frames)
   local move, items = optimised_module().move, walk:item_buffer(1)
   return function()
-    return move(tree, items:pointer(), walk.buffer:pointer(), #walk.items, margin)
+    return move(tree, items:pointer(), walk.buffer:pointer(), walk.velocity, margin, frames)
   end
 end
 

@@ -22,14 +22,19 @@ typedef struct Planes {
 // Writes the items of `source` that the planes keep, and returns the end of them.
 typedef uint32_t *CullFunction(const void *source, const Planes *planes, uint32_t *out);
 
+static inline uint32_t *write_list(const void *source, CullFunction *cull, const Planes *planes,
+                                   uint32_t *list) {
+    uint32_t *end = cull(source, planes, list + 1);
+    *list = (uint32_t)(end - list - 1);
+    return end;
+}
+
 static inline int write_lists(lua_State *L, const void *source, CullFunction *cull) {
     size_t bytes = 0;
     const Planes *frustums = (const Planes *)luaL_checklstring(L, 2, &bytes);
     uint32_t *start = (uint32_t *)lua_touserdata(L, 3), *list = start;
     for (size_t i = 0; i < bytes / sizeof *frustums; i++) {
-        uint32_t *end = cull(source, &frustums[i], list + 1);
-        *list = (uint32_t)(end - list - 1);
-        list = end;
+        list = write_list(source, cull, &frustums[i], list);
     }
     lua_pushinteger(L, list - start);
     return 1;

@@ -24,15 +24,16 @@ end
 ---@param name string
 ---@param list bench.Frame[]
 ---@param sources any[] For each frame, what the peer culls.
+---@param lights? string[] For each frame, the boxes of its omni lights, if the peer is to use them.
 ---@return bench.Contender contender The fastest build.
-function lists.contender(peer, name, list, sources)
+function lists.contender(peer, name, list, sources, lights)
   local planes, candidates = frames.packed_planes(list), {}
   local out = cull.Buffer.new(4 * #list[1].volumes * (list[1].world.count + 1))
   local pointer = out:pointer()
   for i, build in ipairs(builds.load(peer)) do
-    local write_lists = build.module.cull
+    local write_lists = build.module[lights and "cull_omni" or "cull"]
     local function run(frame)
-      return write_lists(sources[frame], planes[frame], pointer)
+      return write_lists(sources[frame], planes[frame], pointer, lights and lights[frame])
     end
     candidates[i] = {
       name = ("%s (%s)"):format(name, build.name),

@@ -12,7 +12,13 @@ local scenes = require "bench.support.scenes"
 local subjects = require "bench.support.subjects"
 
 local BISTRO_DISTANCES = { 50, 150 }
-local HEADLINE = { "Shadow casters", "4 cascades, 100,000 boxes", "four cglm passes" }
+local GROUP, LABEL = "Shadow casters", "4 cascades, 100,000 boxes"
+local GOALS = {
+  octree = {
+    passes = { target = 10, headline = { GROUP, LABEL, "four cglm passes" } },
+    separate = { target = 1.25, aim = 1, headline = { GROUP, LABEL, "four plain culls" } },
+  },
+}
 
 ---@param distance? number
 ---@return cull.Light
@@ -66,13 +72,9 @@ local function race(world, index, path)
   local passes = cglm.contender("four cglm passes", list)
   local entries = harness.race(list, { subject, passes, separate })
   local case = ("%s (%s)"):format(index, report.count(entries))
-  report.speed(
-    case,
-    subject,
-    passes,
-    { target = 10, headline = index == "octree" and HEADLINE or nil }
-  )
-  report.speed(case, subject, separate)
+  local goals = GOALS[index] or {}
+  report.speed(case, subject, passes, goals.passes)
+  report.cost(case, subject, separate, goals.separate)
 end
 
 ---@param case string
@@ -100,7 +102,9 @@ local path = cameras.jumping(cameras.shadow_lens(world))
 
 report.section "Four cascades over 100,000 objects, into Lua tables (with the entries)"
 race(world, "octree", path)
-race(world, "flat", path)
+if not harness.QUICK then
+  race(world, "flat", path)
+end
 
 report.section "Cascade entries that receivers = true drops"
 report_saving("open world", scenes.of(world), new_sun(), path, { target = 70 })

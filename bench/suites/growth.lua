@@ -7,7 +7,7 @@ local worlds = require "bench.support.worlds"
 local SMALL, LARGE = 100000, 1000000
 -- Linear is 10 and quadratic 100. Twice linear leaves room for outgrowing the caches.
 local ABOUT_LINEAR = { target = 20 }
-local SCHEDULE = { rounds = 3, turn = 0 }
+local SCHEDULE = { turn = 0 }
 
 ---@param world bench.World
 ---@return bench.Contender build

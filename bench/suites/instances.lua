@@ -9,11 +9,12 @@ local report = require "bench.support.report"
 local scenes = require "bench.support.scenes"
 local worlds = require "bench.support.worlds"
 
-local GROUP = "Culling and packing 100,000 instances"
+local GROUP = "100,000 instances"
 local GOALS = {
-  narrow = { target = 100, headline = { GROUP, "narrow view", "LuaJIT FFI loop" } },
-  wide = { target = 15, headline = { GROUP, "wide view", "LuaJIT FFI loop" } },
+  narrow = { target = 100, headline = { GROUP, "1% seen and packed", "LuaJIT FFI loop" } },
+  wide = { target = 14, headline = { GROUP, "20% seen and packed", "LuaJIT FFI loop" } },
 }
+local UPDATES = { headline = { GROUP, "a tenth given new transforms", "LuaJIT FFI loop" } }
 
 local world = open_world.main()
 local instances, peer = scenes.instances(world), FfiInstances.new(world)
@@ -42,7 +43,7 @@ local function race_packing(trial)
     counts[frame] = subject.run(frame)
   end
   local copy = peer:plain_copy(counts)
-  harness.race(trial.frames, { subject, loops[1], loops[2], copy }, harness.PATIENT)
+  harness.race(trial.frames, { subject, loops[1], loops[2], copy })
   local fastest = harness.fastest(loops)
   for _, loop in ipairs(loops) do
     report.speed(trial.name, subject, loop, loop == fastest and GOALS[trial.lens.name] or nil)
@@ -64,11 +65,13 @@ local function race_updates()
   local trial = open_world.trials(worlds.turned(our_walk:snapshot()))[1]
   local culler, loops = contenders(trial)
   agreement.check(trial.frames, { culler, loops[1] })
-  report.cost("updating 10,000 transforms", subject, loop)
+  report.cost("updating 10,000 transforms", subject, loop, UPDATES)
 end
 
 report.section "LuaJIT: culling and packing instances"
 for _, trial in ipairs(open_world.trials(worlds.turned(world), "instances")) do
   race_packing(trial)
 end
-race_updates()
+if not harness.QUICK then
+  race_updates()
+end

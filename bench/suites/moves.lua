@@ -9,10 +9,10 @@ local scenes = require "bench.support.scenes"
 local subjects = require "bench.support.subjects"
 local worlds = require "bench.support.worlds"
 
-local MARGIN, WIDE_MARGIN = 0.5, 2
+local MARGIN, PREDICTED_FRAMES = 1, 4
 -- Every object starts in the middle of its fattened box; by now they leave them at a steady rate.
 local SETTLING_FRAMES = 200
-local HEADLINE = { "Moving 10,000 of 100,000 boxes", "one frame", "Bullet btDbvt" }
+local HEADLINE = { "Game logic", "moving 10,000 of 100,000 boxes", "Bullet btDbvt" }
 
 ---@class bench.Mover
 ---@field walk bench.Motion
@@ -56,14 +56,12 @@ local function tight_culler(tree, frames)
 end
 
 ---@param world bench.World
----@param margin number
 ---@return bench.Mover
-local function bullet_mover(world, margin)
-  local tree, walk = bullet.tree(world, margin), motion.of_positions(world)
-  local name = ("Bullet, margin %g"):format(margin)
+local function bullet_mover(world)
+  local tree, walk = bullet.tree(world, MARGIN), motion.of_positions(world)
   return {
     walk = walk,
-    contender = walk:contender(name, bullet.mover(tree, walk, margin)),
+    contender = walk:contender("Bullet", bullet.mover(tree, walk, MARGIN, PREDICTED_FRAMES)),
     culler = function(trial)
       return tight_culler(tree, trial.frames)
     end,
@@ -80,26 +78,25 @@ local function check_agreement(movers)
 end
 
 ---@param mover bench.Mover
----@return number percent Of the moves in one more frame.
-local function reinserted_share(mover)
-  mover.walk:advance()
-  return 100 * mover.contender.run(1) / #mover.walk.items
+---@param frame_count integer
+---@return any result Of the last frame.
+local function play(mover, frame_count)
+  local result
+  for _ = 1, frame_count do
+    mover.walk:advance()
+    result = mover.contender.run(1)
+  end
+  return result
 end
 
 local world = open_world.main()
-local movers = { scene_mover(world), bullet_mover(world, MARGIN), bullet_mover(world, WIDE_MARGIN) }
-local bulk, snug, wide = movers[1].contender, movers[2].contender, movers[3].contender
+local ours, theirs = scene_mover(world), bullet_mover(world)
 
 report.section "Moving 10,000 of 100,000 objects"
-harness.time(1, { bulk, snug, wide }, { rounds = 1, turn = 0, runs = SETTLING_FRAMES })
-check_agreement(movers)
-harness.time(1, { bulk, snug, wide }, motion.SCHEDULE)
-check_agreement(movers)
-report.speed("set_positions from Buffers", bulk, snug, { target = 1.5, headline = HEADLINE })
-report.speed("set_positions from Buffers", bulk, wide)
-report.note(
-  "objects move about %g a frame; Bullet reinserts %.1f%% of them, or %.1f%% with the wider margin",
-  motion.STEP,
-  reinserted_share(movers[2]),
-  reinserted_share(movers[3])
-)
+play(ours, SETTLING_FRAMES)
+local reinserted = play(theirs, SETTLING_FRAMES)
+harness.time(1, { ours.contender, theirs.contender }, motion.SCHEDULE)
+check_agreement { ours, theirs }
+local goals = { target = 1.5, aim = 4, headline = HEADLINE }
+report.speed("set_positions from Buffers", ours.contender, theirs.contender, goals)
+report.note("Bullet reinserts %.1f%% of them in a frame", 100 * reinserted / #theirs.walk.items)

@@ -7,15 +7,14 @@ local report = require "bench.support.report"
 local scenes = require "bench.support.scenes"
 local subjects = require "bench.support.subjects"
 
-local INTO_BUFFER = "Octree into a Buffer, 100,000 boxes"
-local INTO_TABLE = "Octree into a Lua table, 100,000 boxes"
+local GROUP, BULLET, LUA = "Frustum culling, 100,000 boxes", "Bullet btDbvt", "tuned plain Lua"
 local AGAINST_BULLET = {
-  narrow = { target = 15, aim = 25, headline = { INTO_BUFFER, "narrow view", "Bullet btDbvt" } },
-  wide = { target = 30, aim = 55, headline = { INTO_BUFFER, "wide view", "Bullet btDbvt" } },
+  narrow = { target = 20, aim = 30, headline = { GROUP, "1% seen, into a Buffer", BULLET } },
+  wide = { target = 50, aim = 100, headline = { GROUP, "20% seen, into a Buffer", BULLET } },
 }
 local AGAINST_LUA = {
-  narrow = { target = 400, headline = { INTO_TABLE, "narrow view", "tuned plain Lua" } },
-  wide = { target = 30, headline = { INTO_TABLE, "wide view", "tuned plain Lua" } },
+  narrow = { target = 400, headline = { GROUP, "1% seen, into a table", LUA } },
+  wide = { target = 30, headline = { GROUP, "20% seen, into a table", LUA } },
 }
 
 ---@param setting bench.Setting
@@ -47,5 +46,7 @@ report.section "Octree into a Buffer (with the share seen)"
 for _, setting in ipairs(open_world.SETTINGS) do
   race_bullet(setting)
 end
-report.section "Octree into a Lua table"
-race_plain_lua(open_world.main())
+if not harness.QUICK then
+  report.section "Octree into a Lua table"
+  race_plain_lua(open_world.main())
+end

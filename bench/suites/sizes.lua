@@ -8,7 +8,7 @@ local subjects = require "bench.support.subjects"
 local worlds = require "bench.support.worlds"
 
 local COUNTS = { 100, 200, 300, 500, 1000, 2000, 3000, 10000, 100000 }
-local SCHEDULE = { rounds = 40, turn = 0.01 }
+local SCHEDULE = { turn = 0.01 }
 
 ---One small cull is about as short as a reading of the clock, so all the cameras are timed as one.
 ---@param name string

@@ -2,10 +2,12 @@
 local Policy = require "bench.support.policy"
 local agreement = require "bench.support.agreement"
 local cameras = require "bench.support.cameras"
+local cull = require "cull"
 local frames = require "bench.support.frames"
 local harness = require "bench.support.harness"
 local open_world = require "bench.support.open_world"
 local report = require "bench.support.report"
+local scenes = require "bench.support.scenes"
 local subjects = require "bench.support.subjects"
 local worlds = require "bench.support.worlds"
 
@@ -45,10 +47,30 @@ local function race_plain_cull(world, kind, goals)
     local view = policy:contender("view:cull", trial.cameras)
     local plain = subjects.into_table(policy.scene, trial.cameras)
     local summary = check_view(policy, trial, view, plain)
-    harness.time(#trial.frames, { view, plain }, goals and harness.PATIENT)
+    harness.time(#trial.frames, { view, plain })
     report.cost(trial.name, view, plain, goals)
     report.note("%s", summary)
   end
+end
+
+---@param world bench.World
+local function race_far_plane(world)
+  local long = cameras.lenses(world)[2]
+  local short = { name = "short", fov = long.fov, far = long.far / 10, roam = long.roam }
+  local scene, short_path = scenes.of(world), cameras.jumping(short)
+  local function contender(name, path)
+    return subjects.view_into_table(name, cull.View.new(scene, { max_distance = short.far }), path)
+  end
+  local limited = contender("max_distance", cameras.jumping(long))
+  local clipped = contender("the same view with far there", short_path)
+  -- The shorter frustum has the smaller bounding box, so its list is the one that may lack items.
+  local seen = harness.race(frames.of_cameras(world, short_path), { clipped, limited })
+  report.cost(
+    ("a tenth of far (%s)"):format(report.count(seen)),
+    limited,
+    clipped,
+    { target = 1.5 }
+  )
 end
 
 ---@param whole bench.World
@@ -86,7 +108,12 @@ end
 
 local world = open_world.main()
 report.section "A view with levels, limits and events"
-race_plain_cull(world, "panning", { target = 2.5 })
-race_plain_cull(world, "jumping")
-report.section "One view in scenes of growing size"
-race_sizes()
+race_plain_cull(world, "panning", { target = 3, aim = 2 })
+report.section "A view with max_distance (with the items kept)"
+race_far_plane(world)
+if not harness.QUICK then
+  report.section "A view whose camera jumps in every frame"
+  race_plain_cull(world, "jumping")
+  report.section "One view in scenes of growing size"
+  race_sizes()
+end

@@ -1,7 +1,8 @@
--- Times contenders side by side. They take turns, a turn cycles through all the frames so that no
--- frame's branches are memorised, and each frame's best time is kept.
+-- Times contenders side by side. In each round every contender takes a turn, which cycles through
+-- all the frames so that no frame's branches are memorised. Its time is the median of its turns.
 local agreement = require "bench.support.agreement"
 local native = require "bench.support.native"
+local statistics = require "bench.support.statistics"
 
 ---@class bench.Contender
 ---@field name string
@@ -9,28 +10,26 @@ local native = require "bench.support.native"
 ---@field prepare? fun(frame: integer) Untimed work before each run.
 ---@field lists? fun(frame: integer): integer[][] Runs a frame and gives each volume's items.
 ---@field times_itself? boolean `run` returns its seconds, as it works in another process.
----@field seconds? number The result: the mean over the frames of their best times.
+---@field turns? number[] For each round, the mean seconds of a run.
+---@field seconds? number The median of `turns`.
 
 ---@class bench.Schedule
----@field rounds integer Turns for each contender.
 ---@field turn number The least seconds of a turn, so that it gets its data back into the cache.
----@field runs? integer Runs averaged into one sample, for work whose cost comes in bursts.
+---@field runs? integer Runs of each frame in a row, for work whose cost comes in bursts.
 ---@field prepare? fun() Untimed work before every run of every contender.
 
 local now = native.now
 
 local harness = {}
 
+---Whether `bench/run --quick` asks for only the main rows, in fewer rounds.
+harness.QUICK = os.getenv "BENCH_QUICK" == "true"
+harness.ROUNDS = harness.QUICK and 3 or 9
+
 ---@type bench.Schedule
-harness.USUAL = { rounds = 7, turn = 0.03 }
----For rows that are close to a target. A busy neighbour on a shared machine can last for seconds.
+harness.USUAL = { turn = 0.04 }
 ---@type bench.Schedule
-harness.PATIENT = { rounds = 60, turn = 0.03 }
----For work so long that it outlasts most disturbances.
----@type bench.Schedule
-harness.BRIEF = { rounds = 3, turn = 0.03 }
----@type bench.Schedule
-harness.COLD = { rounds = 2, turn = 0, prepare = native.flush_caches }
+harness.COLD = { turn = 0, prepare = native.flush_caches }
 
 ---@param contender bench.Contender
 ---@param frame integer
@@ -64,36 +63,36 @@ local function sample(contender, frame, schedule)
 end
 
 ---@param contender bench.Contender
----@param best number[] By frame.
 ---@param frame_count integer
 ---@param schedule bench.Schedule
-local function take_turn(contender, best, frame_count, schedule)
-  local deadline = now() + schedule.turn
+---@return number seconds The mean of a run.
+local function take_turn(contender, frame_count, schedule)
+  local deadline, total, samples = now() + schedule.turn, 0, 0
   repeat
     for frame = 1, frame_count do
-      best[frame] = math.min(best[frame] or math.huge, sample(contender, frame, schedule))
+      total = total + sample(contender, frame, schedule)
     end
+    samples = samples + frame_count
   until now() >= deadline
-  local total = 0
-  for _, seconds in ipairs(best) do
-    total = total + seconds
-  end
-  contender.seconds = total / frame_count
+  return total / samples
 end
 
----Sets each contender's `seconds`.
+---Sets each contender's `turns` and `seconds`.
 ---@param frame_count integer
 ---@param contenders bench.Contender[]
 ---@param schedule? bench.Schedule
 function harness.time(frame_count, contenders, schedule)
-  schedule = schedule or harness.USUAL
+  for _, contender in ipairs(contenders) do
+    contender.turns = {}
+  end
   collectgarbage()
-  local best = {}
-  for _ = 1, schedule.rounds do
-    for rank, contender in ipairs(contenders) do
-      best[rank] = best[rank] or {}
-      take_turn(contender, best[rank], frame_count, schedule)
+  for round = 1, harness.ROUNDS do
+    for _, contender in ipairs(contenders) do
+      contender.turns[round] = take_turn(contender, frame_count, schedule or harness.USUAL)
     end
+  end
+  for _, contender in ipairs(contenders) do
+    contender.seconds = statistics.median(contender.turns)
   end
 end
 

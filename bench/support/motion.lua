@@ -7,10 +7,10 @@ local worlds = require "bench.support.worlds"
 ---@class bench.Motion
 ---@field items integer[] Those that move.
 ---@field buffer cull.Buffer Their positions or matrices in the current frame, as float32.
+---@field velocity string What each frame adds to `buffer`.
 ---@field package world bench.World
 ---@field package frame integer
 ---@field package start string
----@field package velocity string
 ---@field package stride integer
 ---@field package x_slot integer
 local Motion = {}
@@ -18,20 +18,20 @@ Motion.__index = Motion
 
 local motion = {}
 
----The mean, in world units a frame: 3 metres a second at 60 frames a second.
-motion.STEP = 0.05
+---In world units a frame: 18 metres a second at 60 frames a second.
+motion.TOP_SPEED = 0.3
 
 ---A sample is a second of play, because an index pays for movement in bursts. With no least time
 ---for a turn, all contenders go through the same frames.
 ---@type bench.Schedule
-motion.SCHEDULE = { rounds = 7, turn = 0, runs = 60 }
+motion.SCHEDULE = { turn = 0, runs = 60 }
 
 ---@param stride integer
 ---@param x_slot integer
 ---@param between bench.Random
 ---@return number[]
 local function random_velocity(stride, x_slot, between)
-  local heading, speed = between(0, 2 * math.pi), motion.STEP * between(0.5, 1.5)
+  local heading, speed = between(0, 2 * math.pi), between(0, motion.TOP_SPEED)
   local velocity = {}
   for slot = 1, stride do
     velocity[slot] = 0

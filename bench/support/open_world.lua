@@ -23,21 +23,19 @@ local COUNT = 100000
 
 local open_world = {}
 
+---@type bench.Setting
+local MAIN = { name = "uniform", make = worlds.uniform, count = COUNT, is_main = true }
+
 ---@type bench.Setting[]
-open_world.SETTINGS = {
-  { name = "uniform", make = worlds.uniform, count = 10000 },
-  {
-    name = "uniform",
-    make = worlds.uniform,
-    count = COUNT,
-    is_main = true,
-    schedule = harness.PATIENT,
-  },
-  { name = "uniform", make = worlds.uniform, count = 1000000, schedule = harness.BRIEF },
-  { name = "clustered", make = worlds.clustered, count = COUNT },
-  { name = "sorted", make = worlds.sorted, count = COUNT },
-  { name = "cold cache", make = worlds.uniform, count = COUNT, schedule = harness.COLD },
-}
+open_world.SETTINGS = harness.QUICK and { MAIN }
+  or {
+    { name = "uniform", make = worlds.uniform, count = 10000 },
+    MAIN,
+    { name = "uniform", make = worlds.uniform, count = 1000000 },
+    { name = "clustered", make = worlds.clustered, count = COUNT },
+    { name = "sorted", make = worlds.sorted, count = COUNT },
+    { name = "cold cache", make = worlds.uniform, count = COUNT, schedule = harness.COLD },
+  }
 
 ---@return bench.World world The one that targets are stated for.
 function open_world.main()

@@ -1,6 +1,7 @@
 -- Prints tables of results, and logs each row for the summary and the chart.
 local files = require "bench.support.files"
 local json = require "dkjson"
+local statistics = require "bench.support.statistics"
 
 ---@class bench.Goals
 ---@field target? number What the project holds itself to.
@@ -13,16 +14,20 @@ local json = require "dkjson"
 ---@field met boolean
 
 ---@class bench.Result
----@field section string
+---@field section? string
 ---@field case string
 ---@field value number
 ---@field text string
+---@field peer? string What a timed row is measured against.
+---@field seconds? number cull's time.
+---@field peer_seconds? number
+---@field spread? number Of the rounds' ratios.
 ---@field target? bench.Goal
 ---@field aim? bench.Goal
 ---@field headline? string[]
 
 local LOG = files.built("results.jsonl")
-local TIMED_ROW = "  %-36s %9s   %-36s %9s  %15s   %s"
+local TIMED_ROW = "  %-40s %9s   %-40s %9s  %15s %7s   %s"
 local PLAIN_ROW = "  %-56s %16s   %s"
 
 local report = {}
@@ -72,17 +77,15 @@ local function judge(value, sense, bound)
   return { bound = bound, text = ("%s %g"):format(sense, bound), met = met }
 end
 
----@param case string
----@param value number
----@param text string
+---@param result bench.Result
 ---@param sense ">="|"<="
 ---@param goals? bench.Goals
 ---@return string verdicts
-local function log(case, value, text, sense, goals)
+local function log(result, sense, goals)
   goals = goals or {}
-  local target, aim = judge(value, sense, goals.target), judge(value, sense, goals.aim)
-  local result = { section = section, case = case, value = value, text = text }
-  result.target, result.aim, result.headline = target, aim, goals.headline
+  local target = judge(result.value, sense, goals.target)
+  local aim = judge(result.value, sense, goals.aim)
+  result.section, result.headline, result.target, result.aim = section, goals.headline, target, aim
   files.write(LOG, json.encode(result) .. "\n", "ab")
   return (target and ("%s %s"):format(target.text, target.met and "met" or "MISSED") or "")
     .. (aim and ("; aim %s %s"):format(aim.text, aim.met and "met" or "missed") or "")
@@ -100,6 +103,30 @@ function report.note(format, ...)
   print_row("  (%s)", format:format(...))
 end
 
+---@param case string
+---@param subject bench.Contender
+---@param peer bench.Contender Timed in the same rounds.
+---@param sense ">="|"<="
+---@return bench.Result
+local function compare(case, subject, peer, sense)
+  local over, under, ratios = subject, peer, {}
+  if sense == ">=" then
+    over, under = peer, subject
+  end
+  for round, seconds in ipairs(over.turns) do
+    ratios[round] = seconds / under.turns[round]
+  end
+  return {
+    case = case,
+    value = over.seconds / under.seconds,
+    text = "",
+    peer = peer.name,
+    seconds = subject.seconds,
+    peer_seconds = peer.seconds,
+    spread = statistics.spread(ratios),
+  }
+end
+
 ---@param wording string
 ---@param sense ">="|"<="
 ---@return fun(case: string, subject: bench.Contender, peer: bench.Contender, goals?: bench.Goals)
@@ -107,13 +134,13 @@ local function timed_row(wording, sense)
   return function(case, subject, peer, goals)
     if not has_column_names then
       has_column_names = true
-      print_row(TIMED_ROW, "case", "cull", "against", "its time", "ratio       ", "target")
+      print_row(TIMED_ROW, "case", "cull", "against", "its time", "ratio", "spread", "target")
     end
-    local ours, theirs = assert(subject.seconds), assert(peer.seconds)
-    local ratio = sense == ">=" and theirs / ours or ours / theirs
-    local text = brief(ratio) .. wording
-    local verdicts = log(case .. ", against " .. peer.name, ratio, text, sense, goals)
-    print_row(TIMED_ROW, case, duration(ours), peer.name, duration(theirs), text, verdicts)
+    local result = compare(case, subject, peer, sense)
+    result.text = brief(result.value) .. wording
+    local ours, theirs = duration(result.seconds), duration(result.peer_seconds)
+    local spread, verdicts = ("%.0f%%"):format(100 * result.spread), log(result, sense, goals)
+    print_row(TIMED_ROW, case, ours, peer.name, theirs, result.text, spread, verdicts)
   end
 end
 
@@ -128,7 +155,7 @@ report.cost = timed_row("x as long", "<=")
 local function plain_row(unit, sense)
   return function(case, value, goals)
     local text = (value == 0 and "0" or brief(value)) .. unit
-    print_row(PLAIN_ROW, case, text, log(case, value, text, sense, goals))
+    print_row(PLAIN_ROW, case, text, log({ case = case, value = value, text = text }, sense, goals))
   end
 end
 

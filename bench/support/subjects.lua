@@ -5,42 +5,58 @@ local native = require "bench.support.native"
 local subjects = {}
 
 ---@param name string
----@param scene cull.Scene
+---@param culler cull.Scene|cull.View
 ---@param cameras cull.Frustum[]
 ---@param out table|cull.Buffer
----@param read fun(count: integer): integer[]
 ---@return bench.Contender
-local function scene_cull(name, scene, cameras, out, read)
+local function contender(name, culler, cameras, out)
   return {
     name = name,
     run = function(frame)
-      scene:cull(cameras[frame], out)
+      culler:cull(cameras[frame], out)
     end,
     lists = function(frame)
-      local _, count = scene:cull(cameras[frame], out)
-      return { read(count) }
+      local _, count = culler:cull(cameras[frame], out)
+      return { subjects.list(out, count) }
     end,
   }
+end
+
+---@param out table|cull.Buffer
+---@param count integer
+---@return integer[]
+function subjects.list(out, count)
+  return type(out) == "table" and out or native.unpack("uint32", out:pointer(), count)
 end
 
 ---@param scene cull.Scene
 ---@param cameras cull.Frustum[]
 ---@return bench.Contender
 function subjects.into_buffer(scene, cameras)
-  local buffer = cull.Buffer.new()
-  return scene_cull("scene:cull into a Buffer", scene, cameras, buffer, function(count)
-    return native.unpack("uint32", buffer:pointer(), count)
-  end)
+  return contender("scene:cull into a Buffer", scene, cameras, cull.Buffer.new())
 end
 
 ---@param scene cull.Scene
 ---@param cameras cull.Frustum[]
 ---@return bench.Contender
 function subjects.into_table(scene, cameras)
-  local out = {}
-  return scene_cull("scene:cull into a table", scene, cameras, out, function()
-    return out
-  end)
+  return contender("scene:cull into a table", scene, cameras, {})
+end
+
+---@param name string
+---@param view cull.View
+---@param cameras cull.Frustum[]
+---@return bench.Contender
+function subjects.view_into_buffer(name, view, cameras)
+  return contender(name, view, cameras, cull.Buffer.new())
+end
+
+---@param name string
+---@param view cull.View
+---@param cameras cull.Frustum[]
+---@return bench.Contender
+function subjects.view_into_table(name, view, cameras)
+  return contender(name, view, cameras, {})
 end
 
 ---@param passes cull.Pass[]
@@ -48,7 +64,7 @@ end
 function subjects.casters(passes)
   local lists = {}
   for i, pass in ipairs(passes) do
-    lists[i] = pass.casters
+    lists[i] = subjects.list(pass.casters, pass.count)
   end
   return lists
 end
