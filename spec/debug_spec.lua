@@ -125,6 +125,22 @@ describe("cull.debug.svg", function()
     end
   end)
 
+  it("judges a bare camera as scene:cull does, whatever limits the items have", function()
+    local scene = fixtures.scene {
+      detailed = { 0, 0, -20, lods = { 5, 10 } },
+      distant = { 3, 0, -20, max_distance = 10 },
+      behind = { 0, 0, 20, max_distance = 10 },
+    }
+    local planes = cull.Frustum.from_planes((fixtures.camera():planes()))
+    for _, camera in ipairs { fixtures.camera(), planes, { planes, fixtures.camera() } } do
+      local found = marks(draw(scene, { camera = camera }))
+      assert.same(
+        { "visible", "visible", "frustum" },
+        { found.detailed.class, found.distant.class, found.behind.class }
+      )
+    end
+  end)
+
   it("outlines the camera round what it sees, closed or open", function()
     local scene =
       fixtures.scene { seen = { 0, 0, -20 }, aside = { 30, 0, -20 }, back = { 0, 0, 9 } }

@@ -23,10 +23,19 @@ local OPENING =
 ---@param camera cull.Camera
 ---@return cull.View
 local function view_through(scene, camera)
-  local view = cull.View.new(scene, { layers = 0 })
+  local view = cull.View.new(scene, { layers = 0, eye = { 0, 0, 0 } })
   view:cull(camera)
   view:set { layers = ALL_LAYERS }
   return view
+end
+
+---Explains as `scene:cull` judges, which knows no distances. A view judges those after the frustum.
+---@param view cull.View
+---@param item cull.Item
+---@return cull.Explanation
+local function explain_without_distances(view, item)
+  local explanation = view:explain(item)
+  return explanation.reason == "distance" and { visible = true, reason = "visible" } or explanation
 end
 
 ---@param map cull.debug.Map
@@ -65,6 +74,7 @@ function picture.draw(options)
   local items = scene:items()
   local map = Map.new(region.choose(scene, items, frustums), options.up or { 0, 1, 0 })
   local subject = { scene = scene, items = items, view = view, map = map, casters = lights.casters }
+  subject.explain = options.view and view.explain or explain_without_distances
   return render(map, survey.take(subject), lights, frustums)
 end
 

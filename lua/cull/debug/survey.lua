@@ -71,6 +71,7 @@ end
 ---@field scene cull.Scene
 ---@field items cull.Item[]
 ---@field view cull.View
+---@field explain fun(view: cull.View, item: cull.Item): cull.Explanation
 ---@field map cull.debug.Map
 ---@field casters table<cull.Item, boolean>
 
@@ -87,7 +88,7 @@ local function examine(subject, item, box)
   if not x then
     return "outside"
   end
-  local explanation = subject.view:explain(item)
+  local explanation = subject.explain(subject.view, item)
   local class = not explanation.visible and subject.casters[item] and "caster" or explanation.reason
   local mark = { item = item, explanation = explanation, class = class, rank = 0 }
   mark.x, mark.y, mark.width, mark.height = x, y, width, height
