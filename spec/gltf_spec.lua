@@ -130,6 +130,20 @@ describe("the glTF reader", function()
         },
       })
     end)
+
+    it("morph weights below 0 and above 1, the node's before the mesh's", function()
+      local primitive = { attributes = { POSITION = 0 }, targets = { { POSITION = 1 } } }
+      local changes = {
+        meshes = { { primitives = { primitive }, weights = { -1 } } },
+        accessors = {
+          { min = { -1, -1, -1 }, max = { 1, 1, 1 } },
+          { min = { 2, 0, -4 }, max = { 3, 0, -4 } },
+        },
+      }
+      expect_box({ -4, -1, -5 }, { 4, 1, 5 }, changes)
+      changes.nodes = { { mesh = 0, weights = { 2 } } }
+      expect_box({ -1, -1, -9 }, { 7, 1, 1 }, changes)
+    end)
   end)
 
   describe("gives", function()
@@ -209,6 +223,17 @@ describe("the glTF reader", function()
     local huge_glb = glb:sub(1, 12) .. sample.uint32(huge) .. glb:sub(17)
     refuses("an empty file", "the file is empty", "")
     refuses("another format", "this is neither GLB nor JSON", "v 0.0 1.0 0.0\nf 1 2 3\n")
+    for words, bytes in pairs {
+      ["a Git LFS pointer"] = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n",
+      ["a git-annex pointer"] = "/annex/objects/SHA256E-s9--0.glb\n",
+      ["a web page"] = "\n\n<!DOCTYPE html>\n<html></html>",
+      ["a ZIP archive"] = "PK\3\4\20\0",
+      ["compressed with gzip"] = "\31\139\8\0",
+      ["an FBX file"] = "Kaydara FBX Binary  \0",
+      ["a Blender file"] = "BLENDER-v306",
+    } do
+      refuses(words, "this is " .. words, bytes)
+    end
     refuses("JSON cut short", "this is neither GLB nor JSON", text:sub(1, -2))
     refuses("two documents", "more text follows", text .. text)
     refuses("runaway JSON", "its JSON is nested too deeply", ("["):rep(1000000))

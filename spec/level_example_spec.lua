@@ -4,6 +4,7 @@ local levels = require "examples.support.level"
 local quoted = require("pl.utils").quote_arg
 local reference_data = require "spec.support.reference_data"
 local sample = require "spec.support.gltf_sample"
+local vector = require "spec.support.vector"
 
 local function load_document(changes)
   return sample.with_file(sample.document(changes), levels.load)
@@ -37,6 +38,52 @@ describe("a level", function()
       for step = 0, 8 do
         assert.equal(1, count_in_view(level, step / 8))
       end
+    end
+  end)
+
+  describe("of a few meshes", function()
+    local function cube(x, scale)
+      return { mesh = 0, translation = { x, 0, 0 }, scale = scale }
+    end
+    local ground, sky = cube(300, { 5000, 0, 5000 }), cube(0, { 9000, 9000, 9000 })
+    for name, case in pairs {
+      ["one"] = { cube(0), framed = 1 },
+      ["three"] = { cube(0), cube(6), cube(-9), framed = 3 },
+      ["a ground plane alone"] = { ground, framed = 1 },
+      ["two on a ground plane, under a sky"] = { cube(40), cube(46), ground, sky, framed = 2 },
+    } do
+      local nodes, roots = {}, {}
+      for i, node in ipairs(case) do
+        nodes[i], roots[i] = node, i - 1
+      end
+      local function load_case()
+        local level, box = load_document { nodes = nodes, scenes = { { nodes = roots } } }, nil
+        for i = 1, case.framed do
+          local own = level.objects[i].bounds:transformed(level.objects[i].transform)
+          box = own:merged(box or own)
+        end
+        return level, box, box:bounding_sphere():radius()
+      end
+
+      it("is framed whole, and from close by: " .. name, function()
+        local level, box, radius = load_case()
+        for step = 0, 8 do
+          local camera = cull.Frustum.perspective(level.camera_at(step / 8))
+          assert.equal("inside", camera:classify_aabb(box))
+          assert.is_true(box:expanded(2 * radius):contains_point(camera:eye()))
+        end
+      end)
+
+      it("has its lamps spread out over it: " .. name, function()
+        local level, box, radius = load_case()
+        for i, light in ipairs(level.lights) do
+          assert.is_true(box:intersects_sphere(light:bounding_sphere()))
+          for other = 1, i - 1 do
+            local gap = vector.distance(light:get().position, level.lights[other]:get().position)
+            assert.is_true(gap > radius / 50)
+          end
+        end
+      end)
     end
   end)
 

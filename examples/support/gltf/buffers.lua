@@ -34,10 +34,11 @@ local function file_source(path, name, start, size)
     return name .. " is missing or cannot be opened"
   end
   local available = handle:seek("end") or 0
-  local first_bytes = handle:seek("set") and handle:read(32)
+  local first_bytes = handle:seek("set") and handle:read(20)
   handle:close()
-  if not first_bytes or available < start + size then
-    return name .. " is " .. (file.mistaken_for(first_bytes or "") or "cut short")
+  local stand_in = file.mistaken_for(first_bytes or "")
+  if stand_in and available ~= size or not first_bytes or available < start + size then
+    return name .. " is " .. (stand_in or "cut short")
   end
   return function(offset, length)
     local reader = assert(io.open(path, "rb"))
