@@ -4,17 +4,22 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source .scripts/setup.sh
 
+export CULL_REFERENCE_DATA=${CULL_REFERENCE_DATA:-$(realpath -m ../shared/data)}
+
+# The core does not read Lua's headers, so ccache compiles it once for each set of flags.
+need_packages ccache
+export CMAKE_C_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
+
 announce() {
   printf '\n== %s\n' "$*"
 }
 
-# need_conda_packages PREFIX PACKAGE...: for the programs that Debian 12 lacks.
-need_conda_packages() {
-  local prefix=$1
-  shift
-  [[ $(cat "$prefix/.packages" 2>/dev/null) != "$*" ]] || return 0
-  has_command micromamba || fail "Install micromamba first: it brings $* from conda-forge."
-  echo "Installing from conda-forge into $prefix: $*" >&2
-  quietly micromamba create --yes --prefix "$PWD/$prefix" -c conda-forge "$@"
-  echo "$*" >"$prefix/.packages"
+# configure FOLDER CMAKE_ARGUMENT...: for $LUA, with warnings as errors.
+configure() {
+  quietly cmake -S . -B "$1" -DLUA_INCLUDE_DIR="$(lua_include_dir)" -DCULL_WERROR=ON "${@:2}"
+}
+
+# compile FOLDER [CMAKE_ARGUMENT...]
+compile() {
+  quietly cmake --build "$1" --parallel "$JOBS" "${@:2}"
 }

@@ -4,8 +4,10 @@
 #   LUA          the interpreter: lua5.4 (default), luajit, or the path of another
 #   BUILD_DIR    where to build (default: a folder of .build/ named after the interpreter)
 #   CMAKE_FLAGS  further arguments for CMake, separated by spaces
+#   JOBS         how many compilers or stages run at once (default: one for each processor)
 
 export LUA="${LUA:-lua5.4}"
+JOBS="${JOBS:-$(getconf _NPROCESSORS_ONLN)}"
 
 fail() {
   printf '%s\n' "$@" >&2
@@ -57,7 +59,9 @@ has_package() {
 }
 
 apt_install() {
-  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  # The lock makes commands that run side by side take turns.
+  local apt=(flock /var/lib/apt env DEBIAN_FRONTEND=noninteractive apt-get -qq
+    -o DPkg::Lock::Timeout=600)
   if ((EUID != 0)); then
     has_command sudo || fail "There is no sudo here. As root, run: apt-get install $*"
     apt=(sudo "${apt[@]}")
@@ -83,7 +87,8 @@ need_packages() {
 need_build_packages() {
   local packages=(gcc libc6-dev make cmake libcglm-dev)
   case $LUA in
-  lua5.4) packages+=(lua5.4 liblua5.4-dev) ;;
+  lua5.1) packages+=(lua5.1 liblua5.1-0-dev) ;;
+  lua5.[234]) packages+=("$LUA" "lib$LUA-dev") ;;
   luajit) packages+=(luajit libluajit-5.1-dev) ;;
   *) has_command "$LUA" || fail "LUA=$LUA is not a program: use lua5.4, luajit or a path." ;;
   esac
@@ -94,6 +99,23 @@ need_build_packages() {
 quietly() {
   local output
   output="$("$@" 2>&1)" || fail "$output"
+}
+
+# need_conda_packages NAME PACKAGE...: puts programs that Debian 12 lacks on the PATH.
+need_conda_packages() {
+  local prefix=$PWD/.build/conda/$1
+  shift
+  PATH=$prefix/bin:$PATH
+  [[ $(cat "$prefix/.packages" 2>/dev/null) != "$*" ]] || return 0
+  has_command micromamba || fail "Install micromamba first: it brings $* from conda-forge."
+  echo "Installing from conda-forge into ${prefix#"$PWD"/}: $*" >&2
+  quietly micromamba create --yes --prefix "$prefix" -c conda-forge "$@"
+  echo "$*" >"$prefix/.packages"
+}
+
+# The `busted` command would pick an interpreter of its own.
+run_busted() {
+  "$LUA" - "$@" <<<'require "busted.runner" { standalone = false }'
 }
 
 # build_module [CMAKE_ARGUMENT...]: builds for $LUA, and lets it find the module and the checkout.
@@ -107,7 +129,7 @@ build_module() {
   export BUILD_DIR
   [[ -f $BUILD_DIR/cull/core.so ]] || echo "Building in ${BUILD_DIR#"$PWD"/}" >&2
   quietly cmake -S . -B "$BUILD_DIR" -DLUA_INCLUDE_DIR="$headers" "${flags[@]}" "$@"
-  quietly cmake --build "$BUILD_DIR" --parallel "$(getconf _NPROCESSORS_ONLN)"
+  quietly cmake --build "$BUILD_DIR" --parallel "$JOBS"
   export LUA_PATH="$PWD/lua/?.lua;$PWD/lua/?/init.lua;$PWD/?.lua;${LUA_PATH:-;}"
   export LUA_CPATH="$BUILD_DIR/?.so;${LUA_CPATH:-;}"
 }
