@@ -10,9 +10,10 @@ compiler = $(word 1,$(subst -, ,$*))
 flags = -$(word 2,$(subst -, ,$*)) $(if $(findstring native,$*),-march=native) \
 	$(SHARED) $(shell pkg-config --cflags lua5.4)
 
-.PHONY: lua5.4 luajit
+.PHONY: lua5.4 luajit embree
 lua5.4: $(OUT)/lua5.4/bench/support/native.so $(PEERS) $(OUT)/builds.txt
 luajit: $(OUT)/luajit/bench/support/native.so
+embree: $(OUT)/embree.so
 
 # Never unloaded: a closing Lua state still calls the counting allocator.
 $(OUT)/%/bench/support/native.so: bench/support/native.c
@@ -26,6 +27,10 @@ $(OUT)/cglm/%.so: bench/peers/cglm.c bench/peers/lists.h
 $(OUT)/bullet/%.so: bench/peers/bullet.cpp bench/peers/lists.h
 	mkdir -p $(@D)
 	$(subst gcc,g,$(compiler))++ $(flags) $< $(BULLET) -o $@
+
+$(OUT)/embree.so: bench/peers/embree.c
+	mkdir -p $(@D)
+	$(CC) -O3 -march=native $(SHARED) $(shell pkg-config --cflags lua5.4) $< -lembree3 -o $@
 
 $(OUT)/builds.txt: bench/Makefile
 	mkdir -p $(@D)

@@ -1,5 +1,6 @@
 -- Closes a run: counts the goals met, lists those missed and, given a path, draws the chart there.
 local chart = require "bench.support.chart"
+local cull = require "cull"
 local files = require "bench.support.files"
 local machine = require "bench.support.machine"
 local report = require "bench.support.report"
@@ -25,7 +26,12 @@ local function count_goals(results, kind)
   end
 end
 
-local results = report.results()
+local results = {}
+for _, result in ipairs(report.results()) do
+  if result.simd == cull.simd() then -- Goals and the chart are for the processor's best path.
+    results[#results + 1] = result
+  end
+end
 count_goals(results, "target")
 count_goals(results, "aim")
 

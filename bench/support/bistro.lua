@@ -22,7 +22,7 @@ end
 ---@return cull.Scene
 ---@return cull.Frustum camera The level's own.
 function bistro.load(folder)
-  local level, scene = dofile(folder .. "/scenes/bistro.lua"), cull.Scene.new()
+  local level, scene = dofile(folder .. "/bistro.lua"), cull.Scene.new()
   for item, object in ipairs(level.objects) do
     scene:add(item, cull.Aabb.from_min_max(object.min, object.max), { transform = object.matrix })
   end

@@ -7,6 +7,13 @@ function files.built(name)
   return ".build/bench/" .. name
 end
 
+---@param name string
+---@return string? path Of that folder of the reference data, if CULL_REFERENCE_DATA is set.
+function files.reference_data(name)
+  local folder = os.getenv "CULL_REFERENCE_DATA"
+  return folder and folder ~= "" and folder .. "/" .. name or nil
+end
+
 ---@param path string
 ---@return boolean
 function files.exists(path)

@@ -9,7 +9,8 @@ local statistics = require "bench.support.statistics"
 ---@field run fun(frame: integer): any The timed work.
 ---@field prepare? fun(frame: integer) Untimed work before each run.
 ---@field lists? fun(frame: integer): integer[][] Runs a frame and gives each volume's items.
----@field times_itself? boolean `run` returns its seconds, as it works in another process.
+---@field times_itself? boolean `run` returns its seconds.
+---@field calls? integer How many a run makes, if one is too short to time. Times are for one.
 ---@field turns? number[] For each round, the mean seconds of a run.
 ---@field seconds? number The median of `turns`.
 
@@ -22,9 +23,9 @@ local now = native.now
 
 local harness = {}
 
----Whether `bench/run --quick` asks for only the main rows, in fewer rounds.
+---Whether only the main rows are wanted.
 harness.QUICK = os.getenv "BENCH_QUICK" == "true"
-harness.ROUNDS = harness.QUICK and 3 or 9
+harness.ROUNDS = tonumber(os.getenv "BENCH_ROUNDS" or (harness.QUICK and 3 or 7))
 
 ---@type bench.Schedule
 harness.USUAL = { turn = 0.04 }
@@ -74,7 +75,7 @@ local function take_turn(contender, frame_count, schedule)
     end
     samples = samples + frame_count
   until now() >= deadline
-  return total / samples
+  return total / samples / (contender.calls or 1)
 end
 
 ---Sets each contender's `turns` and `seconds`.

@@ -11,6 +11,7 @@ local worlds = require "bench.support.worlds"
 ---@field range number
 ---@field index? "octree"|"flat"
 ---@field moving? "lights"|"casters"
+---@field buffers? boolean
 
 local CASTERS, LIGHTS, FRAMES, LIGHT_STEP = 1542, 32, 4, 0.1
 
@@ -103,7 +104,7 @@ function omni_scene.new(options)
   elseif options.moving == "casters" then
     move, snapshots = caster_mover(scene, world)
   end
-  local shadows, list = cull.ShadowRenderer.new(scene), {}
+  local shadows, list = cull.ShadowRenderer.new(scene, { buffers = options.buffers }), {}
   for frame = 1, FRAMES do
     move(frame)
     list[frame] = frames.of_passes(snapshots[frame] or world, all_passes(shadows, lights))

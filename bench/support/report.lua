@@ -1,4 +1,5 @@
 -- Prints tables of results, and logs each row for the summary and the chart.
+local cull = require "cull"
 local files = require "bench.support.files"
 local json = require "dkjson"
 local statistics = require "bench.support.statistics"
@@ -14,6 +15,8 @@ local statistics = require "bench.support.statistics"
 ---@field met boolean
 
 ---@class bench.Result
+---@field suite? string
+---@field simd? string
 ---@field section? string
 ---@field case string
 ---@field value number
@@ -27,6 +30,7 @@ local statistics = require "bench.support.statistics"
 ---@field headline? string[]
 
 local LOG = files.built("results.jsonl")
+local SUITE = arg[0]:match "([%w_]+)%.lua$"
 local TIMED_ROW = "  %-40s %9s   %-40s %9s  %15s %7s   %s"
 local PLAIN_ROW = "  %-56s %16s   %s"
 
@@ -86,6 +90,7 @@ local function log(result, sense, goals)
   local target = judge(result.value, sense, goals.target)
   local aim = judge(result.value, sense, goals.aim)
   result.section, result.headline, result.target, result.aim = section, goals.headline, target, aim
+  result.suite, result.simd = SUITE, cull.simd()
   files.write(LOG, json.encode(result) .. "\n", "ab")
   return (target and ("%s %s"):format(target.text, target.met and "met" or "MISSED") or "")
     .. (aim and ("; aim %s %s"):format(aim.text, aim.met and "met" or "missed") or "")
@@ -150,17 +155,38 @@ report.speed = timed_row("x as fast", ">=")
 report.cost = timed_row("x as long", "<=")
 
 ---@param unit string
+---@return fun(value: number): string
+local function in_unit(unit)
+  return function(value)
+    return (value >= 99.95 and report.count(value) or value == 0 and "0" or brief(value)) .. unit
+  end
+end
+
+---@param wording fun(value: number): string
 ---@param sense ">="|"<="
 ---@return fun(case: string, value: number, goals?: bench.Goals)
-local function plain_row(unit, sense)
+local function plain_row(wording, sense)
   return function(case, value, goals)
-    local text = (value == 0 and "0" or brief(value)) .. unit
+    local text = wording(value)
     print_row(PLAIN_ROW, case, text, log({ case = case, value = value, text = text }, sense, goals))
   end
 end
 
-report.bytes = plain_row(" bytes", "<=")
-report.saving = plain_row("% fewer", ">=")
+report.amount = plain_row(in_unit "", "<=")
+report.bytes = plain_row(in_unit " bytes", "<=")
+report.times = plain_row(in_unit "x", "<=")
+report.saving = plain_row(in_unit "% fewer", ">=")
+report.duration = plain_row(duration, "<=")
+
+---A row for a contender that has no peer.
+---@param case string
+---@param subject bench.Contender
+function report.time(case, subject)
+  local seconds, spread = assert(subject.seconds), statistics.spread(subject.turns)
+  local text = duration(seconds)
+  log({ case = case, value = seconds, text = text, seconds = seconds, spread = spread }, "<=")
+  print_row(PLAIN_ROW, case, text, ("spread %.0f%%"):format(100 * spread))
+end
 
 ---@return bench.Result[] results Every row of this run so far.
 function report.results()

@@ -52,6 +52,12 @@ function scenes.instances(world)
   return instances
 end
 
+---@param distance? number
+---@return cull.Light
+function scenes.sun(distance)
+  return cull.Light.directional { direction = { 1, -2, 0.5 }, cascades = 4, distance = distance }
+end
+
 local speck = cull.Frustum.orthographic { width = 1, height = 1, near = 1, far = 2 }
 local scratch = cull.Buffer.new()
 

@@ -22,6 +22,12 @@ function statistics.median(values)
 end
 
 ---@param values number[]
+---@return number
+function statistics.greatest(values)
+  return quantile(values, 1)
+end
+
+---@param values number[]
 ---@return number share Half the interquartile range, over the median.
 function statistics.spread(values)
   return (quantile(values, 0.75) - quantile(values, 0.25)) / 2 / statistics.median(values)

@@ -59,6 +59,16 @@ function subjects.view_into_table(name, view, cameras)
   return contender(name, view, cameras, {})
 end
 
+---@param count integer
+---@return cull.Buffer items From 1 to `count`.
+function subjects.item_buffer(count)
+  local items = {}
+  for item = 1, count do
+    items[item] = item
+  end
+  return cull.Buffer.from_string(native.pack("uint32", items))
+end
+
 ---@param passes cull.Pass[]
 ---@return integer[][]
 function subjects.casters(passes)
