@@ -28,9 +28,11 @@ $(OUT)/bullet/%.so: bench/peers/bullet.cpp bench/peers/lists.h
 	mkdir -p $(@D)
 	$(subst gcc,g,$(compiler))++ $(flags) $< $(BULLET) -o $@
 
+# Never unloaded: the thread library under Embree does not survive that.
 $(OUT)/embree.so: bench/peers/embree.c
 	mkdir -p $(@D)
-	$(CC) -O3 -march=native $(SHARED) $(shell pkg-config --cflags lua5.4) $< -lembree3 -o $@
+	$(CC) -O3 -march=native $(SHARED) -Wl,-z,nodelete $(shell pkg-config --cflags lua5.4) $< \
+		-lembree3 -o $@
 
 $(OUT)/builds.txt: bench/Makefile
 	mkdir -p $(@D)

@@ -109,7 +109,7 @@ static void aim_packet(struct RTCRayHit16 *packet, Camera camera, int left, int 
     }
 }
 
-// fill_depth(tracer, camera, step) casts one in every `step` rows of tiles, and returns the depths.
+// fill_depth(tracer, camera, step) casts one in every `step` rows of tiles.
 static int fill_depth(lua_State *L) {
     Tracer *tracer = check_tracer(L);
     Camera camera = *(const Camera *)luaL_checkstring(L, 2);
@@ -130,8 +130,7 @@ static int fill_depth(lua_State *L) {
             }
         }
     }
-    lua_pushlightuserdata(L, tracer->depth);
-    return 1;
+    return 0;
 }
 
 static float check_float(lua_State *L, int index) {

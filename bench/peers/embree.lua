@@ -7,7 +7,7 @@ local native = require "bench.support.native"
 ---@class bench.Tracer
 ---@field add function
 ---@field commit function
----@field fill_depth fun(self: bench.Tracer, camera: string, step: integer): lightuserdata
+---@field fill_depth fun(self: bench.Tracer, camera: string, step: integer)
 ---@field raycast fun(self: bench.Tracer, ...: number): integer?, number?
 
 -- A quick run casts one in so many rows of tiles, and scales the time up.

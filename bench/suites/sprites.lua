@@ -10,6 +10,7 @@ local sprites = require "bench.support.sprites"
 local subjects = require "bench.support.subjects"
 
 local COUNT = 20000
+local RIGHT, TOP = sprites.SCREEN_WIDTH / 2, sprites.SCREEN_HEIGHT / 2
 local HEADLINE = { "Game logic", "20,000 sprites, all moving", "a plain LuaJIT loop" }
 
 local list = sprites.scatter(COUNT)
@@ -48,40 +49,34 @@ local function scene_mover(index)
   }
 end
 
----@param own bench.Sprite[]
----@param out integer[]
----@return integer[]
-local function on_screen(own, out)
-  local right, top, count = sprites.SCREEN_WIDTH / 2, sprites.SCREEN_HEIGHT / 2, 0
-  for i = 1, #own do
-    local sprite = own[i]
-    if math.abs(sprite.x) < right + sprite.half and math.abs(sprite.y) < top + sprite.half then
-      count = count + 1
-      out[count] = i
-    end
-  end
-  for i = #out, count + 1, -1 do
-    out[i] = nil
-  end
-  return out
-end
-
+---The sprites are kept in arrays, which LuaJIT reads several times as fast as a table for each.
 ---@return bench.Contender contender Its `run` returns the items.
 local function plain_loop()
-  local own, out, advance, positions = sprites.scatter(COUNT), {}, new_clock()
+  local xs, ys, halves, out, advance, positions = {}, {}, {}, {}, new_clock()
   local floats = ffi.cast("float *", positions:pointer())
-  return {
-    name = "a plain loop",
-    prepare = function()
-      advance()
-      for i, sprite in ipairs(own) do
-        sprite.x, sprite.y = floats[3 * i - 3], floats[3 * i - 2]
+  for i, sprite in ipairs(list) do
+    halves[i] = sprite.half
+  end
+  local function prepare()
+    advance()
+    for i = 1, COUNT do
+      xs[i], ys[i] = floats[3 * i - 3], floats[3 * i - 2]
+    end
+  end
+  local function run()
+    local count, abs, max = 0, math.abs, math.max
+    for i = 1, COUNT do
+      if max(abs(xs[i]) - RIGHT, abs(ys[i]) - TOP) < halves[i] then
+        count = count + 1
+        out[count] = i
       end
-    end,
-    run = function()
-      return on_screen(own, out)
-    end,
-  }
+    end
+    for i = #out, count + 1, -1 do
+      out[i] = nil
+    end
+    return out
+  end
+  return { name = "a plain loop", prepare = prepare, run = run }
 end
 
 ---@param subject bench.Contender
@@ -104,12 +99,8 @@ end
 
 report.section "LuaJIT: 20,000 sprites that stand still, culled into a table"
 local still = subjects.into_table(sprites.scene(list, 1), { camera })
-local out = {}
-local still_loop = {
-  name = "a plain loop",
-  run = function()
-    return on_screen(list, out)
-  end,
-}
+local still_loop = plain_loop()
+still_loop.prepare(1)
+still_loop.prepare = nil
 harness.time(1, { still, still_loop })
-report.speed("octree", still, still_loop)
+report.speed("octree, still", still, still_loop)
