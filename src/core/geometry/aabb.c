@@ -17,8 +17,7 @@ Vec3 cull_aabb_half_extents(const Aabb *box) {
     return vec3_max(vec3_sub(vec3_scale(box->max, 0.5), vec3_scale(box->min, 0.5)), vec3_splat(0));
 }
 
-// Zero times infinity has no size, so an infinite box that a zero scale flattens stays infinite.
-static bool stays_infinite(const Aabb *box, const Mat4 *affine) {
+bool cull_aabb_stays_infinite(const Aabb *box, const Mat4 *affine) {
     int unbounded_axes = 0;
     for (int axis = 0; axis < 3; axis++) {
         bool unbounded = isinf(box->min.at[axis]) || isinf(box->max.at[axis]);
@@ -34,7 +33,7 @@ Aabb cull_aabb_transformed(const Aabb *box, const Mat4 *affine) {
     if (aabb_is_empty(box)) {
         return AABB_EMPTY;
     }
-    if (!aabb_is_finite(box) && stays_infinite(box, affine)) {
+    if (!aabb_is_finite(box) && cull_aabb_stays_infinite(box, affine)) {
         return AABB_INFINITE;
     }
     Aabb moved;

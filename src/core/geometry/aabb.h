@@ -53,8 +53,13 @@ Vec3 cull_aabb_half_extents(const Aabb *box);
 // The box round the transformed box (Arvo, "Transforming Axis-Aligned Bounding Boxes").
 Aabb cull_aabb_transformed(const Aabb *box, const Mat4 *affine);
 
+// Whether it fills all space once transformed. Zero times infinity has no size, so a box does if a
+// zero scale flattens an infinite axis.
+bool cull_aabb_stays_infinite(const Aabb *box, const Mat4 *affine);
+
 // How far apart two boxes are along the axis that parts them most; 0 or less if they meet.
 double cull_aabb_gap(const Aabb *a, const Aabb *b);
 
-// The distance at which the ray enters the box: 0 from inside, negative for a miss.
+// The distance at which the ray enters the box, in lengths of its direction: 0 from inside,
+// negative for a miss.
 double cull_aabb_raycast(const Aabb *box, const Ray *ray);

@@ -70,3 +70,14 @@ bool cull_mat4_invert(const Mat4 *m, Mat4 *inverse) {
     }
     return true;
 }
+
+bool cull_local_space(LocalSpace *space, const Mat4 *affine) {
+    double determinant = vec3_dot(mat4_column(affine, 0), mat4_face_normal(affine, 0));
+    double magnitude = 1;
+    space->origin = mat4_column(affine, 3);
+    for (int axis = 0; axis < 3; axis++) {
+        space->rows[axis] = vec3_scale(mat4_face_normal(affine, axis), 1 / determinant);
+        magnitude *= vec3_largest(mat4_column(affine, axis));
+    }
+    return fabs(determinant) > larger(magnitude * 0x1p-36, DBL_MIN);
+}

@@ -32,6 +32,11 @@ static inline Vec3 mat4_point(const Mat4 *m, Vec3 p) {
     return vec3_add(turned, mat4_column(m, 3));
 }
 
+// The cross product of the other two columns: a row of the 3x3 part's adjugate.
+static inline Vec3 mat4_face_normal(const Mat4 *m, int axis) {
+    return vec3_cross(mat4_column(m, (axis + 1) % 3), mat4_column(m, (axis + 2) % 3));
+}
+
 static inline bool mat4_equal(const Mat4 *a, const Mat4 *b) {
     bool equal = true;
     for (int i = 0; i < 16; i++) {
@@ -50,3 +55,22 @@ bool cull_mat4_is_affine(const Mat4 *m);
 
 // False for a singular matrix. `inverse` is another matrix, or NULL to ask only that.
 bool cull_mat4_invert(const Mat4 *m, Mat4 *inverse);
+
+// The inverse of an affine matrix. It subtracts before it turns, which is exact far from the
+// origin.
+typedef struct {
+    Vec3 origin;
+    Vec3 rows[3];
+} LocalSpace;
+
+// False if the matrix flattens space, or comes so near to it that the inverse would be noise.
+bool cull_local_space(LocalSpace *space, const Mat4 *affine);
+
+static inline Vec3 local_vector(const LocalSpace *space, Vec3 v) {
+    return xyz(vec3_dot(space->rows[0], v), vec3_dot(space->rows[1], v),
+               vec3_dot(space->rows[2], v));
+}
+
+static inline Vec3 local_point(const LocalSpace *space, Vec3 point) {
+    return local_vector(space, vec3_sub(point, space->origin));
+}
