@@ -61,9 +61,23 @@ end
 
 local function measure_cascades()
   local shadows = cull.ShadowRenderer.new(scenes.of(world), { receivers = true })
-  local sun = cull.Light.directional { direction = { 1, -2, 0.5 }, distance = 150 }
+  local sun = scenes.sun(150)
   measure("cascades with receivers", #path, function(frame)
     shadows:cull(sun, path[frame])
+  end)
+end
+
+local function measure_occlusion()
+  local scene = scenes.of(world, nil, function(_, item)
+    return (scenes.fixed(world, item)), { occluder = item % 10 == 0 }
+  end)
+  local view = cull.View.new(scene, { occlusion = true, sort = "size", max_count = 200 })
+  local contender = subjects.view_into_table("view with occlusion and a budget", view, path)
+  measure(contender.name, #path, contender.run)
+  local shadows, sun = cull.ShadowRenderer.new(scene, { receivers = true }), scenes.sun(150)
+  measure("cascades for that view", #path, function(frame)
+    contender.run(frame)
+    shadows:cull(sun, view)
   end)
 end
 
@@ -87,3 +101,4 @@ measure(
   Policy.new(world, lens):contender("view", path).run
 )
 measure_instances()
+measure_occlusion()

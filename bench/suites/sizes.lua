@@ -7,27 +7,10 @@ local scenes = require "bench.support.scenes"
 local subjects = require "bench.support.subjects"
 local worlds = require "bench.support.worlds"
 
-local COUNTS = { 100, 200, 300, 500, 1000, 2000, 3000, 10000, 100000 }
+local COUNTS = { 100, 300, 1000, 3000, 10000 }
 local SCHEDULE = { turn = 0.01 }
 
----One small cull is about as short as a reading of the clock, so all the cameras are timed as one.
----@param name string
----@param contender bench.Contender
----@param frame_count integer
----@return bench.Contender
-local function sweep(name, contender, frame_count)
-  local run = contender.run
-  return {
-    name = name,
-    run = function()
-      for frame = 1, frame_count do
-        run(frame)
-      end
-    end,
-  }
-end
-
-report.section "Default index against flat: 16 culls into a Buffer"
+report.section "Default index against flat, into a Buffer"
 for _, count in ipairs(COUNTS) do
   local world = worlds.uniform(count)
   local default_scene, flat_scene = scenes.of(world), scenes.of(world, "flat")
@@ -35,8 +18,8 @@ for _, count in ipairs(COUNTS) do
     local default = subjects.into_buffer(default_scene, trial.cameras)
     local flat = subjects.into_buffer(flat_scene, trial.cameras)
     agreement.check(trial.frames, { default, flat })
-    default, flat =
-      sweep("default", default, #trial.frames), sweep("flat index", flat, #trial.frames)
+    default, flat = harness.sweep(default, #trial.frames), harness.sweep(flat, #trial.frames)
+    flat.name = "flat index"
     harness.time(1, { default, flat }, SCHEDULE)
     report.cost(trial.name, default, flat, { target = 1.2 })
   end

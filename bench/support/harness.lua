@@ -97,6 +97,23 @@ function harness.time(frame_count, contenders, schedule)
   end
 end
 
+---For work that is about as short as a reading of the clock.
+---@param contender bench.Contender
+---@param frame_count integer
+---@return bench.Contender sweep Whose one frame is all of the contender's.
+function harness.sweep(contender, frame_count)
+  local run = contender.run
+  return {
+    name = contender.name,
+    calls = frame_count,
+    run = function()
+      for frame = 1, frame_count do
+        run(frame)
+      end
+    end,
+  }
+end
+
 ---Checks that the contenders agree, then times them.
 ---@param frames bench.Frame[]
 ---@param contenders bench.Contender[] cull, then its peers.
