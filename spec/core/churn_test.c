@@ -1,6 +1,7 @@
 // Under churn the octree stays sound and finds the flat scan's sets, and every kernel gives the
 // same lists. The checksum of those lists, alone on stdout, is the same on every platform.
-#include "core/scene/query.h"
+#include "core/kernels/kernels.h"
+#include "core/pipeline/request.h"
 #include "support/digest.h"
 #include "support/generate.h"
 #include "support/heap.h"
@@ -83,16 +84,20 @@ static void random_search(Random *random, const Region *region, Search *search) 
     random_eyes(random, region, &eyes);
     Ray ray = random_ray(random, region);
     Aabb box = random_box(random, region);
-    cull_search_begin(search, kind == CUBE ? SEARCH_CUBE : SEARCH_UNION, random_layers(random));
+    cull_search_begin(search, kind == CUBE ? SEARCH_CUBE_MAP : SEARCH_UNION, random_layers(random));
     if (kind == CUBE) {
         double slope = 1 + random_below(random, 2) / 4.0;
-        cull_search_add_cube(search, ray.origin, region->reach / 100, region->reach, slope);
+        cull_search_add_cube_map(search, ray.origin, region->reach / 100, region->reach, slope);
     } else if (kind == BOX) {
         cull_search_add_box(search, &box);
     } else if (kind == RAY) {
         cull_search_add_ray(search, &ray, random_one_in(random, 2) ? region->reach : INFINITY);
     } else {
-        cull_search_camera(search, &eyes.all, search->layers);
+        for (int i = 0; i < eyes.all.count; i++) {
+            const Frustum *frustum = eyes.all.at[i];
+            cull_volume_cut(cull_search_add_box(search, &frustum->bounds), frustum->planes,
+                            frustum->plane_count);
+        }
         search->mode = kind == PASSES ? SEARCH_EACH : SEARCH_UNION;
     }
     search->wants_keys = random_one_in(random, 2);

@@ -19,7 +19,7 @@ static uint32_t first_plain_item(const Scene *scene) {
     const uint32_t odd =
         OBJECT_GROUP | OBJECT_EMPTY | OBJECT_RULES | OBJECT_UNSEEN | OBJECT_KEYLESS;
     for (uint32_t slot = 0;; slot++) {
-        CHECK(slot < scene->collection.births.count);
+        CHECK(slot < scene->collection.generations.count);
         const Index *index = &scene->collection.index;
         if (collection_has(&scene->collection, slot) && !scene_flag(scene, slot, odd) &&
             scene->objects.at[slot].layers == 1 &&
@@ -41,7 +41,7 @@ static void damage_leaf(Scene *scene, Place *place) {
     DAMAGE(leaf->extent.layers, 0, "an extent lacks a row's layer");
     DAMAGE(leaf->extent.bounds.max[1], FLT_MAX, "an unedited extent is loose");
     DAMAGE(leaf->link.lane, leaf->link.lane ^ 1, "a link does not lead back");
-    DAMAGE(leaf->cell.level, leaf->cell.level + 1, "a leaf's cell is not its lane's");
+    DAMAGE(leaf->cube.level, leaf->cube.level + 1, "a leaf's cube is not its lane's");
 }
 
 static void damage_node(Scene *scene, Link link) {
@@ -51,8 +51,8 @@ static void damage_node(Scene *scene, Link link) {
     DAMAGE(node->children[link.lane], UINT32_MAX, "a branch is out of range");
     DAMAGE(node->children[link.lane], link.parent, "a branch is reached twice");
     DAMAGE(node->count, node->count + 1, "a node miscounts its rows");
-    DAMAGE(node->cell.level, TOP_LEVEL + 1, "levels do not fall");
-    DAMAGE(node->cell.at[0], UINT64_MAX, "a node is outside its octant");
+    DAMAGE(node->cube.level, TOP_LEVEL + 1, "levels do not fall");
+    DAMAGE(node->cube.at[0], UINT64_MAX, "a node is outside its octant");
 }
 
 static void damage_index(Scene *scene) {
@@ -73,18 +73,18 @@ static void damage_objects(Scene *scene, uint32_t slot) {
     DAMAGE(object->flags, object->flags | OBJECT_HIDDEN_ABOVE,
            "a member disagrees with its groups");
     DAMAGE(scene->keys.at[slot], 0, "a key does not lead to its slot");
-    DAMAGE(scene->side_list.at[0], slot, "the side list has lost an object");
+    DAMAGE(scene->overrides.at[0], slot, "the overrides have lost an object");
     DAMAGE(scene->followers.at[0].slot, slot, "the followers have lost an object");
     DAMAGE(scene->callback_count, 0, "the scene miscounts its objects");
 }
 
-// A move without memory leaves a row outside its cell, which only `untidy` excuses.
+// A move without memory leaves a row outside its cube, which only `untidy` excuses.
 static void strand_a_row(World *world, uint32_t slot) {
     Scene *scene = &world->scene;
     heap_fail(&world->heap, 0, SIZE_MAX);
     cull_scene_set_position(scene, slot, vec3_splat(1e6));
     CHECK(heap_recover(&world->heap));
-    DAMAGE(scene->collection.index.untidy, false, "a centre is outside its cell");
+    DAMAGE(scene->collection.index.untidy, false, "a centre is outside its cube");
 }
 
 int main(void) {

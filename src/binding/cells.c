@@ -1,22 +1,22 @@
-#include "core/scene/cells.h"
 #include "binding/buffer.h"
 #include "binding/frustum.h"
 #include "binding/instances.h"
 #include "binding/support/ledger.h"
 #include "binding/support/query.h"
+#include "core/pipeline/draws.h"
 
 typedef struct {
-    Owner owner;
+    LuaSource source;
     Cells cells;
-    const LuaInstances *source;
+    const LuaInstances *batch;
 } LuaCells;
 
-enum { CELLS_SOURCE = DRAWS_VALUES + 1, CELLS_VALUES = CELLS_SOURCE };
+enum { CELLS_BATCH = DRAWS_VALUES + 1, CELLS_VALUES = CELLS_BATCH };
 
 static LuaCells *self(lua_State *L) {
     LuaCells *object = cull_read_self(L, &CULL_CELLS);
-    check_open(L, object->source);
-    if (object->source->instances.version != object->cells.version) {
+    check_open(L, object->batch);
+    if (object->batch->instances.version != object->cells.version) {
         cull_fail(L, "the instances have changed since these cells were made; call "
                      "instances:partition again");
     }
@@ -36,7 +36,7 @@ static void fit_to_budget(Argument max_draws, const Frustums *camera, const Inst
 int cull_instances_method_partition(lua_State *L) {
     enum { CELL_SIZE, MAX_DRAWS, CAMERA };
     static const char *const keys[] = {"cell_size", "max_draws", "camera", NULL};
-    const LuaInstances *source = cull_read_self(L, &CULL_INSTANCES);
+    const LuaInstances *batch = cull_read_self(L, &CULL_INSTANCES);
     Options options = cull_read_options(argument(L, 2, "options"), keys, ALL_OPTIONS);
     bool has_budget = is_given(option(&options, MAX_DRAWS));
     if (has_budget == is_given(option(&options, CELL_SIZE)) ||
@@ -48,26 +48,27 @@ int cull_instances_method_partition(lua_State *L) {
         cull_read_camera(option(&options, CAMERA), &camera);
     }
     LuaCells *made = cull_new_object(L, &CULL_CELLS, CELLS_VALUES);
-    made->cells.memory = &made->owner.memory;
-    made->source = source;
+    cull_cells_init(&made->cells, &made->source.owner.memory, cull_chosen_simd(L));
+    source_open(&made->source, &made->cells.collection);
+    made->batch = batch;
     lua_pushvalue(L, 1);
-    cull_set_value(L, lua_gettop(L) - 1, CELLS_SOURCE);
+    cull_set_value(L, lua_gettop(L) - 1, CELLS_BATCH);
     cull_draws_open(L);
 
-    check_open(L, source);
+    check_open(L, batch);
     if (has_budget) {
-        fit_to_budget(option(&options, MAX_DRAWS), &camera, &source->instances, &made->cells);
+        fit_to_budget(option(&options, MAX_DRAWS), &camera, &batch->instances, &made->cells);
     } else {
         made->cells.cell_size = cull_read_size(option(&options, CELL_SIZE));
     }
-    check_memory(L, cull_cells_build(&made->cells, &source->instances));
-    cull_ledger_settle(L, &made->owner.memory);
+    check_memory(L, cull_cells_build(&made->cells, &batch->instances));
+    cull_ledger_settle(L, &made->source.owner.memory);
     return 1;
 }
 
 static int cells_write(lua_State *L) {
     const LuaCells *object = self(L);
-    const Instances *instances = &object->source->instances;
+    const Instances *instances = &object->batch->instances;
     const IdList *order = &object->cells.order;
     LuaBuffer *buffer = cull_read_object(argument(L, 2, "buffer"), &CULL_BUFFER);
     cull_instances_pack(instances, order,
@@ -85,12 +86,16 @@ static int cells_cull(lua_State *L) {
     cull_read_camera(argument(L, 2, "camera"), &camera);
     cull_read_query_table(argument(L, 3, "options"), OPTION(KEY_EYE), &query);
 
-    Cells *cells = &self(L)->cells;
+    LuaCells *object = self(L);
+    Context *context = &object->source.context;
+    Request request;
     uint32_t records = 0;
-    cull_find_eye(L, &query, &camera,
-                  ladder_is_none(&cells->ladder) ? NULL : "a distance or level");
-    check_memory(L, cull_cells_select(cells, &camera, query.eye, &records));
-    return cull_push_draws(L, records, &cells->draws);
+    query.sort = SORT_SLOT;
+    cull_request_camera(&request, &object->cells.collection, &query, &camera);
+    cull_check_camera(L, &request);
+    check_memory(L, cull_run(&request, context, NULL) == RUN_DONE &&
+                        cull_draw_cells(&object->cells, context, &records));
+    return cull_push_draws(L, records, &context->draws);
 }
 
 static int cells_cell_size(lua_State *L) {
@@ -107,6 +112,7 @@ static int describe(lua_State *L) {
 
 static void release(void *object) {
     cull_cells_free(&((LuaCells *)object)->cells);
+    source_free_working_memory(object);
 }
 
 static const luaL_Reg METHODS[] = {

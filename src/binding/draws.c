@@ -25,7 +25,7 @@ int cull_push_draws(lua_State *L, size_t records, const Draws *draws) {
             set_raw_element(L, spare, written);
         }
         cull_set_integer(L, "geometry", draw.geometry + 1);
-        cull_set_integer(L, "lod", draw.level + 1);
+        cull_set_integer(L, "lod", draw.level);
         cull_set_integer(L, "first", draw.first);
         cull_set_integer(L, "count", draw.count);
         set_raw_element(L, shown, written);

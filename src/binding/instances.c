@@ -42,18 +42,21 @@ static int instances_new(lua_State *L) {
     Options options = cull_read_options(argument(L, 2, "options"), keys, ALL_OPTIONS);
     LuaInstances *made = cull_new_object(L, &CULL_INSTANCES, DRAWS_VALUES);
     Instances *instances = &made->instances;
-    cull_instances_init(instances, &made->owner.memory, cull_chosen_simd(L));
+    cull_instances_init(instances, &made->source.owner.memory, cull_chosen_simd(L));
+    source_open(&made->source, &instances->collection);
     cull_draws_open(L);
     read_geometries(argument(L, 1, "bounds"), instances);
     READ_OPTION(&options, CONVENTION, cull_read_convention, made->convention);
     READ_OPTION(&options, MARGIN, cull_read_margin, instances->margin);
     READ_OPTION(&options, EXTRA, read_extra, instances->extra);
-    cull_read_ladder(option(&options, LODS), option(&options, MAX_DISTANCE), &instances->ladder);
+    Lod lod = LOD_NONE;
+    cull_read_lod(option(&options, LODS), option(&options, MAX_DISTANCE), &lod);
+    check_memory(L, cull_collection_set_common_lod(&instances->collection, &lod));
     if (is_given(option(&options, TRANSFORM))) {
         Mat4 batch = cull_read_transform(option(&options, TRANSFORM), &made->convention);
         cull_instances_set_batch(instances, &batch);
     }
-    cull_ledger_settle(L, &made->owner.memory);
+    cull_ledger_settle(L, &made->source.owner.memory);
     return 1;
 }
 
@@ -100,7 +103,7 @@ static int instances_add(lua_State *L) {
     }
     uint32_t slot = 0;
     check_memory(L, cull_instances_add(instances, &transform, edit.traits, edit.data, &slot));
-    cull_ledger_settle(L, &object->owner.memory);
+    cull_ledger_settle(L, &object->source.owner.memory);
     push_integer(L, slot + 1);
     return 1;
 }
@@ -123,10 +126,9 @@ static int instances_set_transform(lua_State *L) {
 }
 
 static int instances_set_transforms(lua_State *L) {
-    LuaInstances *object =
-        cull_read_moves(L, &CULL_INSTANCES_SUBJECT, "indices", TRANSFORM_NUMBERS);
-    cull_instances_apply_transforms(&object->instances);
-    cull_ledger_settle(L, &object->owner.memory);
+    LuaInstances *object = cull_read_moves(L, &CULL_INSTANCES_SOURCE, "indices", TRANSFORM_NUMBERS);
+    cull_instances_apply_transforms(&object->instances, &object->source.moves);
+    cull_ledger_settle(L, &object->source.owner.memory);
     return return_self(L);
 }
 
@@ -161,6 +163,7 @@ static int describe(lua_State *L) {
 
 static void release(void *object) {
     cull_instances_free(&((LuaInstances *)object)->instances);
+    source_free_working_memory(object);
 }
 
 static const luaL_Reg CONSTRUCTORS[] = {{"new", instances_new}, {NULL, NULL}};

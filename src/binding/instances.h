@@ -1,10 +1,10 @@
 #pragma once
 
 #include "binding/support/convention.h"
-#include "binding/support/subject.h"
+#include "binding/support/source.h"
 
 typedef struct {
-    Owner owner;
+    LuaSource source;
     Instances instances;
     Convention convention;
 } LuaInstances;
@@ -13,7 +13,7 @@ extern const Type CULL_INSTANCES;
 
 // instances_cull.c
 
-extern const Subject CULL_INSTANCES_SUBJECT;
+extern const SourceType CULL_INSTANCES_SOURCE;
 extern const luaL_Reg CULL_INSTANCES_QUERIES[];
 
 // The slot of an index from 1. `instances` is an absolute index.

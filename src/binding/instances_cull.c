@@ -3,6 +3,7 @@
 #include "binding/frustum.h"
 #include "binding/instances.h"
 #include "binding/support/query.h"
+#include "core/pipeline/draws.h"
 
 static Collection *collection_of(void *object) {
     return &((LuaInstances *)object)->instances.collection;
@@ -34,23 +35,15 @@ static void push_index(lua_State *L, int instances, uint32_t slot) {
     push_integer(L, slot + 1);
 }
 
-static bool select_region(Collection *collection, const Selection *selection) {
-    return cull_index_search(&collection->index, &selection->search, &collection->hits,
-                             collection->memory);
-}
-
-const Subject CULL_INSTANCES_SUBJECT = {
+const SourceType CULL_INSTANCES_SOURCE = {
     .type = &CULL_INSTANCES,
-    .collection = collection_of,
-    .select_region = select_region,
     .push_item = push_index,
     .read_mover = cull_read_instance,
     .find_movers = find_movers,
 };
 
 typedef struct {
-    Inquiry inquiry;
-    Query query;
+    QueryCall query;
     LuaBuffer *buffer;
     bool wants_indices;
 } InstancesCall;
@@ -58,9 +51,10 @@ typedef struct {
 static int finish(lua_State *L, Call *call) {
     const InstancesCall *cull = (const InstancesCall *)call;
     LuaInstances *self = lua_touserdata(L, 1);
-    Instances *instances = &self->instances;
-    const IdList *survivors = &instances->collection.hits.lists[0];
-    check_memory(L, cull_instances_arrange(instances, &cull->query));
+    const Instances *instances = &self->instances;
+    Context *context = &self->source.context;
+    const IdList *survivors = &context->hits.lists[0];
+    check_memory(L, cull_draw_instances(instances, context));
     if (cull->wants_indices) {
         cull_buffer_write_ids(L, cull->buffer, survivors->at, survivors->count);
     } else {
@@ -68,17 +62,17 @@ static int finish(lua_State *L, Call *call) {
             instances, survivors,
             cull_buffer_resize(L, cull->buffer, survivors->count, record_bytes(instances)));
     }
-    return cull_job_return(L, &self->owner,
-                           cull_push_draws(L, survivors->count, &instances->draws));
+    return cull_continuation_return(L, &self->source.owner,
+                                    cull_push_draws(L, survivors->count, &context->draws));
 }
 
-static void read_cull_options(lua_State *L, InstancesCall *call) {
+static void read_cull_options(lua_State *L, InstancesCall *call, Query *query) {
     static const char *const formats[] = {"index", NULL};
     const uint32_t allowed = OPTION(KEY_FORMAT) | OPTION(KEY_SORT) | OPTION(KEY_EXACT) |
                              OPTION(KEY_FILTER) | OPTION(KEY_EYE);
     Options options = cull_read_options(argument(L, 4, "options"), CULL_QUERY_KEYS, allowed);
-    call->inquiry.filter = cull_read_query(&options, &call->query);
-    if (call->query.sort == SORT_KEY) {
+    call->query.filter = cull_read_query(&options, query);
+    if (query->sort == SORT_KEY) {
         cull_refuse(
             option(&options, KEY_SORT),
             "instances have no sort_key and always come by geometry, so use \"near\" or \"far\"");
@@ -88,35 +82,33 @@ static void read_cull_options(lua_State *L, InstancesCall *call) {
 }
 
 static int instances_cull(lua_State *L) {
-    LuaInstances *self = cull_read_self(L, &CULL_INSTANCES);
-    Instances *instances = &self->instances;
-    InstancesCall call = {{.call = {finish, sizeof call},
-                           .kind = &CULL_INSTANCES_SUBJECT,
-                           .subject = 1,
-                           .list_count = 1},
-                          .query = QUERY_DEFAULTS};
+    const LuaSource *self = cull_read_self(L, &CULL_INSTANCES);
+    InstancesCall call;
+    Query query = QUERY_DEFAULTS;
     Frustums camera;
     lua_settop(L, 4);
+    begin_query(&call.query, &CULL_INSTANCES_SOURCE, finish, sizeof call);
     cull_read_camera(argument(L, 2, "camera"), &camera);
     call.buffer = cull_read_object(argument(L, 3, "buffer"), &CULL_BUFFER);
+    call.wants_indices = false;
     if (!lua_isnil(L, 4)) {
-        read_cull_options(L, &call);
+        read_cull_options(L, &call, &query);
     }
-    cull_job_reserve(L);
-
+    if (call.query.filter) {
+        cull_continuation_reserve(L);
+    }
     check_open(L, self);
-    bool measures = sorts_by_distance(call.query.sort) || !ladder_is_none(&instances->ladder);
-    cull_find_eye(L, &call.query, &camera, measures ? "a distance, level or sort" : NULL);
-    check_memory(L, cull_instances_select(instances, &camera, &call.query));
-    return cull_inquire(L, &call.inquiry, &instances->collection);
+    cull_request_camera(&call.query.request, self->collection, &query, &camera);
+    cull_check_camera(L, &call.query.request);
+    return cull_run_query(L, &call.query);
 }
 
 static int instances_raycast(lua_State *L) {
-    return cull_raycast(L, &CULL_INSTANCES_SUBJECT);
+    return cull_raycast(L, &CULL_INSTANCES_SOURCE);
 }
 
 static int instances_raycast_all(lua_State *L) {
-    return cull_raycast_all(L, &CULL_INSTANCES_SUBJECT);
+    return cull_raycast_all(L, &CULL_INSTANCES_SOURCE);
 }
 
 const luaL_Reg CULL_INSTANCES_QUERIES[] = {

@@ -22,11 +22,10 @@
 #define EXPORTED
 #endif
 
-static const Type *const TYPES[] = {&CULL_AABB,    &CULL_SPHERE,    &CULL_MAT4,
-                                    &CULL_FRUSTUM, &CULL_BUFFER,    &CULL_SCENE,
-                                    &CULL_VIEW,    &CULL_LIGHT,     &CULL_SHADOW_RENDERER,
-                                    &CULL_PASSES,  &CULL_INSTANCES, &CULL_CELLS,
-                                    &CULL_MESH,    &CULL_JOB};
+static const Type *const TYPES[] = {
+    &CULL_AABB,      &CULL_SPHERE, &CULL_MAT4,  &CULL_FRUSTUM,         &CULL_BUFFER,
+    &CULL_SCENE,     &CULL_VIEW,   &CULL_LIGHT, &CULL_SHADOW_RENDERER, &CULL_PASSES,
+    &CULL_INSTANCES, &CULL_CELLS,  &CULL_MESH,  &CULL_CONTINUATION};
 
 // The stack while the module opens.
 enum { SHARED_TABLE = 1, CORE, PUBLIC, DEFERRED_LIST };
@@ -77,7 +76,8 @@ static void set_functions(lua_State *L, const Type *type, const char *mark,
 static void set_deferred_methods(lua_State *L, const Type *type) {
 #ifdef CAN_YIELD_ACROSS_C
     for (const luaL_Reg *entry = type->deferred; entry->name; entry++) {
-        set_closure(L, type->name, ":", (luaL_Reg){entry->name, cull_job_dispatch}, false, entry);
+        set_closure(L, type->name, ":", (luaL_Reg){entry->name, cull_continuation_dispatch}, false,
+                    entry);
     }
 #else
     lua_pushvalue(L, -1);
@@ -140,7 +140,7 @@ static Simd simd_cap(lua_State *L) {
 
 static void fill_shared_table(lua_State *L) {
     lua_newtable(L);
-    lua_rawseti(L, SHARED_TABLE, SHARED_JOBS);
+    lua_rawseti(L, SHARED_TABLE, SHARED_CONTINUATIONS);
     lua_pushcfunction(L, cull_indexer);
     lua_rawseti(L, SHARED_TABLE, SHARED_INDEXER);
     lua_newtable(L);
@@ -171,7 +171,7 @@ int luaopen_cull_core(lua_State *L) {
     lua_setfield(L, CORE, "deferred");
     set_closure(L, "cull", ".", (luaL_Reg){"simd", simd}, false, NULL);
     lua_setfield(L, CORE, "public");
-    set_closure(L, "cull", ".", (luaL_Reg){"resume", cull_job_resume}, true, NULL);
+    set_closure(L, "cull", ".", (luaL_Reg){"resume", cull_continuation_resume}, true, NULL);
     set_closure(L, "cull", ".", (luaL_Reg){"latest_camera", cull_view_latest_camera}, false, NULL);
     return 1;
 }

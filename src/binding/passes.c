@@ -103,7 +103,7 @@ static void show_passes(lua_State *L, int values, int count) {
 
 static void write_casters(lua_State *L, int values, int scene, int count, size_t *counts) {
     Scene *objects = &((LuaScene *)lua_touserdata(L, scene))->scene;
-    const IdList *lists = objects->collection.hits.lists;
+    const IdList *lists = ((const LuaSource *)lua_touserdata(L, scene))->context.hits.lists;
     for (int pass = 0; pass < count; pass++) {
         lua_rawgeti(L, values, position_of(pass, PART_CASTERS));
         cull_write_items(L, scene, &lists[pass], (ItemsOut){values + 1, NULL});

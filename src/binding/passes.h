@@ -3,7 +3,7 @@
 #pragma once
 
 #include "binding/support/convention.h"
-#include "core/scene/shadow_passes.h"
+#include "core/frame/shadow_history.h"
 
 typedef struct {
     Owner owner;

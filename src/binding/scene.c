@@ -16,7 +16,7 @@ static uint32_t read_placed(lua_State *L) {
 }
 
 static int settle_and_return_self(lua_State *L, const LuaScene *object) {
-    cull_ledger_settle(L, &object->owner.memory);
+    cull_ledger_settle(L, &object->source.owner.memory);
     return return_self(L);
 }
 
@@ -36,7 +36,8 @@ static int scene_new(lua_State *L) {
     bool flat = is_given(option(&options, INDEX)) &&
                 cull_read_choice(option(&options, INDEX), indexes) == 1;
     LuaScene *made = cull_new_object(L, &CULL_SCENE, 0);
-    cull_scene_init(&made->scene, &made->owner.memory, cull_chosen_simd(L), flat);
+    cull_scene_init(&made->scene, &made->source.owner.memory, cull_chosen_simd(L), flat);
+    source_open(&made->source, &made->scene.collection);
     READ_OPTION(&options, CONVENTION, cull_read_convention, made->convention);
     push_empty_values(L);
     lua_setuservalue(L, -2);
@@ -111,7 +112,7 @@ static uint32_t store_values(lua_State *L, uint32_t slot, bool has_key, bool fol
 // `bounds` is NULL for a group.
 static int add_item(lua_State *L, LuaScene *object, const ItemBounds *bounds, int options) {
     ItemEdit edit;
-    cull_item_defaults(&edit.values);
+    edit.values = ITEM_DEFAULTS;
     cull_read_item_edit(argument(L, options, "options"), &object->convention, !bounds, &edit);
 
     check_open(L, object);
@@ -153,10 +154,16 @@ static int scene_remove(lua_State *L) {
     return return_self(L);
 }
 
+static void release(void *object) {
+    LuaScene *scene = object;
+    cull_scene_clear(&scene->scene);
+    source_free_working_memory(&scene->source);
+}
+
 static int scene_clear(lua_State *L) {
     self(L);
     push_empty_values(L);
-    cull_scene_clear(&self(L)->scene);
+    release(self(L));
     lua_setuservalue(L, 1);
     return return_self(L);
 }
@@ -194,14 +201,14 @@ static int scene_set_position(lua_State *L) {
 }
 
 static int scene_set_positions(lua_State *L) {
-    LuaScene *object = cull_read_moves(L, &CULL_SCENE_SUBJECT, "items", POSITION_NUMBERS);
-    cull_scene_apply_positions(&object->scene);
+    LuaScene *object = cull_read_moves(L, &CULL_SCENE_SOURCE, "items", POSITION_NUMBERS);
+    cull_scene_apply_positions(&object->scene, &object->source.moves);
     return settle_and_return_self(L, object);
 }
 
 static int scene_set_transforms(lua_State *L) {
-    LuaScene *object = cull_read_moves(L, &CULL_SCENE_SUBJECT, "items", TRANSFORM_NUMBERS);
-    check_memory(L, cull_scene_apply_transforms(&object->scene));
+    LuaScene *object = cull_read_moves(L, &CULL_SCENE_SOURCE, "items", TRANSFORM_NUMBERS);
+    check_memory(L, cull_scene_apply_transforms(&object->scene, &object->source.moves));
     return settle_and_return_self(L, object);
 }
 
@@ -227,7 +234,7 @@ static int scene_items(lua_State *L) {
     cull_read_out(argument(L, 2, "out"));
     const Collection *collection = &self(L)->scene.collection;
     size_t count = 0;
-    for (uint32_t slot = 0; slot < collection->births.count; slot++) {
+    for (uint32_t slot = 0; slot < collection->generations.count; slot++) {
         if (collection_has(collection, slot)) {
             cull_push_item(L, 1, slot);
             set_raw_element(L, 2, ++count);
@@ -252,9 +259,9 @@ static int scene_stats(lua_State *L) {
     const Collection *collection = &object->scene.collection;
     cull_set_integer(L, "items", collection->count);
     cull_set_integer(L, "nodes", collection->index.branch_count);
-    cull_set_integer(L, "bytes", (int64_t)object->owner.memory.bytes);
-    cull_set_integer(L, "nodes_visited", (int64_t)collection->hits.work.nodes_visited);
-    cull_set_integer(L, "boxes_tested", (int64_t)collection->hits.work.boxes_tested);
+    cull_set_integer(L, "bytes", (int64_t)object->source.owner.memory.bytes);
+    cull_set_integer(L, "nodes_visited", (int64_t)object->source.context.hits.work.nodes_visited);
+    cull_set_integer(L, "boxes_tested", (int64_t)object->source.context.hits.work.boxes_tested);
     return 1;
 }
 
@@ -265,7 +272,7 @@ static int scene_begin_frame(lua_State *L) {
 
 static int scene_visible_this_frame(lua_State *L) {
     const Scene *scene = &self(L)->scene;
-    return return_boolean(L, cull_scene_was_seen(scene, cull_read_item(1, argument(L, 2, "item"))));
+    return return_boolean(L, scene_was_seen(scene, cull_read_item(1, argument(L, 2, "item"))));
 }
 
 static int describe(lua_State *L) {
@@ -273,10 +280,6 @@ static int describe(lua_State *L) {
     lua_pushfstring(L, "Scene(%d items, %s)", (int)collection->count,
                     collection->index.flat ? "flat" : "octree");
     return 1;
-}
-
-static void release(void *object) {
-    cull_scene_clear(&((LuaScene *)object)->scene);
 }
 
 static const luaL_Reg CONSTRUCTORS[] = {{"new", scene_new}, {NULL, NULL}};

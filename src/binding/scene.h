@@ -2,10 +2,10 @@
 
 #include "binding/buffer.h"
 #include "binding/support/convention.h"
-#include "binding/support/subject.h"
+#include "binding/support/source.h"
 
 typedef struct {
-    Owner owner;
+    LuaSource source;
     Scene scene;
     Convention convention;
 } LuaScene;
@@ -14,7 +14,7 @@ typedef struct {
 enum { SCENE_SLOTS = 1, SCENE_ITEMS, SCENE_CALLBACKS, SCENE_BATCHES, SCENE_VALUES = SCENE_BATCHES };
 
 extern const Type CULL_SCENE;
-extern const Subject CULL_SCENE_SUBJECT;
+extern const SourceType CULL_SCENE_SOURCE;
 
 // scene_items.c. `scene` is the absolute index of an open scene, and none of these runs Lua code.
 

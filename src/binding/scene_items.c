@@ -166,18 +166,8 @@ void cull_write_keys(lua_State *L, IdList keys, ItemsOut out) {
     cull_end_list(L, out.index, keys.count);
 }
 
-static Collection *collection_of(void *object) {
-    return &((LuaScene *)object)->scene.collection;
-}
-
-static bool select_region(Collection *collection, const Selection *selection) {
-    return cull_scene_select((Scene *)collection, selection);
-}
-
-const Subject CULL_SCENE_SUBJECT = {
+const SourceType CULL_SCENE_SOURCE = {
     .type = &CULL_SCENE,
-    .collection = collection_of,
-    .select_region = select_region,
     .push_item = cull_push_item,
     .push_is_visible = push_is_visible,
     .read_mover = cull_read_placed_item,

@@ -54,7 +54,7 @@ void cull_read_item_edit(Argument table, const Convention *convention, bool is_g
     READ_OPTION(&options, CAST_SHADOWS, cull_read_boolean, values->cast_shadows);
     READ_OPTION(&options, CASCADE_MASK, cull_read_mask, values->cascade_mask);
     READ_OPTION(&options, SORT_KEY_OPTION, read_sort_key, values->sort_key);
-    cull_read_ladder(option(&options, LODS), option(&options, MAX_DISTANCE), &values->ladder);
+    cull_read_lod(option(&options, LODS), option(&options, MAX_DISTANCE), &values->lod);
 }
 
 void cull_find_edit_group(lua_State *L, uint32_t slot, ItemEdit *edit) {
@@ -82,7 +82,7 @@ int cull_scene_method_set(lua_State *L) {
     LuaScene *self = cull_read_self(L, &CULL_SCENE);
     Scene *scene = &self->scene;
     uint32_t slot = cull_read_item(1, argument(L, 2, "item"));
-    uint32_t birth = scene->collection.births.at[slot];
+    uint32_t generation = scene->collection.generations.at[slot];
     ItemEdit edit;
     ItemOptions now;
     cull_scene_options(scene, slot, &edit.values);
@@ -90,7 +90,7 @@ int cull_scene_method_set(lua_State *L) {
                         scene_flag(scene, slot, OBJECT_GROUP), &edit);
 
     check_open(L, self);
-    if (!collection_still_has(&scene->collection, slot, birth)) {
+    if (!collection_still_has(&scene->collection, slot, generation)) {
         cull_refuse(argument(L, 2, "item"), "it was removed while its options were being read");
     }
     cull_scene_options(scene, slot, &now); // these two name what a metamethod may have taken away
@@ -103,7 +103,7 @@ int cull_scene_method_set(lua_State *L) {
                            edit.values.has_callback ? edit.callback : 0);
     }
     cull_scene_set_options(scene, slot, &edit.values);
-    cull_ledger_settle(L, &self->owner.memory);
+    cull_ledger_settle(L, &self->source.owner.memory);
     return return_self(L);
 }
 
@@ -118,11 +118,12 @@ static void set_placed_fields(lua_State *L, const ItemOptions *values,
     cull_set_boolean(L, KEYS[CAST_SHADOWS], values->cast_shadows);
     cull_set_integer(L, KEYS[CASCADE_MASK], values->cascade_mask);
     cull_set_integer(L, KEYS[SORT_KEY_OPTION], values->sort_key);
-    if (values->ladder.step_count) {
-        cull_set_numbers(L, KEYS[LODS], values->ladder.steps, (size_t)values->ladder.step_count);
+    if (values->lod.threshold_count) {
+        cull_set_numbers(L, KEYS[LODS], values->lod.thresholds,
+                         (size_t)values->lod.threshold_count);
     }
-    if (isfinite(values->ladder.max_distance)) {
-        cull_set_number(L, KEYS[MAX_DISTANCE], values->ladder.max_distance);
+    if (isfinite(values->lod.max_distance)) {
+        cull_set_number(L, KEYS[MAX_DISTANCE], values->lod.max_distance);
     }
 }
 
@@ -138,7 +139,7 @@ int cull_scene_method_get(lua_State *L) {
         cull_push_item(L, 1, values.group);
         lua_setfield(L, -2, KEYS[GROUP]);
     }
-    if (CULL_SCENE_SUBJECT.push_is_visible(L, 1, slot)) {
+    if (CULL_SCENE_SOURCE.push_is_visible(L, 1, slot)) {
         lua_setfield(L, -2, KEYS[IS_VISIBLE]);
     }
     cull_set_boolean(L, KEYS[VISIBLE], values.visible);

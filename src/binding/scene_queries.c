@@ -6,104 +6,87 @@
 #include "binding/support/query.h"
 
 typedef struct {
-    Inquiry inquiry;
-    Query query;
+    QueryCall query;
     ItemsOut out;
-    bool is_cull, has_keys;
 } SceneCall;
 
 static int finish(lua_State *L, Call *call) {
     const SceneCall *asked = (const SceneCall *)call;
     LuaScene *self = lua_touserdata(L, 1);
-    IdList *list = &self->scene.collection.hits.lists[0];
-    if (asked->has_keys) {
+    const IdList *list = &self->source.context.hits.lists[0];
+    if (self->source.context.has_keys) {
         cull_write_keys(L, *list, asked->out);
     } else {
-        check_memory(
-            L, cull_scene_sort(&self->scene, list, asked->query.sort, asked->query.eye, NULL));
         cull_write_items(L, 1, list, asked->out);
-        if (asked->is_cull) {
-            cull_scene_mark_seen(&self->scene, list);
-        }
     }
-    return cull_job_return(L, &self->owner, cull_push_list(L, asked->out.index, list->count));
+    if (request_is_cull(&asked->query.request)) {
+        cull_scene_mark_seen(&self->scene, list);
+    }
+    return cull_continuation_return(L, &self->source.owner,
+                                    cull_push_list(L, asked->out.index, list->count));
 }
 
-static void begin(lua_State *L, SceneCall *call) {
-    cull_read_self(L, &CULL_SCENE);
+static const Collection *begin(lua_State *L, SceneCall *call) {
+    const LuaScene *self = cull_read_self(L, &CULL_SCENE);
     lua_settop(L, 4);
-    *call = (SceneCall){.inquiry = {.call = {finish, sizeof *call},
-                                    .kind = &CULL_SCENE_SUBJECT,
-                                    .subject = 1,
-                                    .list_count = 1}};
+    begin_query(&call->query, &CULL_SCENE_SOURCE, finish, sizeof *call);
+    return &self->scene.collection;
 }
 
 // Reads `out` and `query`, after which no Lua code runs.
-static Scene *read_rest(lua_State *L, SceneCall *call) {
+static Query read_rest(lua_State *L, SceneCall *call) {
+    Query query;
     call->out = cull_read_items_out(argument(L, 3, "out"));
-    call->inquiry.filter =
-        cull_read_query_table(argument(L, 4, "query"), OPTIONS_THROUGH(KEY_EYE), &call->query);
-    LuaScene *self = lua_touserdata(L, 1);
-    if (call->inquiry.filter || self->scene.callback_count) {
-        cull_job_reserve(L);
+    call->query.filter =
+        cull_read_query_table(argument(L, 4, "query"), OPTIONS_THROUGH(KEY_EYE), &query);
+    const LuaScene *self = lua_touserdata(L, 1);
+    if (call->query.filter || self->scene.callback_count) {
+        cull_continuation_reserve(L);
     }
     check_open(L, self);
-    return &self->scene;
+    return query;
 }
 
-static int run(lua_State *L, Scene *scene, SceneCall *call, Selection *selection) {
-    call->has_keys = selection->search.wants_keys = !call->inquiry.filter &&
-                                                    call->query.sort == SORT_NONE &&
-                                                    cull_selection_can_list_keys(scene, selection);
-    check_memory(L, cull_scene_select(scene, selection));
-    return cull_inquire(L, &call->inquiry, &scene->collection);
+static int run(lua_State *L, SceneCall *call) {
+    call->query.request.accepts_keys = true;
+    return cull_run_query(L, &call->query);
 }
 
 static int scene_cull(lua_State *L) {
     SceneCall call;
     Frustums camera;
-    Selection selection;
-    begin(L, &call);
-    call.is_cull = true;
-    call.inquiry.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
-    Scene *scene = read_rest(L, &call);
-    cull_find_eye(L, &call.query, &camera, sorts_by_distance(call.query.sort) ? "sort" : NULL);
-    cull_selection_for_camera(&selection, &camera, &call.query);
-    return run(L, scene, &call, &selection);
-}
-
-static int query_region(lua_State *L, SceneCall *call, const Aabb *box, const Sphere *sphere) {
-    Selection selection;
-    Scene *scene = read_rest(L, call);
-    if (!call->query.has_eye) {
-        call->query.eye = sphere ? sphere->center : cull_aabb_center(box, vec3_splat(0));
-    }
-    cull_search_add_box(cull_selection_for_region(&selection, &call->query), box);
-    selection.sphere = sphere;
-    return run(L, scene, call, &selection);
+    const Collection *source = begin(L, &call);
+    call.query.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
+    Query query = read_rest(L, &call);
+    cull_request_camera(&call.query.request, source, &query, &camera);
+    cull_check_camera(L, &call.query.request);
+    return run(L, &call);
 }
 
 static int scene_query_aabb(lua_State *L) {
     SceneCall call;
-    begin(L, &call);
+    const Collection *source = begin(L, &call);
     Aabb box = read_aabb(argument(L, 2, "box"));
-    return query_region(L, &call, &box, NULL);
+    Query query = read_rest(L, &call);
+    cull_request_box(&call.query.request, source, &query, &box);
+    return run(L, &call);
 }
 
 static int scene_query_sphere(lua_State *L) {
     SceneCall call;
-    begin(L, &call);
+    const Collection *source = begin(L, &call);
     Sphere sphere = read_sphere(argument(L, 2, "sphere"));
-    Aabb box = sphere_bounds(&sphere);
-    return query_region(L, &call, &box, &sphere);
+    Query query = read_rest(L, &call);
+    cull_request_sphere(&call.query.request, source, &query, &sphere);
+    return run(L, &call);
 }
 
 static int scene_raycast(lua_State *L) {
-    return cull_raycast(L, &CULL_SCENE_SUBJECT);
+    return cull_raycast(L, &CULL_SCENE_SOURCE);
 }
 
 static int scene_raycast_all(lua_State *L) {
-    return cull_raycast_all(L, &CULL_SCENE_SUBJECT);
+    return cull_raycast_all(L, &CULL_SCENE_SOURCE);
 }
 
 const luaL_Reg CULL_SCENE_QUERIES[] = {

@@ -9,7 +9,8 @@
 
 typedef struct {
     Owner owner;
-    ShadowOptions options;
+    Query query;
+    bool receivers;
     Convention convention;
     Ranking ranking; // of lights
 } LuaShadowRenderer;
@@ -20,11 +21,11 @@ enum { RENDERER_SCENE = 1, RENDERER_FILTER, RENDERER_VALUES = RENDERER_FILTER };
 enum { SELF = 1, LIGHT, CAMERA, VALUES, SCENE, FILTER, PASSES_BY_RENDERER, PASSES };
 
 typedef struct {
-    Inquiry inquiry;
-    ShadowPlan plan;
+    QueryCall query;
+    uint64_t epoch; // that ended as the run began
 } ShadowCall;
 
-_Static_assert(sizeof(ShadowCall) <= MAX_CALL_BYTES, "a job must hold the largest call");
+_Static_assert(sizeof(ShadowCall) <= MAX_CALL_BYTES, "a continuation must hold the largest call");
 
 static LuaShadowRenderer *self(lua_State *L) {
     return cull_read_self(L, &CULL_SHADOW_RENDERER);
@@ -39,8 +40,8 @@ static int renderer_new(lua_State *L) {
     int filter = cull_read_query(&options, &query);
     LuaShadowRenderer *made = cull_new_object(L, &CULL_SHADOW_RENDERER, RENDERER_VALUES);
     int index = lua_gettop(L);
-    made->options = (ShadowOptions){.exact = query.exact, .sort = query.sort};
-    READ_OPTION(&options, KEY_RECEIVERS, cull_read_boolean, made->options.receivers);
+    made->query = query;
+    READ_OPTION(&options, KEY_RECEIVERS, cull_read_boolean, made->receivers);
     READ_OPTION(&options, KEY_CONVENTION, cull_read_convention, made->convention);
     lua_pushvalue(L, 1);
     cull_set_value(L, index, RENDERER_SCENE);
@@ -112,46 +113,49 @@ static Scene *check_all_open(lua_State *L) {
 }
 
 static int commit(lua_State *L, Call *call) {
-    ShadowPlan *plan = &((ShadowCall *)call)->plan;
-    Scene *scene = check_all_open(L);
+    ShadowCall *cull = (ShadowCall *)call;
+    ShadowPlan *plan = &cull->query.request.shadow;
+    const Scene *scene = check_all_open(L);
     const LuaShadowRenderer *renderer = lua_touserdata(L, SELF);
+    LuaSource *source = lua_touserdata(L, SCENE);
     LuaPasses *passes = lua_touserdata(L, PASSES);
     ShadowChanges changes;
-    check_memory(
-        L, cull_shadow_commit(scene, plan, renderer->options.sort, &passes->history, &changes));
+    check_memory(L, cull_shadow_commit(&passes->history, plan, scene, &source->context, cull->epoch,
+                                       &changes));
     cull_passes_publish(L, PASSES, SCENE, plan, &changes, &renderer->convention);
-    return cull_job_return(L, &renderer->owner, 1);
+    return cull_continuation_return(L, &renderer->owner, 1);
 }
 
 static int renderer_cull(lua_State *L) {
     const LuaShadowRenderer *renderer = self(L);
     ShadowCall call;
+    ShadowPlan *plan = &call.query.request.shadow;
     refuse_surplus(
         L, CAMERA,
         "options go to ShadowRenderer.new, and two eyes into Frustum.enclosing{left, right}");
     lua_settop(L, CAMERA);
-    call.plan.light = *read_light(argument(L, LIGHT, "light"));
+    plan->light = *read_light(argument(L, LIGHT, "light"));
     lua_getuservalue(L, SELF);
     lua_rawgeti(L, VALUES, RENDERER_SCENE);
     bool has_filter = raw_element(L, VALUES, RENDERER_FILTER) != LUA_TBOOLEAN;
     push_passes_of_light(L);
-    cull_passes_reserve(L, PASSES, &call.plan.light, &renderer->convention);
-    cull_job_reserve(L);
+    cull_passes_reserve(L, PASSES, &plan->light, &renderer->convention);
+    cull_continuation_reserve(L);
 
     Scene *scene = check_all_open(L);
-    const Frustum *camera = read_view_camera(L, &call.plan.light, renderer->options.receivers);
+    const Frustum *camera = read_view_camera(L, &plan->light, renderer->receivers);
     Frustums frustums;
-    cull_shadow_plan(&call.plan, camera, &((const LuaPasses *)lua_touserdata(L, PASSES))->history);
-    cull_passes_push_frustums(L, PASSES, &call.plan, &frustums);
-    call.inquiry = (Inquiry){.call = {commit, sizeof call},
-                             .kind = &CULL_SCENE_SUBJECT,
-                             .subject = SCENE,
-                             .filter = has_filter ? FILTER : 0,
-                             .light = LIGHT,
-                             .frustums = lua_gettop(L) - frustums.count + 1,
-                             .list_count = frustums.count};
-    check_memory(L, cull_shadow_select(scene, &call.plan, &frustums, camera, &renderer->options));
-    return cull_inquire(L, &call.inquiry, &scene->collection);
+    cull_shadow_plan(plan, camera, &((const LuaPasses *)lua_touserdata(L, PASSES))->history);
+    cull_passes_push_frustums(L, PASSES, plan, &frustums);
+    begin_query(&call.query, &CULL_SCENE_SOURCE, commit, sizeof call);
+    call.query.source = SCENE;
+    call.query.filter = has_filter ? FILTER : 0;
+    call.query.light = LIGHT;
+    call.query.frustums = lua_gettop(L) - frustums.count + 1;
+    cull_request_shadow(&call.query.request, &scene->collection, &renderer->query, &frustums);
+    call.query.request.receivers = renderer->receivers ? camera : NULL;
+    call.epoch = scene_end_epoch(scene);
+    return cull_run_query(L, &call.query);
 }
 
 static void rank_lights(Argument lights, const Frustum *camera, Ranking *ranking) {
@@ -198,7 +202,7 @@ static int renderer_visible_lights(lua_State *L) {
 
 static int describe(lua_State *L) {
     lua_pushfstring(L, "ShadowRenderer(%s)",
-                    self(L)->options.receivers ? "casters for receivers in view" : "all casters");
+                    self(L)->receivers ? "casters for receivers in view" : "all casters");
     return 1;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "binding/scene.h"
-#include "core/scene/view.h"
+#include "core/frame/view.h"
 
 typedef struct {
     Owner owner;

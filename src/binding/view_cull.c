@@ -3,14 +3,10 @@
 #include "binding/support/list.h"
 #include "binding/support/query.h"
 #include "binding/view.h"
-#include "core/scene/miss.h"
 
 typedef struct {
-    Inquiry inquiry;
-    Query query;
+    QueryCall query;
     ItemsOut out;
-    uint64_t look;
-    Miss miss;
 } ViewCall;
 
 static View *view_at(lua_State *L, int index) {
@@ -26,31 +22,20 @@ static Scene *scene_at(lua_State *L, int index) {
 }
 
 // Call it once no more Lua code will run. Pushes the scene and the filter.
-static Scene *begin(lua_State *L, ViewCall *call, const Frustums *camera, Selection *selection) {
-    const View *view = view_at(L, 1);
+static void make_request(lua_State *L, QueryCall *query, const Frustums *camera) {
+    View *view = view_at(L, 1);
     cull_push_value(L, 1, VIEW_SCENE);
-    call->inquiry.subject = lua_gettop(L);
-    call->inquiry.filter = cull_push_value(L, 1, VIEW_FILTER) != LUA_TBOOLEAN ? lua_gettop(L) : 0;
-    call->inquiry.kind = &CULL_SCENE_SUBJECT;
-    call->inquiry.list_count = 1;
-    Scene *scene = scene_at(L, call->inquiry.subject);
-
-    call->query = view->policy.query;
-    cull_find_eye(L, &call->query, camera,
-                  cull_view_needs_eye(view, scene) ? "a distance, level or sort" : NULL);
-    if (view->policy.min_screen_size > 0 && !camera->at[0]->is_camera) {
-        cull_fail(L, "min_screen_size needs the view's height, and a frustum made from planes has "
-                     "none; set it to 0");
-    }
-    cull_selection_for_camera(selection, camera, &call->query);
-    return scene;
+    query->source = lua_gettop(L);
+    query->filter = cull_push_value(L, 1, VIEW_FILTER) != LUA_TBOOLEAN ? lua_gettop(L) : 0;
+    check_memory(L, cull_view_request(view, scene_at(L, query->source), camera, &query->request));
+    cull_check_camera(L, &query->request);
 }
 
 // Neighbours in the list are neighbours in the world, so most levels are right already.
 static void push_levels(lua_State *L, LuaView *self) {
     enum { BATCH = 64 };
-    const uint8_t *levels = self->view.levels.at;
-    size_t count = self->view.visible.count;
+    const Detail *details = self->view.details.at;
+    size_t count = self->view.slots.count;
     check_memory(L, ARRAY_RESERVE(&self->owner.memory, &self->written, count + 1));
     cull_push_value(L, 1, VIEW_LODS);
     Filler lods = filler_of(L, lua_gettop(L));
@@ -59,21 +44,18 @@ static void push_levels(lua_State *L, LuaView *self) {
     self->written.count = 0; // should the table fail to grow
     memset(written + trusted, 0, count > trusted ? count - trusted : 0); // no level is 0
     for (size_t first = 0; first < count; first += BATCH) {
-        size_t size = count - first < BATCH ? count - first : BATCH;
-        if (memcmp(written + first, levels + first, size) == 0) {
-            continue;
-        }
+        size_t end = count - first < BATCH ? count : first + BATCH;
         size_t stale[BATCH]; // listed first, as a branch on each would often be mispredicted
         size_t stale_count = 0;
-        for (size_t i = first; i < first + size; i++) {
+        for (size_t i = first; i < end; i++) {
             stale[stale_count] = i;
-            stale_count += written[i] != levels[i];
+            stale_count += written[i] != details[i].level;
+            written[i] = details[i].level;
         }
         for (size_t i = 0; i < stale_count; i++) {
-            push_integer(L, levels[stale[i]]);
+            push_integer(L, written[stale[i]]);
             fill(lods, stale[i]);
         }
-        memcpy(written + first, levels + first, size);
     }
     cull_end_list(L, lods.table, count);
     self->written.count = count;
@@ -82,44 +64,44 @@ static void push_levels(lua_State *L, LuaView *self) {
 static int return_visible(lua_State *L, Call *call) {
     const ViewCall *cull = (const ViewCall *)call;
     const View *view = view_at(L, 1);
-    const IdList visible = view->visible;
-    Scene *scene = scene_at(L, cull->inquiry.subject);
+    const IdList visible = view->slots;
+    Scene *scene = scene_at(L, cull->query.source);
     if (scene->keyless_count) {
-        cull_write_items(L, cull->inquiry.subject, &visible, cull->out);
+        cull_write_items(L, cull->query.source, &visible, cull->out);
     } else {
         cull_write_keys(L, view->keys, cull->out);
     }
     cull_push_list(L, cull->out.index, visible.count);
     push_levels(L, lua_touserdata(L, 1));
     cull_scene_mark_seen(scene, &visible);
-    return cull_job_return(L, lua_touserdata(L, 1), 3);
+    return cull_continuation_return(L, lua_touserdata(L, 1), 3);
 }
 
 enum { EVENT_VIEW = SAVED + 1, EVENT_SCENE, EVENT_VALUES, EVENT_MEMBERS };
 
 // The view holds on to a keyless item, which may be gone from the scene before its `on_leave`.
 static void push_event_item(lua_State *L, const Scene *scene, const Event *event) {
-    size_t position = (size_t)event->member.slot + 1;
+    size_t position = (size_t)event->slot + 1;
     if (event->kind == EVENT_ENTER) {
-        if (scene->keyless_count && scene_flag(scene, event->member.slot, OBJECT_KEYLESS)) {
-            cull_push_item(L, EVENT_SCENE, event->member.slot);
+        if (scene->keyless_count && scene_flag(scene, event->slot, OBJECT_KEYLESS)) {
+            cull_push_item(L, EVENT_SCENE, event->slot);
             lua_pushvalue(L, -1);
             set_raw_element(L, EVENT_MEMBERS, position);
         } else {
-            push_integer(L, event->member.key);
+            push_integer(L, event->key);
         }
     } else if (raw_element(L, EVENT_MEMBERS, position) == LUA_TNIL) {
         lua_pop(L, 1);
-        push_integer(L, event->member.key);
+        push_integer(L, event->key);
     } else {
         lua_pushnil(L);
         set_raw_element(L, EVENT_MEMBERS, position);
     }
 }
 
-static int next_event(lua_State *L, Job *job) {
+static int next_event(lua_State *L, Continuation *continuation) {
     lua_rawgeti(L, SAVED, 1);
-    lua_rawgeti(L, SAVED, ((const Inquiry *)&job->call)->subject);
+    lua_rawgeti(L, SAVED, ((const QueryCall *)&continuation->call)->source);
     View *view = view_at(L, EVENT_VIEW);
     const Scene *scene = scene_at(L, EVENT_SCENE);
     lua_getuservalue(L, EVENT_VIEW);
@@ -134,7 +116,7 @@ static int next_event(lua_State *L, Job *job) {
             return 2;
         }
     }
-    cull_view_forget_removed(view, scene);
+    cull_view_drop_removed(view, scene);
     return 0;
 }
 
@@ -148,19 +130,21 @@ static bool has_callback(lua_State *L, int position) {
 static int commit(lua_State *L, Call *call) {
     const ViewCall *cull = (const ViewCall *)call;
     View *view = view_at(L, 1);
-    Scene *scene = scene_at(L, cull->inquiry.subject);
-    IdList *list = &scene->collection.hits.lists[0];
-    check_memory(L, cull_scene_sort(scene, list, cull->query.sort, cull->query.eye, NULL));
-    if (cull->out.buffer) { // it may refuse them, and must do so before the view changes
-        cull_write_items(L, cull->inquiry.subject, list, cull->out);
+    const LuaScene *source = lua_touserdata(L, cull->query.source);
+    const Scene *scene = &source->scene;
+    const IdList *list = &source->source.context.hits.lists[0];
+    if (cull->out.buffer && scene->keyless_count) { // it may refuse, before the view changes
+        cull_write_items(L, cull->query.source, list, cull->out);
+    } else if (cull->out.buffer) {
+        cull_buffer_resize(L, cull->out.buffer, list->count, sizeof(uint32_t));
     }
     bool wants_events = has_callback(L, VIEW_ON_ENTER) || has_callback(L, VIEW_ON_LEAVE);
-    check_memory(L, cull_view_commit(view, scene, cull->look));
+    check_memory(L, cull_view_commit(view, &cull->query.request, &source->source.context));
     if (!wants_events || cull_view_peek_event(view, scene).kind == EVENT_NONE) {
         return return_visible(L, call);
     }
     call->finish = return_visible;
-    return cull_job_start(L, cull_job_take(L, call), next_event);
+    return cull_continuation_start(L, cull_continuation_take(L, call), next_event);
 }
 
 static int view_cull(lua_State *L) {
@@ -172,29 +156,24 @@ static int view_cull(lua_State *L) {
     if (misplaced) {
         cull_fail(L, "out holds the option \"%s\"; %s", misplaced, fix);
     }
-    ViewCall call = {.inquiry.call = {commit, sizeof call}};
+    ViewCall call;
     Frustums camera;
-    call.inquiry.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
+    begin_query(&call.query, &CULL_SCENE_SOURCE, commit, sizeof call);
+    call.query.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
     call.out = cull_read_items_out(argument(L, 3, "out"));
-    cull_job_reserve(L);
-
-    Selection selection;
-    Scene *scene = begin(L, &call, &camera, &selection);
-    View *view = view_at(L, 1);
-    cull_aim_at(&view->pending, &camera);
-    check_memory(L, cull_scene_select(scene, &selection) &&
-                        cull_view_judge(view, scene, camera.at[0], call.query.eye));
-    call.look = view->look.number;
-    return cull_inquire(L, &call.inquiry, &scene->collection);
+    cull_continuation_reserve(L);
+    make_request(L, &call.query, &camera);
+    return cull_run_query(L, &call.query);
 }
 
 static int return_explanation(lua_State *L, Call *call) {
     static const char *const reasons[] = {"visible",  "hidden",   "layers",      "frustum",
                                           "callback", "distance", "screen_size", "filter"};
-    const ViewCall *explain = (const ViewCall *)call;
-    const Miss *miss = &explain->miss;
-    Reason reason =
-        explain->inquiry.verdict.kept ? REASON_VISIBLE : (Reason)explain->inquiry.verdict.reason;
+    const QueryCall *query = (const QueryCall *)call;
+    const LuaSource *source = lua_touserdata(L, query->source);
+    const Explanation explanation = cull_explain(&query->request, &source->context);
+    const Explanation *miss = &explanation;
+    Reason reason = explanation.reason;
     lua_createtable(L, 0, 4);
     cull_set_boolean(L, "visible", reason == REASON_VISIBLE);
     lua_pushstring(L, reasons[reason]);
@@ -209,7 +188,7 @@ static int return_explanation(lua_State *L, Call *call) {
     }
     lua_rawgeti(L, SHARED, SHARED_EXPLANATION);
     lua_setmetatable(L, -2);
-    return cull_job_return(L, lua_touserdata(L, 1), 1);
+    return cull_continuation_return(L, lua_touserdata(L, 1), 1);
 }
 
 // `is_visible` takes Frustum objects, and the user's own may have changed since the cull.
@@ -219,9 +198,8 @@ static int push_latest_frustums(lua_State *L, const View *view, int item) {
     const Scene *scene = scene_at(L, first - 1);
     if (scene_flag(scene, cull_read_item(first - 1, argument(L, item, "item")), OBJECT_CALLBACK)) {
         check_memory(L, lua_checkstack(L, MAX_FRUSTUMS + LUA_MINSTACK));
-        for (int i = 0; i < view->latest.count; i++) {
-            ((LuaFrustum *)cull_new_object(L, &CULL_FRUSTUM, 0))->frustum =
-                view->latest.frustums[i];
+        for (int i = 0; i < view->camera.count; i++) {
+            ((LuaFrustum *)cull_new_object(L, &CULL_FRUSTUM, 0))->frustum = view->frustums[i];
         }
     }
     return first;
@@ -230,21 +208,16 @@ static int push_latest_frustums(lua_State *L, const View *view, int item) {
 static int view_explain(lua_State *L) {
     View *view = &((LuaView *)cull_read_self(L, &CULL_VIEW))->view;
     lua_settop(L, 2);
-    if (view->latest.count == 0) {
+    if (view->camera.count == 0) {
         cull_fail(L, "the view has no camera yet; call view:cull first");
     }
-    ViewCall call = {.inquiry.call = {return_explanation, sizeof call}};
-    call.inquiry.frustums = push_latest_frustums(L, view, 2);
-    cull_job_reserve(L);
-
-    Frustums camera = cull_aim_camera(&view->latest);
-    Selection selection;
-    Scene *scene = begin(L, &call, &camera, &selection);
-    uint32_t slot = cull_read_item(call.inquiry.subject, argument(L, 2, "item"));
-    check_memory(L, cull_scene_select_one(scene, &selection, slot) &&
-                        cull_view_judge(view, scene, camera.at[0], call.query.eye));
-    call.miss = cull_measure_miss(&scene->collection, slot, &camera);
-    return cull_inquire(L, &call.inquiry, &scene->collection);
+    QueryCall query;
+    begin_query(&query, &CULL_SCENE_SOURCE, return_explanation, sizeof query);
+    query.frustums = push_latest_frustums(L, view, 2);
+    cull_continuation_reserve(L);
+    make_request(L, &query, &view->camera);
+    query.request.only = cull_read_item(query.source, argument(L, 2, "item"));
+    return cull_run_query(L, &query);
 }
 
 const luaL_Reg CULL_VIEW_CULLS[] = {{"cull", view_cull}, {"explain", view_explain}, {NULL, NULL}};

@@ -72,14 +72,14 @@ uint32_t random_layers(Random *random) {
     return RANDOM_PICK(random, masks);
 }
 
-Ladder random_ladder(Random *random, const Region *region) {
-    Ladder ladder = LADDER_NONE;
-    ladder.step_count = (int)random_below(random, MAX_STEPS + 1);
-    for (int step = 0; step < ladder.step_count; step++) {
-        ladder.steps[step] = region->reach * (step + 1) / 8;
+Lod random_lod(Random *random, const Region *region) {
+    Lod lod = LOD_NONE;
+    lod.threshold_count = (int)random_below(random, MAX_THRESHOLDS + 1);
+    for (int step = 0; step < lod.threshold_count; step++) {
+        lod.thresholds[step] = region->reach * (step + 1) / 8;
     }
-    ladder.max_distance = random_one_in(random, 2) ? region->reach : INFINITY;
-    return ladder;
+    lod.max_distance = random_one_in(random, 2) ? region->reach : INFINITY;
+    return lod;
 }
 
 Ray random_ray(Random *random, const Region *region) {

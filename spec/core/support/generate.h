@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/geometry/shape.h"
-#include "core/scene/ladder.h"
+#include "core/lod/lod.h"
 #include "support/random.h"
 
 // Where things are put.
@@ -36,7 +36,7 @@ Mat4 random_transform(Random *random, const Region *region);
 // May be none.
 uint32_t random_layers(Random *random);
 
-Ladder random_ladder(Random *random, const Region *region);
+Lod random_lod(Random *random, const Region *region);
 Ray random_ray(Random *random, const Region *region);
 
 // Perspective or orthographic, and perhaps with no far plane.

@@ -1,7 +1,7 @@
 // Recounts a structure from scratch. Each returns the first broken invariant, or NULL.
 #pragma once
 
-#include "core/scene/scene.h"
+#include "core/store/scene.h"
 #include "support/check.h"
 
 // `rows` is how many the index should hold.

@@ -45,8 +45,8 @@ static void survey_row(Survey *survey, const Leaf *leaf, Place place, const Row 
     expect(&survey->flaw, !row->layers || float_box_holds(&leaf->extent.bounds, &row->box),
            "a row is outside its extent");
     Footprint footprint = footprint_of(&row->box);
-    expect(&survey->flaw, index->untidy || cell_holds(&leaf->cell, footprint.at),
-           "a centre is outside its cell");
+    expect(&survey->flaw, index->untidy || cube_holds(&leaf->cube, footprint.at),
+           "a centre is outside its cube");
 }
 
 static bool all_zero(const float *floats, int count) {
@@ -57,11 +57,11 @@ static bool all_zero(const float *floats, int count) {
     return zero;
 }
 
-static Tally survey_leaf(Survey *survey, Branch branch, const Cell *room) {
+static Tally survey_leaf(Survey *survey, Branch branch, const Cube *room) {
     const Leaf *leaf = leaf_at(survey->index, branch);
     const Block *block = &leaf->block;
-    expect(&survey->flaw, leaf->cell.level == room->level && cell_holds(room, leaf->cell.at),
-           "a leaf's cell is not its lane's");
+    expect(&survey->flaw, leaf->cube.level == room->level && cube_holds(room, leaf->cube.at),
+           "a leaf's cube is not its lane's");
     if (!expect(&survey->flaw,
                 block->count && block->count <= block->capacity && block->capacity % ROW_STEP == 0,
                 "a block is empty or overfull")) {
@@ -94,13 +94,13 @@ static Tally survey_children(Survey *survey, Branch parent);
 
 // Levels fall at every step from TOP_LEVEL and stay above 0, which bounds the depth.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than TOP_LEVEL
-static Tally survey_node(Survey *survey, Branch branch, const Cell *room) {
+static Tally survey_node(Survey *survey, Branch branch, const Cube *room) {
     const Node *node = &survey->index->nodes.at[branch];
     expect(&survey->flaw, !survey->index->flat, "a flat index has split");
     expect(&survey->flaw, node->link.lane != RESIDENTS, "residents are not a leaf");
-    expect(&survey->flaw, node->cell.level > 0 && node->cell.level <= room->level,
+    expect(&survey->flaw, node->cube.level > 0 && node->cube.level <= room->level,
            "levels do not fall");
-    if (!expect(&survey->flaw, cell_holds(room, node->cell.at), "a node is outside its octant")) {
+    if (!expect(&survey->flaw, cube_holds(room, node->cube.at), "a node is outside its octant")) {
         return (Tally){0};
     }
     Tally tally = survey_children(survey, branch);
@@ -122,7 +122,7 @@ static Tally survey_child(Survey *survey, Link link) {
            "a link does not lead back");
     expect(&survey->flaw, link.parent || link.lane == 0, "there is a second root");
     bool fills_parent = link.parent == 0 || link.lane == RESIDENTS;
-    Cell room = fills_parent ? parent->cell : cell_octant(&parent->cell, link.lane);
+    Cube room = fills_parent ? parent->cube : cube_octant(&parent->cube, link.lane);
     return is_leaf(child) ? survey_leaf(survey, child, &room) : survey_node(survey, child, &room);
 }
 
@@ -162,7 +162,7 @@ const char *index_flaw(const Index *index, uint32_t rows) {
     CHECK(survey.met);
     Tally tally = {0};
     if (index->nodes.count && meet(&survey, 0) &&
-        expect(&survey.flaw, index->nodes.at[0].cell.level == TOP_LEVEL, "levels do not fall")) {
+        expect(&survey.flaw, index->nodes.at[0].cube.level == TOP_LEVEL, "levels do not fall")) {
         tally = survey_children(&survey, 0);
     }
     expect(&survey.flaw, tally.rows == rows, "rows are missing or left over");

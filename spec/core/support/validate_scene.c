@@ -1,9 +1,9 @@
-// A scene's bookkeeping: its rows, groups, side lists and counts all follow from its objects.
-#include "core/scene/object.h"
+// A scene's bookkeeping: its rows, groups, lists and counts all follow from its objects.
+#include "core/store/object.h"
 #include "support/validate.h"
 
 typedef struct {
-    uint32_t objects, groups, keyed, keyless, choosy, callbacks, aside, followers, ladders;
+    uint32_t objects, groups, keyed, keyless, shadow_masks, callbacks, overrides, followers, lods;
     uint32_t members, listed_members;
 } Census;
 
@@ -13,9 +13,15 @@ static void survey_row(const char **flaw, const Scene *scene, uint32_t slot) {
     Row row = block_row(&index->leaves.at[place.leaf].block, place.row);
     Aabb bounds = object_bounds(scene, slot);
     FloatBox box = float_box_padded(&bounds);
-    bool hidden = scene_flag(scene, slot, OBJECT_UNSEEN | OBJECT_ASIDE | OBJECT_EMPTY);
+    bool hidden = scene_flag(scene, slot, OBJECT_UNSEEN | OBJECT_OVERRIDES | OBJECT_EMPTY);
     expect(flaw, row.slot == slot && row.key == scene->keys.at[slot], "a row is another's");
     expect(flaw, float_box_equal(&row.box, &box), "a row's box is stale");
+    BoundingSphere kept = collection_sphere(&scene->collection, slot);
+    BoundingSphere sphere = scene->collection.kind->sphere(&scene->collection, slot);
+    expect(flaw,
+           kept.diameter == sphere.diameter && kept.lod == sphere.lod &&
+               (isnan(sphere.center.x) || vec3_equal(kept.center, sphere.center)),
+           "a bounding sphere is stale");
     expect(flaw, row.layers == (hidden ? 0 : scene->objects.at[slot].layers),
            "a row's layers are stale");
 }
@@ -48,8 +54,9 @@ static void survey_lists(const char **flaw, const Scene *scene, uint32_t slot) {
                id_map_find(&scene->slots_by_key, scene->keys.at[slot]) == slot,
            "a key does not lead to its slot");
     expect(flaw,
-           !scene_flag(scene, slot, OBJECT_ASIDE) || scene->side_list.at[rules->side_place] == slot,
-           "the side list has lost an object");
+           !scene_flag(scene, slot, OBJECT_OVERRIDES) ||
+               scene->overrides.at[rules->override_place] == slot,
+           "the overrides have lost an object");
     expect(flaw,
            !scene_flag(scene, slot, OBJECT_FOLLOWS) ||
                scene->followers.at[rules->follower_place].slot == slot,
@@ -62,19 +69,21 @@ static void count(Census *census, const Scene *scene, uint32_t slot) {
     census->keyed += !scene_flag(scene, slot, OBJECT_KEYLESS);
     census->keyless +=
         scene_flag(scene, slot, OBJECT_KEYLESS) && !scene_flag(scene, slot, OBJECT_GROUP);
-    census->choosy += scene_flag(scene, slot, OBJECT_CHOOSY);
+    census->shadow_masks += scene_flag(scene, slot, OBJECT_SHADOW_MASKS);
     census->callbacks += scene_flag(scene, slot, OBJECT_CALLBACK);
-    census->aside += scene_flag(scene, slot, OBJECT_ASIDE);
+    census->overrides += scene_flag(scene, slot, OBJECT_OVERRIDES);
     census->followers += scene_flag(scene, slot, OBJECT_FOLLOWS);
-    census->ladders += scene->objects.at[slot].ladder != 0;
+    census->lods += scene->objects.at[slot].lod != 0;
 }
 
 static bool agrees(const Census *census, const Scene *scene) {
     return census->objects == scene->collection.count && census->groups == scene->group_count &&
            census->keyed == scene->slots_by_key.count && census->keyless == scene->keyless_count &&
-           census->choosy == scene->choosy_count && census->callbacks == scene->callback_count &&
-           census->aside == scene->side_list.count && census->followers == scene->followers.count &&
-           census->ladders == scene->ladders.user_count &&
+           census->shadow_masks == scene->shadow_mask_count &&
+           census->callbacks == scene->callback_count &&
+           census->overrides == scene->overrides.count &&
+           census->followers == scene->followers.count &&
+           census->lods == scene->collection.lod_table.user_count &&
            census->members == census->listed_members;
 }
 
@@ -82,7 +91,7 @@ const char *scene_flaw(const Scene *scene) {
     const Collection *collection = &scene->collection;
     const char *flaw = index_flaw(&collection->index, collection->count - scene->group_count);
     Census census = {0};
-    for (uint32_t slot = 0; slot < collection->births.count && !flaw; slot++) {
+    for (uint32_t slot = 0; slot < collection->generations.count && !flaw; slot++) {
         if (collection_has(collection, slot)) {
             count(&census, scene, slot);
             survey_groups(&flaw, scene, slot, &census);
@@ -91,9 +100,6 @@ const char *scene_flaw(const Scene *scene) {
                 survey_row(&flaw, scene, slot);
             }
         }
-    }
-    for (size_t slot = 0; slot < collection->marks.capacity; slot++) {
-        expect(&flaw, !collection->marks.at[slot], "a mark was left behind");
     }
     expect(&flaw, agrees(&census, scene), "the scene miscounts its objects");
     return flaw;

@@ -6,7 +6,9 @@ void world_open(World *world, Simd simd, bool flat) {
     Memory *memory = &world->memory;
     *world = (World){.memory = heap_memory(&world->heap),
                      .region.reach = 100,
-                     .view = {.memory = memory, .policy = POLICY_DEFAULTS}};
+                     .view = {.memory = memory, .query = QUERY_DEFAULTS},
+                     .context.memory = memory,
+                     .questions.memory = memory};
     for (int kind = 0; kind < LIGHT_KINDS; kind++) {
         world->histories[kind].memory = memory;
     }
@@ -16,7 +18,8 @@ void world_open(World *world, Simd simd, bool flat) {
     cull_instances_init(instances, memory, simd);
     instances->collection.index.flat = flat;
     instances->extra = 1;
-    instances->ladder = (Ladder){.max_distance = 1e6, .step_count = 2, .steps = {20, 60}};
+    const Lod lod = {.max_distance = 1e6, .threshold_count = 2, .thresholds = {20, 60}};
+    CHECK(cull_collection_set_common_lod(&instances->collection, &lod));
     const Shape geometries[] = {{.box = aabb_around(xyz(0, 2, 0), xyz(1, 2, 1))},
                                 {.is_sphere = true, .sphere.radius = 0.01},
                                 {.box = AABB_EMPTY}};
@@ -32,7 +35,9 @@ void world_close(World *world) {
     for (int kind = 0; kind < LIGHT_KINDS; kind++) {
         cull_shadow_history_free(&world->histories[kind]);
     }
-    ARRAY_FREE(&world->memory, &world->candidates);
+    cull_context_free(&world->context);
+    cull_questions_free(&world->questions);
+    moves_free(&world->moves, &world->memory);
     ARRAY_FREE(&world->memory, &world->entered);
     CHECK(world->memory.bytes == 0 && world->heap.bytes == 0);
 }
@@ -57,17 +62,20 @@ void world_validate(const World *world) {
     CHECK_SOUND(scene_flaw(&world->scene));
     CHECK_SOUND(index_flaw(&batch->index, batch->count));
     CHECK(world->memory.bytes == world->heap.bytes);
+    for (size_t slot = 0; slot < world->context.marks.capacity; slot++) {
+        CHECK(!world->context.marks.at[slot]);
+    }
 }
 
 static void digest_object(Digest *state, const Scene *scene, uint32_t slot) {
     ItemOptions options;
     cull_scene_options(scene, slot, &options);
     digest_numbers(state, options.transform.at, 16);
-    digest_numbers(state, options.ladder.steps, (size_t)options.ladder.step_count);
-    digest_numbers(state, (double[]){options.margin, options.ladder.max_distance}, 2);
+    digest_numbers(state, options.lod.thresholds, (size_t)options.lod.threshold_count);
+    digest_numbers(state, (double[]){options.margin, options.lod.max_distance}, 2);
     digest_add(state, set_term(options.layers, options.cascade_mask));
     digest_add(state, set_term(options.group, (uint32_t)options.sort_key));
-    digest_add(state, set_term(scene->keys.at[slot], cull_scene_was_seen(scene, slot)));
+    digest_add(state, set_term(scene->keys.at[slot], scene_was_seen(scene, slot)));
     // Even a query that fails brings a follower's bounds up to date.
     bool follows = scene_flag(scene, slot, OBJECT_FOLLOWS);
     uint32_t lagging = follows ? OBJECT_EMPTY | OBJECT_SPHERE : 0;
@@ -80,13 +88,13 @@ static void digest_object(Digest *state, const Scene *scene, uint32_t slot) {
 // Even a cull that fails forgets what has been removed.
 static void digest_view(Digest *state, const View *view, const Collection *collection) {
     uint64_t sum = 0;
-    for (size_t slot = 0; slot < view->sightings.capacity; slot++) {
-        sum += view->sightings.at[slot].notice != UNANNOUNCED &&
-               collection_has_since(collection, (uint32_t)slot, view->latest_birth);
+    for (size_t slot = 0; slot < view->states.capacity; slot++) {
+        sum += view->states.at[slot].is_announced &&
+               collection_has_since(collection, (uint32_t)slot, view->latest_generation);
     }
-    for (size_t i = 0; i < view->visible.count; i++) {
-        if (collection_has_since(collection, view->visible.at[i], view->latest_birth)) {
-            sum += set_term(view->visible.at[i], view->levels.at[i]);
+    for (size_t i = 0; i < view->slots.count; i++) {
+        if (collection_has_since(collection, view->slots.at[i], view->latest_generation)) {
+            sum += set_term(view->slots.at[i], view->details.at[i].level);
         }
     }
     digest_add(state, sum);
@@ -94,9 +102,9 @@ static void digest_view(Digest *state, const View *view, const Collection *colle
 
 Digest world_state(const World *world) {
     Digest state = world->instances.version;
-    digest_list(&state, &world->instances.collection.births);
-    digest_list(&state, &world->scene.collection.births);
-    for (uint32_t slot = 0; slot < world->scene.collection.births.count; slot++) {
+    digest_list(&state, &world->instances.collection.generations);
+    digest_list(&state, &world->scene.collection.generations);
+    for (uint32_t slot = 0; slot < world->scene.collection.generations.count; slot++) {
         if (collection_has(&world->scene.collection, slot)) {
             digest_object(&state, &world->scene, slot);
         }
@@ -110,8 +118,21 @@ Digest world_state(const World *world) {
     return state;
 }
 
+bool world_run(World *world, Request *request) {
+    Questions *questions = &world->questions;
+    cull_scene_follow(&world->scene);
+    RunStatus status = cull_run(request, &world->context, questions);
+    if (status != RUN_HAS_QUESTIONS) {
+        return status == RUN_DONE;
+    }
+    for (Question next; (next = cull_next_question(request, questions)).callback != ASK_NOTHING;) {
+        cull_answer(questions, (Answer)(next.slot % 3));
+    }
+    return cull_resume(request, &world->context, questions);
+}
+
 uint32_t random_slot(Random *random, const Collection *collection) {
-    size_t slots = collection->births.count;
+    size_t slots = collection->generations.count;
     size_t first = random_below(random, slots);
     for (size_t i = 0; i < slots; i++) {
         if (collection_has(collection, (first + i) % slots)) {

@@ -4,8 +4,8 @@
 // order of a list. So worlds that are given the same operations must give the same answers.
 #pragma once
 
-#include "core/scene/shadow_passes.h"
-#include "core/scene/view.h"
+#include "core/frame/shadow_history.h"
+#include "core/frame/view.h"
 #include "support/digest.h"
 #include "support/generate.h"
 #include "support/heap.h"
@@ -20,9 +20,11 @@ typedef struct {
     Scene scene;
     Instances instances;
     View view;
-    IdList entered; // by slot: the birth of the object that the events say is in view, or 0
+    IdList entered; // by slot: the generation of the object that the events say is in view, or 0
     ShadowHistory histories[LIGHT_KINDS];
-    Candidates candidates;
+    Context context;
+    Questions questions;
+    Moves moves;
     Digest answer; // of the latest operation
 } World;
 
@@ -53,6 +55,10 @@ void world_validate(const World *world);
 
 // Of all that a user could observe.
 Digest world_state(const World *world);
+
+// Stands in for the binding, with an `is_visible` that keeps, drops or passes on an item by its
+// slot.
+bool world_run(World *world, Request *request);
 
 // A slot in use, or NO_ID.
 uint32_t random_slot(Random *random, const Collection *collection);

@@ -28,7 +28,7 @@ static void vary_option(const World *world, Random *random, ItemOptions *options
     case 5: options->cull = !options->cull; break;
     case 6: options->cast_shadows = !options->cast_shadows; break;
     case 7: options->has_callback = !options->has_callback; break;
-    case 8: options->ladder = random_ladder(random, region); break;
+    case 8: options->lod = random_lod(random, region); break;
     default: vary_group_options(&world->scene, random, options);
     }
 }
@@ -48,8 +48,7 @@ static bool add(Scene *scene, Random *random, const ItemBounds *bounds,
 }
 
 bool add_item(World *world, Random *random) {
-    ItemOptions options;
-    cull_item_defaults(&options);
+    ItemOptions options = ITEM_DEFAULTS;
     options.transform = random_transform(random, &world->region);
     while (random_one_in(random, 4)) {
         vary_option(world, random, &options);
@@ -59,8 +58,7 @@ bool add_item(World *world, Random *random) {
 }
 
 bool add_group(World *world, Random *random) {
-    ItemOptions options;
-    cull_item_defaults(&options);
+    ItemOptions options = ITEM_DEFAULTS;
     vary_group_options(&world->scene, random, &options);
     return add(&world->scene, random, NULL, &options);
 }
@@ -124,27 +122,27 @@ bool move_item(World *world, Random *random) {
 }
 
 bool move_in_bulk(World *world, Random *random) {
-    Collection *collection = &world->scene.collection;
+    Moves *moves = &world->moves;
     size_t count = random_below(random, 60);
     size_t width = random_one_in(random, 2) ? 3 : 16;
-    if (!ARRAY_RESERVE(collection->memory, &collection->movers, count) ||
-        !ARRAY_RESERVE(collection->memory, &collection->numbers, count * width)) {
+    if (!ARRAY_RESERVE(&world->memory, &moves->slots, count) ||
+        !ARRAY_RESERVE(&world->memory, &moves->numbers, count * width)) {
         return false;
     }
-    IdList *movers = &collection->movers;
+    IdList *movers = &moves->slots;
     for (movers->count = 0; movers->count < count; movers->count++) {
         movers->at[movers->count] = random_object(random, &world->scene, false);
         if (movers->at[movers->count] == NO_ID) {
             break;
         }
         Mat4 transform = random_transform(random, &world->region);
-        memcpy(collection->numbers.at + movers->count * width, transform.at + (width == 3 ? 12 : 0),
+        memcpy(moves->numbers.at + movers->count * width, transform.at + (width == 3 ? 12 : 0),
                width * sizeof(double));
     }
     if (width == 16) {
-        return cull_scene_apply_transforms(&world->scene);
+        return cull_scene_apply_transforms(&world->scene, moves);
     }
-    cull_scene_apply_positions(&world->scene);
+    cull_scene_apply_positions(&world->scene, moves);
     return true;
 }
 

@@ -1,5 +1,5 @@
 // The operations on a world's batch of instances.
-#include "core/scene/cells.h"
+#include "core/pipeline/draws.h"
 #include "support/check.h"
 #include "support/world.h"
 
@@ -55,13 +55,15 @@ bool cull_instances(World *world, Random *random) {
     query.exact = random_one_in(random, 3);
     query.sort = random_one_in(random, 2) ? SORT_NEAR : SORT_NONE;
     query.eye = random_point(random, &world->region);
-    if (!cull_instances_select(instances, &eyes.all, &query) ||
-        !cull_instances_arrange(instances, &query)) {
+    query.has_eye = true;
+    Request request;
+    cull_request_camera(&request, &instances->collection, &query, &eyes.all);
+    if (!world_run(world, &request) || !cull_draw_instances(instances, &world->context)) {
         return false;
     }
-    const IdList *survivors = &instances->collection.hits.lists[0];
+    const IdList *survivors = &world->context.hits.lists[0];
     digest_set(&world->answer, survivors);
-    CHECK(digest_draws(&world->answer, &instances->draws) == survivors->count);
+    CHECK(digest_draws(&world->answer, &world->context.draws) == survivors->count);
     return true;
 }
 
@@ -69,17 +71,24 @@ bool cull_cells(World *world, Random *random) {
     const Instances *instances = &world->instances;
     Eyes eyes;
     random_eyes(random, &world->region, &eyes);
-    Cells cells = {.memory = &world->memory};
+    Cells cells;
+    cull_cells_init(&cells, &world->memory, instances->collection.index.simd);
     cells.max_draws = cull_cells_fewest_draws(instances) + 1 + random_below(random, 50);
     cells.cell_size = random_one_in(random, 2)
                           ? world->region.reach / 20
                           : cull_cells_size_for(instances, &eyes.all, cells.max_draws);
     uint32_t records = 0;
-    bool done = cull_cells_build(&cells, instances) &&
-                cull_cells_select(&cells, &eyes.all, world->region.center, &records);
+    Query query = QUERY_DEFAULTS;
+    query.sort = SORT_SLOT;
+    query.eye = world->region.center;
+    query.has_eye = true;
+    Request request;
+    bool done = cull_cells_build(&cells, instances);
+    cull_request_camera(&request, &cells.collection, &query, &eyes.all);
+    done = done && world_run(world, &request) && cull_draw_cells(&cells, &world->context, &records);
     if (done) {
-        CHECK(digest_draws(&world->answer, &cells.draws) == records);
-        CHECK(cells.draws.count <= cells.max_draws && records <= cells.order.count);
+        CHECK(digest_draws(&world->answer, &world->context.draws) == records);
+        CHECK(world->context.draws.count <= cells.max_draws && records <= cells.order.count);
     }
     cull_cells_free(&cells);
     return done;

@@ -1,7 +1,7 @@
 // The arguments of bulk moves. All are checked before anything moves.
 #include "binding/buffer.h"
 #include "binding/support/matrix.h"
-#include "binding/support/subject.h"
+#include "binding/support/source.h"
 
 // An array, or a Buffer of four-byte values.
 typedef struct {
@@ -32,7 +32,7 @@ static const unsigned char *bytes_of(Values *values) {
     return bytes;
 }
 
-static void read_movers(const Subject *kind, const Values *items, const unsigned char *bytes,
+static void read_movers(const SourceType *kind, const Values *items, const unsigned char *bytes,
                         IdList *movers) {
     movers->count = items->count;
     if (bytes && items->count) {
@@ -72,9 +72,9 @@ static void read_numbers(const Values *data, double *numbers) {
     }
 }
 
-static void check_affine(lua_State *L, const Collection *collection) {
-    for (size_t i = 0; i < collection->movers.count; i++) {
-        Mat4 matrix = collection_matrix(collection, i);
+static void check_affine(lua_State *L, const Moves *moves) {
+    for (size_t i = 0; i < moves->slots.count; i++) {
+        Mat4 matrix = moves_matrix(moves, i);
         if (!cull_mat4_is_affine(&matrix)) {
             cull_refuse_projective(
                 argument(L, 3, cull_phrase("matrix %lu of data", (unsigned long)i + 1).text),
@@ -83,14 +83,14 @@ static void check_affine(lua_State *L, const Collection *collection) {
     }
 }
 
-void *cull_read_moves(lua_State *L, const Subject *kind, const char *items_name,
+void *cull_read_moves(lua_State *L, const SourceType *kind, const char *items_name,
                       uint32_t numbers_each) {
     cull_read_self(L, kind->type);
     Values items = open_values(argument(L, 2, items_name), items_name);
     Values data = open_values(argument(L, 3, "data"), "numbers");
 
-    void *self = cull_read_self(L, kind->type);
-    Collection *collection = kind->collection(self);
+    LuaSource *self = cull_read_self(L, kind->type);
+    Moves *moves = &self->moves;
     const unsigned char *item_bytes = bytes_of(&items);
     const unsigned char *data_bytes = bytes_of(&data);
     if (data.count != (uint64_t)items.count * numbers_each) {
@@ -100,16 +100,16 @@ void *cull_read_moves(lua_State *L, const Subject *kind, const char *items_name,
             (unsigned long)data.count, items_name, (unsigned long)items.count,
             (unsigned long)numbers_each);
     }
-    check_memory(L, ARRAY_RESERVE(collection->memory, &collection->movers, items.count) &&
-                        ARRAY_RESERVE(collection->memory, &collection->numbers, data.count));
-    read_movers(kind, &items, item_bytes, &collection->movers);
+    check_memory(L, ARRAY_RESERVE(&self->owner.memory, &moves->slots, items.count) &&
+                        ARRAY_RESERVE(&self->owner.memory, &moves->numbers, data.count));
+    read_movers(kind, &items, item_bytes, &moves->slots);
     if (data_bytes) {
-        read_floats(&data, data_bytes, collection->numbers.at);
+        read_floats(&data, data_bytes, moves->numbers.at);
     } else {
-        read_numbers(&data, collection->numbers.at);
+        read_numbers(&data, moves->numbers.at);
     }
     if (numbers_each == TRANSFORM_NUMBERS) {
-        check_affine(L, collection);
+        check_affine(L, moves);
     }
     return self;
 }

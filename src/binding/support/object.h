@@ -17,7 +17,7 @@ typedef struct {
     bool has_user_value;           // though it is no Owner
     lua_CFunction describe, length;
     const luaL_Reg *constructors, *methods;
-    const luaL_Reg *deferred; // methods that may run callbacks; see job.h
+    const luaL_Reg *deferred; // methods that may run callbacks; see continuation.h
 } Type;
 
 typedef struct {
@@ -37,7 +37,13 @@ typedef struct {
 #define OWN_ENTRY lua_upvalueindex(4)  // for a function that serves several: its Type or luaL_Reg
 
 // In the shared table, beside each type's metatable under its address.
-enum { SHARED_JOBS = 1, SHARED_INDEXER, SHARED_EXPLANATION, SHARED_SIMD, SHARED_QUERY_KEYS };
+enum {
+    SHARED_CONTINUATIONS = 1,
+    SHARED_INDEXER,
+    SHARED_EXPLANATION,
+    SHARED_SIMD,
+    SHARED_QUERY_KEYS
+};
 
 Simd cull_chosen_simd(lua_State *L);
 

@@ -34,33 +34,44 @@ int cull_read_query_table(Argument table, uint32_t allowed, Query *query) {
     return cull_read_query(&options, query);
 }
 
-void cull_find_eye(lua_State *L, Query *query, const Frustums *camera, const char *need) {
-    if (query->has_eye) {
-        return;
-    }
-    if (need && !camera->at[0]->is_camera) {
-        cull_fail(L,
-                  "%s needs an eye, and a frustum made from planes has none; pass the option eye",
-                  need);
-    }
-    query->eye = camera->at[0]->eye;
+static bool needs_eye(const Request *request) {
+    const Query *query = &request->query;
+    return query->sort == SORT_NEAR || query->sort == SORT_FAR ||
+           (request->has_limits && (isfinite(query->max_distance) || query->min_screen_size > 0 ||
+                                    request->source->lod_table.user_count > 0));
 }
 
-static void read_steps(Argument lods, Ladder *ladder) {
-    ladder->step_count = is_set(lods) ? (int)cull_read_array(lods, 0, MAX_STEPS, "distances") : 0;
-    for (int i = 0; i < ladder->step_count; i++) {
-        double least = i > 0 ? nextafter(ladder->steps[i - 1], INFINITY) : 0;
-        ladder->steps[i] = cull_read_number(push_element(lods, (uint32_t)i + 1), least, INFINITY,
-                                            "ascending distances, from 0 up");
+void cull_check_camera(lua_State *L, const Request *request) {
+    if (request->frustums.at[0]->is_camera) {
+        return;
+    }
+    if (!request->query.has_eye && needs_eye(request)) {
+        cull_fail(L,
+                  "%s needs an eye, and a frustum made from planes has none; pass the option eye",
+                  request->has_limits ? "a distance, level or sort" : "sort");
+    }
+    if (request->query.min_screen_size > 0) {
+        cull_fail(L, "min_screen_size needs the view's height, and a frustum made from planes has "
+                     "none; set it to 0");
+    }
+}
+
+static void read_thresholds(Argument lods, Lod *lod) {
+    lod->threshold_count =
+        is_set(lods) ? (int)cull_read_array(lods, 0, MAX_THRESHOLDS, "distances") : 0;
+    for (int i = 0; i < lod->threshold_count; i++) {
+        double least = i > 0 ? nextafter(lod->thresholds[i - 1], INFINITY) : 0;
+        lod->thresholds[i] = cull_read_number(push_element(lods, (uint32_t)i + 1), least, INFINITY,
+                                              "ascending distances, from 0 up");
         lua_pop(lods.L, 1);
     }
 }
 
-void cull_read_ladder(Argument lods, Argument max_distance, Ladder *ladder) {
+void cull_read_lod(Argument lods, Argument max_distance, Lod *lod) {
     if (is_given(lods)) {
-        read_steps(lods, ladder);
+        read_thresholds(lods, lod);
     }
     if (is_given(max_distance)) {
-        ladder->max_distance = cull_read_limit(max_distance);
+        lod->max_distance = cull_read_limit(max_distance);
     }
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "binding/support/read.h"
-#include "core/scene/ladder.h"
-#include "core/scene/query.h"
+#include "core/lod/lod.h"
+#include "core/pipeline/request.h"
 
 enum {
     KEY_LAYERS,
@@ -35,8 +35,8 @@ int cull_read_query(const Options *options, Query *query);
 // The same for a table, or nil, with no other options.
 int cull_read_query_table(Argument table, uint32_t allowed, Query *query);
 
-// Unless the query has an eye, takes the camera's. `need` says what must have one, or is NULL.
-void cull_find_eye(lua_State *L, Query *query, const Frustums *camera, const char *need);
+// Refuses a cull whose rules need an eye or a lens that its camera lacks.
+void cull_check_camera(lua_State *L, const Request *request);
 
 // Overlays the options `lods` and `max_distance`.
-void cull_read_ladder(Argument lods, Argument max_distance, Ladder *ladder);
+void cull_read_lod(Argument lods, Argument max_distance, Lod *lod);

@@ -1,91 +1,76 @@
 // `raycast` and `raycast_all`.
 #include "binding/support/list.h"
 #include "binding/support/query.h"
-#include "binding/support/subject.h"
+#include "binding/support/source.h"
 #include "binding/support/vector.h"
 
 typedef struct {
-    Inquiry inquiry;
-    Ray ray;
-    double length;
-    int out, out_distances;
+    QueryCall query;
+    int out, out_distances; // 0 when only the nearest hit is wanted
 } Cast;
 
-// A filter may have moved what it was asked about, so the hits are then measured again.
-static Collection *final_hits(lua_State *L, const Cast *cast) {
-    Collection *collection = cast->inquiry.kind->collection(lua_touserdata(L, 1));
-    if (cast->inquiry.filter) {
-        check_memory(L, cull_sort_along_ray(collection, &collection->hits.lists[0], &cast->ray,
-                                            cast->length));
-    }
-    return collection;
+static void push_hit(lua_State *L, const Cast *cast, const Ranked *hit) {
+    cast->query.kind->push_item(L, 1, hit->id);
+    lua_pushnumber(L, number_of_rank(hit->rank));
 }
 
 static int finish_nearest(lua_State *L, Call *call) {
-    const Cast *cast = (const Cast *)call;
-    const Collection *collection = final_hits(L, cast);
-    const IdList *hits = &collection->hits.lists[0];
-    if (hits->count == 0) {
-        lua_pushnil(L);
-        return cull_job_return(L, lua_touserdata(L, 1), 1);
-    }
-    cast->inquiry.kind->push_item(L, 1, hits->at[0]);
-    lua_pushnumber(L, cull_ray_distance(collection, hits->at[0], &cast->ray));
-    return cull_job_return(L, lua_touserdata(L, 1), 2);
+    const LuaSource *source = lua_touserdata(L, 1);
+    const Ranking *hits = &source->context.ranking;
+    hits->count ? push_hit(L, (const Cast *)call, hits->at) : lua_pushnil(L);
+    return cull_continuation_return(L, &source->owner, hits->count ? 2 : 1);
 }
 
 static int finish_all(lua_State *L, Call *call) {
     const Cast *cast = (const Cast *)call;
-    const Collection *collection = final_hits(L, cast);
-    const IdList *hits = &collection->hits.lists[0];
+    const LuaSource *source = lua_touserdata(L, 1);
+    const Ranking *hits = &source->context.ranking;
     for (size_t i = 0; i < hits->count; i++) {
-        cast->inquiry.kind->push_item(L, 1, hits->at[i]);
-        set_raw_element(L, cast->out, i + 1);
-        lua_pushnumber(L, cull_ray_distance(collection, hits->at[i], &cast->ray));
+        push_hit(L, cast, &hits->at[i]);
         set_raw_element(L, cast->out_distances, i + 1);
+        set_raw_element(L, cast->out, i + 1);
     }
     cull_end_list(L, cast->out, hits->count);
     cull_end_list(L, cast->out_distances, hits->count);
     cull_push_list(L, cast->out, hits->count);
     lua_pushvalue(L, cast->out_distances);
-    return cull_job_return(L, lua_touserdata(L, 1), 3);
+    return cull_continuation_return(L, &source->owner, 3);
 }
 
-static int cast_ray(lua_State *L, Cast *cast, int query_index) {
+static int cast_ray(lua_State *L, Cast *cast, const Ray *ray, int options) {
     Query query;
-    const Subject *kind = cast->inquiry.kind;
-    cast->inquiry.filter = cull_read_query_table(argument(L, query_index, "query"),
-                                                 OPTIONS_THROUGH(KEY_MAX_DISTANCE), &query);
-    cast->length = query.max_distance;
-    cull_job_reserve(L);
-
-    Collection *collection = kind->collection(cull_read_self(L, kind->type));
-    Selection selection;
-    cull_search_add_ray(cull_selection_for_region(&selection, &query), &cast->ray, cast->length);
-    check_memory(L, kind->select_region(collection, &selection) &&
-                        cull_sort_along_ray(collection, &collection->hits.lists[0], &cast->ray,
-                                            cast->length));
-    return cull_inquire(L, &cast->inquiry, collection);
+    cast->query.filter = cull_read_query_table(argument(L, options, "query"),
+                                               OPTIONS_THROUGH(KEY_MAX_DISTANCE), &query);
+    if (cast->query.filter) {
+        cull_continuation_reserve(L);
+    }
+    const LuaSource *source = cull_read_self(L, cast->query.kind->type);
+    cull_request_ray(&cast->query.request, source->collection, &query, ray);
+    cast->query.request.enough = cast->out ? UINT32_MAX : 1;
+    return cull_run_query(L, &cast->query);
 }
 
-static Cast begin_cast(Cursor *cursor, const Subject *kind, int (*finish)(lua_State *, Call *)) {
+static Ray begin_cast(Cursor *cursor, Cast *cast, const SourceType *kind,
+                      int (*finish)(lua_State *, Call *)) {
     cull_read_self(cursor->L, kind->type);
-    Cast cast = {{.call = {finish, sizeof(Cast)}, .kind = kind, .subject = 1, .list_count = 1},
-                 .ray = cull_next_ray(cursor)};
+    begin_query(&cast->query, kind, finish, sizeof *cast);
+    cast->out = cast->out_distances = 0;
+    Ray ray = cull_next_ray(cursor);
     lua_settop(cursor->L, cursor->next + 2);
-    return cast;
+    return ray;
 }
 
-int cull_raycast(lua_State *L, const Subject *kind) {
+int cull_raycast(lua_State *L, const SourceType *kind) {
     Cursor cursor = {L, 2};
-    Cast cast = begin_cast(&cursor, kind, finish_nearest);
-    cast.inquiry.wants_one = true;
-    return cast_ray(L, &cast, cursor.next);
+    Cast cast;
+    Ray ray = begin_cast(&cursor, &cast, kind, finish_nearest);
+    return cast_ray(L, &cast, &ray, cursor.next);
 }
 
-int cull_raycast_all(lua_State *L, const Subject *kind) {
+int cull_raycast_all(lua_State *L, const SourceType *kind) {
     Cursor cursor = {L, 2};
-    Cast cast = begin_cast(&cursor, kind, finish_all);
+    Cast cast;
+    Ray ray = begin_cast(&cursor, &cast, kind, finish_all);
     cast.out = cursor.next;
     cast.out_distances = cursor.next + 2;
     cull_read_out(argument(L, cast.out, "out"));
@@ -93,5 +78,5 @@ int cull_raycast_all(lua_State *L, const Subject *kind) {
     if (lua_rawequal(L, cast.out, cast.out_distances)) {
         cull_fail(L, "out and out_distances are the same table; pass one for each");
     }
-    return cast_ray(L, &cast, cursor.next + 1);
+    return cast_ray(L, &cast, &ray, cursor.next + 1);
 }

@@ -2,6 +2,7 @@
 // an array also serves as a column indexed by slot, with no use for `count`.
 #pragma once
 
+#include "core/base/assertion.h"
 #include "core/base/memory.h"
 
 #include <stdint.h>
@@ -30,8 +31,15 @@ typedef ARRAY(uint32_t) IdList;
 // An id that names nothing.
 #define NO_ID UINT32_MAX
 
-// The room must have been reserved.
+enum { LOOK_AHEAD = 24 };
+
+// The id whose data a loop over a list should be fetching at its turn `i`.
+static inline uint32_t id_ahead(IdList list, size_t i) {
+    return list.at[i + LOOK_AHEAD < list.count ? i + LOOK_AHEAD : i];
+}
+
 static inline void copy_ids_into(IdList *to, const IdList *from) {
+    ASSERT(from->count <= to->capacity);
     to->count = from->count;
     if (from->count) {
         memcpy(to->at, from->at, from->count * sizeof *from->at);

@@ -20,12 +20,14 @@ bool cull_id_map_reserve(IdMap *map, Memory *memory) {
 }
 
 void cull_id_map_insert(IdMap *map, uint32_t key, uint32_t id) {
+    ASSERT(map->count < map->capacity && id_map_find(map, key) == NO_ID);
     map->entries[id_map_probe(map, key)] = (IdMapEntry){key, id + 1};
     map->count++;
 }
 
 // Later entries of the run shift back over the gap, so there are no tombstones to pile up.
 void cull_id_map_remove(IdMap *map, uint32_t key) {
+    ASSERT(id_map_find(map, key) != NO_ID);
     uint32_t wrap = map->capacity - 1;
     uint32_t gap = id_map_probe(map, key);
     for (uint32_t at = (gap + 1) & wrap; map->entries[at].id_plus_one; at = (at + 1) & wrap) {

@@ -5,7 +5,6 @@
 //   WIDE, WIDE_TARGET         prefixes for an inlined function and an entry point that use it
 //   Wide, WideInts, WideMask  vectors of floats, of uint32 and of truth values
 //   wide_*, ints_*, mask_*    one instruction or so each; wide_scalar.h states what they mean
-//   WideShorts, shorts_*      vectors of int16, twice as many; all but the scalar set have them
 // None fuses a multiply with an add, so that every set rounds alike and gives the same lists.
 #pragma once
 

@@ -54,6 +54,7 @@ static void radix_sort(Ranked *entries, size_t count) {
 }
 
 void cull_ranking_sort(Ranking *ranking) {
+    ASSERT(2 * ranking->count <= ranking->capacity);
     if (ranking->count <= SHORT_LIST) {
         insertion_sort(ranking->at, ranking->count);
     } else {
@@ -67,11 +68,4 @@ void cull_list_by_rank(IdList *list, Ranking *ranking) {
     for (size_t i = 0; i < list->count; i++) {
         list->at[i] = ranking->at[i].id;
     }
-}
-
-void cull_sort_ids(IdList *list, Ranking *ranking) {
-    for (size_t i = 0; i < list->count; i++) {
-        ranking->at[i] = (Ranked){list->at[i], list->at[i]};
-    }
-    cull_list_by_rank(list, ranking);
 }

@@ -31,21 +31,11 @@ WIDE WideInts ints_load(const uint32_t *from) { return _mm256_loadu_si256((const
 WIDE WideInts ints_splat(uint32_t value) { return _mm256_set1_epi32((int)value); }
 WIDE void ints_store(uint32_t *to, WideInts ints) { _mm256_storeu_si256((void *)to, ints); }
 
-#define WIDE_SHORTS
-typedef __m256i WideShorts;
-WIDE WideShorts shorts_load(const int16_t *from) { return _mm256_loadu_si256((const void *)from); }
-WIDE WideShorts shorts_splat(int32_t pair) { return _mm256_set1_epi32(pair); }
-WIDE WideShorts shorts_add(WideShorts a, WideShorts b) { return _mm256_add_epi16(a, b); }
-WIDE WideShorts shorts_mul_high(WideShorts a, WideShorts b) { return _mm256_mulhi_epi16(a, b); }
-WIDE WideShorts shorts_min(WideShorts a, WideShorts b) { return _mm256_min_epi16(a, b); }
+WIDE void wide_store(float *to, Wide floats) { _mm256_storeu_ps(to, floats); }
+WIDE Wide wide_div(Wide a, Wide b) { return _mm256_div_ps(a, b); }
+WIDE Wide wide_select(WideMask mask, Wide yes, Wide no) { return _mm256_blendv_ps(no, yes, mask); }
+WIDE Wide wide_gather(const float *from, const uint32_t *at) { return _mm256_i32gather_ps(from, ints_load(at), 4); }
 // clang-format on
-
-WIDE uint32_t shorts_less_bits(WideShorts a, WideShorts b) {
-    __m256i less = _mm256_cmpgt_epi16(b, a);
-    __m128i bytes =
-        _mm_packs_epi16(_mm256_castsi256_si128(less), _mm256_extracti128_si256(less, 1));
-    return (uint32_t)_mm_movemask_epi8(bytes);
-}
 
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) {
     return _mm256_castsi256_ps(_mm256_cmpeq_epi32(_mm256_and_si256(a, b), _mm256_setzero_si256()));

@@ -31,18 +31,11 @@ WIDE WideInts ints_load(const uint32_t *from) { return _mm512_loadu_si512(from);
 WIDE WideInts ints_splat(uint32_t value) { return _mm512_set1_epi32((int)value); }
 WIDE void ints_store(uint32_t *to, WideInts ints) { _mm512_storeu_si512(to, ints); }
 
-#define WIDE_SHORTS
-typedef __m512i WideShorts;
-WIDE WideShorts shorts_load(const int16_t *from) { return _mm512_loadu_si512((const void *)from); }
-WIDE WideShorts shorts_splat(int32_t pair) { return _mm512_set1_epi32(pair); }
-WIDE WideShorts shorts_add(WideShorts a, WideShorts b) { return _mm512_add_epi16(a, b); }
-WIDE WideShorts shorts_mul_high(WideShorts a, WideShorts b) { return _mm512_mulhi_epi16(a, b); }
-WIDE WideShorts shorts_min(WideShorts a, WideShorts b) { return _mm512_min_epi16(a, b); }
+WIDE void wide_store(float *to, Wide floats) { _mm512_storeu_ps(to, floats); }
+WIDE Wide wide_div(Wide a, Wide b) { return _mm512_div_ps(a, b); }
+WIDE Wide wide_select(WideMask mask, Wide yes, Wide no) { return _mm512_mask_blend_ps(mask, no, yes); }
+WIDE Wide wide_gather(const float *from, const uint32_t *at) { return _mm512_i32gather_ps(ints_load(at), from, 4); }
 // clang-format on
-
-WIDE uint32_t shorts_less_bits(WideShorts a, WideShorts b) {
-    return _mm512_cmplt_epi16_mask(a, b);
-}
 
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) {
     return (WideMask)~_mm512_test_epi32_mask(a, b);

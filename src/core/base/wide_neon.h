@@ -32,15 +32,8 @@ WIDE WideInts ints_splat(uint32_t value) { return vdupq_n_u32(value); }
 WIDE void ints_store(uint32_t *to, WideInts ints) { vst1q_u32(to, ints); }
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) { return vceqzq_u32(a & b); }
 
-#define WIDE_SHORTS
-typedef int16x8_t WideShorts;
-WIDE WideShorts shorts_load(const int16_t *from) { return vld1q_s16(from); }
-WIDE WideShorts shorts_splat(int32_t pair) { return vreinterpretq_s16_s32(vdupq_n_s32(pair)); }
-WIDE WideShorts shorts_add(WideShorts a, WideShorts b) { return vaddq_s16(a, b); }
-WIDE WideShorts shorts_mul_high(WideShorts a, WideShorts b) { return vqdmulhq_s16(a, b) >> 1; }
-WIDE WideShorts shorts_min(WideShorts a, WideShorts b) { return vminq_s16(a, b); }
+WIDE void wide_store(float *to, Wide floats) { vst1q_f32(to, floats); }
+WIDE Wide wide_div(Wide a, Wide b) { return vdivq_f32(a, b); }
+WIDE Wide wide_select(WideMask mask, Wide yes, Wide no) { return vbslq_f32(mask, yes, no); }
+WIDE Wide wide_gather(const float *from, const uint32_t *at) { return (Wide){from[at[0]], from[at[1]], from[at[2]], from[at[3]]}; }
 // clang-format on
-
-WIDE uint32_t shorts_less_bits(WideShorts a, WideShorts b) {
-    return vaddvq_u16(vcltq_s16(a, b) & (uint16x8_t){1, 2, 4, 8, 16, 32, 64, 128});
-}

@@ -34,6 +34,12 @@ WIDE WideInts ints_splat(uint32_t value) { return value; }
 WIDE void ints_store(uint32_t *to, WideInts ints) { *to = ints; }
 // True where no bit is shared.
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) { return !(a & b); }
+
+WIDE void wide_store(float *to, Wide floats) { *to = floats; }
+WIDE Wide wide_div(Wide a, Wide b) { return a / b; }
+WIDE Wide wide_select(WideMask mask, Wide yes, Wide no) { return mask ? yes : no; }
+// Lane i is from[at[i]]. Each `at` is below 2^31.
+WIDE Wide wide_gather(const float *from, const uint32_t *at) { return from[*at]; }
 // clang-format on
 
 // Appends the lanes whose bit is set and returns the new end. It may write a whole vector.

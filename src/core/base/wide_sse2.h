@@ -31,18 +31,11 @@ WIDE WideInts ints_load(const uint32_t *from) { return _mm_loadu_si128((const vo
 WIDE WideInts ints_splat(uint32_t value) { return _mm_set1_epi32((int)value); }
 WIDE void ints_store(uint32_t *to, WideInts ints) { _mm_storeu_si128((void *)to, ints); }
 
-#define WIDE_SHORTS
-typedef __m128i WideShorts;
-WIDE WideShorts shorts_load(const int16_t *from) { return _mm_loadu_si128((const void *)from); }
-WIDE WideShorts shorts_splat(int32_t pair) { return _mm_set1_epi32(pair); }
-WIDE WideShorts shorts_add(WideShorts a, WideShorts b) { return _mm_add_epi16(a, b); }
-WIDE WideShorts shorts_mul_high(WideShorts a, WideShorts b) { return _mm_mulhi_epi16(a, b); }
-WIDE WideShorts shorts_min(WideShorts a, WideShorts b) { return _mm_min_epi16(a, b); }
+WIDE void wide_store(float *to, Wide floats) { _mm_storeu_ps(to, floats); }
+WIDE Wide wide_div(Wide a, Wide b) { return _mm_div_ps(a, b); }
+WIDE Wide wide_select(WideMask mask, Wide yes, Wide no) { return _mm_or_ps(_mm_and_ps(mask, yes), _mm_andnot_ps(mask, no)); }
+WIDE Wide wide_gather(const float *from, const uint32_t *at) { return _mm_setr_ps(from[at[0]], from[at[1]], from[at[2]], from[at[3]]); }
 // clang-format on
-
-WIDE uint32_t shorts_less_bits(WideShorts a, WideShorts b) {
-    return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(_mm_cmplt_epi16(a, b), _mm_setzero_si128()));
-}
 
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) {
     return _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_and_si128(a, b), _mm_setzero_si128()));

@@ -22,3 +22,11 @@ Camera cull_cascade_fit(const Light *light, const Frustum *camera, Slice slice, 
 // Gives a fitted cascade a finite depth range that covers its slice and `casters`, which are
 // depths from its position.
 void cull_cascade_close(Camera *cascade, Span casters);
+
+// The cameras of one cull of one light.
+typedef struct {
+    Light light;
+    int count;
+    Camera cameras[MAX_PASSES];
+    Slice slices[MAX_PASSES]; // of cascades
+} ShadowPlan;

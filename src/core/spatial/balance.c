@@ -12,22 +12,22 @@ static Footprint row_footprint(const Block *block, uint32_t row) {
     return footprint_of(&box);
 }
 
-// The smallest cell with octants that holds the centres of all the rows.
-static Cell common_cell(const Block *block) {
+// The smallest cube with octants that holds the centres of all the rows.
+static Cube common_cube(const Block *block) {
     Footprint first = row_footprint(block, 0);
-    Cell cell = {{first.at[0], first.at[1], first.at[2]}, 1};
+    Cube cube = {{first.at[0], first.at[1], first.at[2]}, 1};
     for (uint32_t row = 1; row < block->count; row++) {
         Footprint footprint = row_footprint(block, row);
-        cell_include(&cell, footprint.at);
+        cube_include(&cube, footprint.at);
     }
-    return cell;
+    return cube;
 }
 
-static bool allocate_parts(Index *index, const Block *whole, const Cell *cell, Block *parts) {
+static bool allocate_parts(Index *index, const Block *whole, const Cube *cube, Block *parts) {
     uint32_t counts[CHILDREN] = {0};
     for (uint32_t row = 0; row < whole->count; row++) {
         Footprint footprint = row_footprint(whole, row);
-        counts[lane_for(cell, &footprint)]++;
+        counts[lane_for(cube, &footprint)]++;
     }
     for (int lane = 0; lane < CHILDREN; lane++) {
         if (counts[lane] && !cull_block_resize(&parts[lane], index->memory, counts[lane])) {
@@ -43,14 +43,14 @@ static bool allocate_parts(Index *index, const Block *whole, const Cell *cell, B
 // Returns the node that took the leaf's place, or NO_BRANCH.
 static Branch split(Index *index, Branch full) {
     Leaf old = *leaf_at(index, full);
-    Cell cell = common_cell(&old.block);
+    Cube cube = common_cube(&old.block);
     Block parts[CHILDREN] = {0};
-    if (cell.level > old.cell.level || !cull_tree_reserve(index, CHILDREN) ||
-        !allocate_parts(index, &old.block, &cell, parts)) {
+    if (cube.level > old.cube.level || !cull_tree_reserve(index, CHILDREN) ||
+        !allocate_parts(index, &old.block, &cube, parts)) {
         index->untidy = true;
         return NO_BRANCH;
     }
-    Branch node = cull_tree_new_node(index, cell);
+    Branch node = cull_tree_new_node(index, cube);
     index->nodes.at[node].count = old.block.count;
     cull_tree_attach(index, old.link, node);
     const Branch *children = index->nodes.at[node].children;
@@ -62,7 +62,7 @@ static Branch split(Index *index, Branch full) {
     for (uint32_t i = 0; i < old.block.count; i++) {
         Row row = block_row(&old.block, i);
         Footprint footprint = footprint_of(&row.box);
-        cull_tree_append(index, children[lane_for(&cell, &footprint)], &row);
+        cull_tree_append(index, children[lane_for(&cube, &footprint)], &row);
     }
     for (int lane = 0; lane < CHILDREN; lane++) {
         if (children[lane]) {
@@ -77,7 +77,7 @@ static Branch split(Index *index, Branch full) {
 void cull_tree_after_growth(Index *index, Branch branch) {
     const Leaf *leaf = leaf_at(index, branch);
     uint32_t limit = leaf->link.parent == 0 ? ROOT_ROWS : LEAF_ROWS;
-    bool divisible = !index->flat && leaf->link.lane != RESIDENTS && leaf->cell.level > 0;
+    bool divisible = !index->flat && leaf->link.lane != RESIDENTS && leaf->cube.level > 0;
     Branch node = divisible && leaf->block.count > limit ? split(index, branch) : NO_BRANCH;
     for (int lane = 0; node && lane < OCTANTS; lane++) {
         Branch child = index->nodes.at[node].children[lane];

@@ -7,16 +7,16 @@ static void count_rows(Index *index, const Leaf *leaf, int change) {
     }
 }
 
-// Puts a node above `branch` whose cell also holds the footprint. At the top, the root grows.
+// Puts a node above `branch` whose cube also holds the footprint. At the top, the root grows.
 static Link fork_above(Index *index, Branch branch, const Footprint *footprint) {
     const Node *below = &index->nodes.at[branch];
-    Cell cell = below->cell;
-    cell_include(&cell, footprint->at);
-    Branch node = cull_tree_new_node(index, cell);
+    Cube cube = below->cube;
+    cube_include(&cube, footprint->at);
+    Branch node = cull_tree_new_node(index, cube);
     index->nodes.at[node].count = below->count;
     cull_tree_attach(index, below->link, node);
-    cull_tree_attach(index, (Link){node, cell_octant_of(&cell, below->cell.at)}, branch);
-    return (Link){node, lane_for(&cell, footprint)};
+    cull_tree_attach(index, (Link){node, cube_octant_of(&cube, below->cube.at)}, branch);
+    return (Link){node, lane_for(&cube, footprint)};
 }
 
 // The leaf in which a box belongs, with room for it; NO_BRANCH when out of memory.
@@ -24,8 +24,8 @@ static Branch make_room(Index *index, const FloatBox *box) {
     Footprint footprint = footprint_of(box);
     Link link = {0, 0};
     Branch branch = index->nodes.at[0].children[0];
-    while (branch && !is_leaf(branch) && cell_holds(&index->nodes.at[branch].cell, footprint.at)) {
-        link = (Link){branch, lane_for(&index->nodes.at[branch].cell, &footprint)};
+    while (branch && !is_leaf(branch) && cube_holds(&index->nodes.at[branch].cube, footprint.at)) {
+        link = (Link){branch, lane_for(&index->nodes.at[branch].cube, &footprint)};
         branch = index->nodes.at[branch].children[link.lane];
     }
     if (is_leaf(branch)) {
@@ -41,18 +41,11 @@ static Branch make_room(Index *index, const FloatBox *box) {
     return leaf;
 }
 
-static void note_row(Index *index, const Leaf *leaf, uint32_t row) {
-    if (index->flat) {
-        cull_sketch_update(&index->sketch, index->memory, &leaf->block, row);
-    }
-}
-
 static void put_row(Index *index, Branch branch, const Row *row) {
     Leaf *leaf = leaf_at(index, branch);
     cull_tree_append(index, branch, row);
     cull_tree_widen(index, leaf, &row->box, row->layers);
     count_rows(index, leaf, 1);
-    note_row(index, leaf, leaf->block.count - 1);
 }
 
 // Edits only ever widen a leaf. Tightening it once in as many edits as it has rows costs O(1) each.
@@ -65,11 +58,11 @@ static void note_edit(Index *index, Branch branch) {
 
 static void take_row(Index *index, Place place) {
     Leaf *leaf = leaf_at(index, place.leaf);
+    ASSERT(place.row < leaf->block.count);
     Row last = block_row(&leaf->block, --leaf->block.count);
     block_set_row(&leaf->block, place.row, &last);
     index->places.at[last.slot].row = place.row;
     count_rows(index, leaf, -1);
-    note_row(index, leaf, place.row);
     note_edit(index, place.leaf | LEAF_BIT);
 }
 
@@ -78,7 +71,7 @@ bool cull_index_insert(Index *index, const Row *row) {
         if (!cull_tree_reserve(index, 1)) {
             return false;
         }
-        cull_tree_new_node(index, (Cell){.level = TOP_LEVEL});
+        cull_tree_new_node(index, (Cube){.level = TOP_LEVEL});
     }
     if (!ARRAY_RESERVE(index->memory, &index->places, (size_t)row->slot + 1)) {
         return false;
@@ -93,9 +86,9 @@ bool cull_index_insert(Index *index, const Row *row) {
 
 static bool still_suits(const Leaf *leaf, const FloatBox *box) {
     Footprint footprint = footprint_of(box);
-    bool sized = leaf->link.lane == RESIDENTS ? !level_fits(leaf->cell.level - 1, &footprint)
-                                              : level_fits(leaf->cell.level, &footprint);
-    return sized && cell_holds(&leaf->cell, footprint.at);
+    bool sized = leaf->link.lane == RESIDENTS ? !level_fits(leaf->cube.level - 1, &footprint)
+                                              : level_fits(leaf->cube.level, &footprint);
+    return sized && cube_holds(&leaf->cube, footprint.at);
 }
 
 static bool relocate(Index *index, Place place, const FloatBox *box) {
@@ -121,7 +114,6 @@ void cull_index_move(Index *index, uint32_t slot, const FloatBox *box) {
     }
     Leaf *leaf = leaf_at(index, place.leaf);
     block_set_box(&leaf->block, place.row, box);
-    note_row(index, leaf, place.row);
     if (!float_box_holds(&leaf->extent.bounds, box)) {
         cull_tree_widen(index, leaf, box, block_ids(&leaf->block, COLUMN_LAYERS)[place.row]);
     }
@@ -134,7 +126,6 @@ void cull_index_set_layers(Index *index, uint32_t slot, uint32_t layers) {
     uint32_t *stored = &block_ids(&leaf->block, COLUMN_LAYERS)[place.row];
     if (*stored != layers) {
         *stored = layers;
-        note_row(index, leaf, place.row);
         FloatBox box = block_box(&leaf->block, place.row);
         cull_tree_widen(index, leaf, &box, layers);
         note_edit(index, place.leaf | LEAF_BIT);
@@ -151,7 +142,6 @@ void cull_index_clear(Index *index) {
     for (size_t i = 0; i < index->leaves.count; i++) {
         cull_block_free(&index->leaves.at[i].block, index->memory);
     }
-    cull_sketch_free(&index->sketch, index->memory);
     ARRAY_FREE(index->memory, &index->nodes);
     ARRAY_FREE(index->memory, &index->leaves);
     ARRAY_FREE(index->memory, &index->places);

@@ -1,7 +1,7 @@
 // The spatial index of scenes and instances: a loose octree with blocks of boxes for leaves. The
 // flat index is the same tree with a root that never splits.
 //
-// Cells only decide where a box goes. Searches go by the bounds of what is really there, so a box
+// Cubes only decide where a box goes. Searches go by the bounds of what is really there, so a box
 // in the wrong leaf is still found. That is why moving and removing cannot fail: short of memory,
 // they leave the tree less tidy.
 #pragma once
@@ -9,8 +9,8 @@
 #include "core/base/compiler.h"
 #include "core/base/simd.h"
 #include "core/spatial/block.h"
-#include "core/spatial/cell.h"
-#include "core/spatial/sketch.h"
+#include "core/spatial/cube.h"
+#include "core/spatial/search.h"
 
 // Of items in a scene, or instances in a batch.
 #define MAX_OBJECTS (UINT32_C(1) << 26)
@@ -34,14 +34,14 @@ typedef struct {
     int lane;
 } Link;
 
-// A child's cell may be any number of levels down: nodes with a single child node are left out.
+// A child's cube may be any number of levels down: nodes with a single child node are left out.
 typedef struct {
     float sides[SIDES][OCTANTS]; // of the children's extents
     uint32_t layers[OCTANTS];
     Branch children[CHILDREN];
     uint32_t count; // rows below
     Link link;
-    Cell cell;
+    Cube cube;
 } Node;
 
 typedef struct {
@@ -50,7 +50,7 @@ typedef struct {
     uint32_t edits;         // since the extent was last tight
     Extent extent;
     Link link;
-    Cell cell;
+    Cube cube;
 } Leaf;
 
 typedef struct {
@@ -61,8 +61,7 @@ typedef struct {
     Memory *memory;
     Simd simd;
     bool flat;
-    bool untidy;   // memory has run out at some time, so rows may be outside their cells
-    Sketch sketch; // of a flat index's one leaf
+    bool untidy; // memory has run out at some time, so rows may be outside their cubes
     ARRAY(Node) nodes;
     ARRAY(Leaf) leaves;
     ARRAY(Place) places;           // by slot
@@ -83,12 +82,6 @@ void cull_index_clear(Index *index);
 // The tight bounds of the rows that are not hidden.
 FloatBox cull_index_bounds(Index *index);
 
-// Replaces the lists, growing them from `memory`. The order is the same on every SIMD path.
-bool cull_index_search(const Index *index, const Search *search, Hits *hits, Memory *memory);
-
-// What a search would say of one box, by the same arithmetic: a bit for each volume or face.
-uint32_t cull_search_probe(const Search *search, const FloatBox *box);
-
 // A move reads the slot's place, then its leaf, then its row. Bulk moves fetch each in turn.
 static inline void index_prefetch_place(const Index *index, uint32_t slot) {
     PREFETCH(&index->places.at[slot]);
@@ -97,7 +90,7 @@ static inline void index_prefetch_place(const Index *index, uint32_t slot) {
 static inline void index_prefetch_leaf(const Index *index, uint32_t slot) {
     const Leaf *leaf = &index->leaves.at[index->places.at[slot].leaf];
     PREFETCH(leaf);
-    PREFETCH(&leaf->cell.level);
+    PREFETCH(&leaf->cube.level);
 }
 
 static inline void index_prefetch_row(const Index *index, uint32_t slot) {

@@ -4,10 +4,6 @@
 #include "core/spatial/kernel_tests.h"
 #include "core/spatial/tree.h"
 
-#ifdef WIDE_SHORTS
-#include "core/spatial/kernel_sketch.h"
-#endif
-
 enum { LIST_SLACK = 64, FEW_TESTS = 6 };
 
 // A branch, and for each volume the tests that its rows still need.
@@ -69,40 +65,6 @@ WIDE uint32_t *scan_group(const Walk *walk, const Visit *visit, int from, int to
     return append_rows(end, block_ids(&leaf->block, walk->id_column) + first, kept, vectors);
 }
 
-#ifdef WIDE_SHORTS
-// Scans a flat index's leaf by its sketch, for as long as that settles most rows. Returns how far.
-WIDE_TARGET static uint32_t scan_sketched(const Walk *walk, const Visit *visit, int number,
-                                          uint32_t **list_end) {
-    const Leaf *leaf = leaf_at(walk->index, visit->branch);
-    const Block block = leaf->block;
-    const Volume *volume = &walk->search->volumes[number];
-    const uint32_t *ids = block_ids(&block, walk->id_column);
-    const bool all_eligible = leaf->common_layers & walk->search->layers;
-    SketchVolume rough;
-    if (!cull_sketch_volume(&walk->index->sketch, volume, visit->tests[number], &rough)) {
-        return 0;
-    }
-    uint32_t *end = *list_end;
-    uint32_t first = 0;
-    for (bool pays = true; pays && first + SKETCH_ROWS <= block.count;) {
-        Guesses guesses;
-        guesses.count = 0;
-        for (uint32_t last = first + RUN_ROWS; first < last && first + SKETCH_ROWS <= block.count;
-             first += SKETCH_ROWS) {
-            guess_rows(&walk->index->sketch, &rough, first, &guesses);
-        }
-        pays = settle_doubts(volume, visit->tests[number], &block, &guesses) <= RUN_VECTORS;
-        for (const Guess *guess = guesses.at; guess < guesses.at + guesses.count; guess++) {
-            uint64_t eligible =
-                all_eligible ? UINT64_MAX : eligible_rows(walk, leaf, guess->first_row, 2);
-            end = append_rows(end, ids + guess->first_row, guess->inside & eligible, 2);
-        }
-    }
-    *list_end = end;
-    return first;
-}
-#endif
-
 WIDE uint32_t *copy_ids(const Walk *walk, const Block *block, uint32_t *end) {
     const uint32_t *ids = block_ids(block, walk->id_column);
     for (uint32_t row = 0; row < block->count; row += 2 * ROW_STEP) {
@@ -115,17 +77,17 @@ WIDE uint32_t *copy_ids(const Walk *walk, const Block *block, uint32_t *end) {
 
 // Most leaves that are not wholly inside are cut by few planes, which then stay in registers.
 WIDE uint32_t *scan_with_few(const Walk *walk, const Block *block, const Volume *volume,
-                             uint32_t tests, int few, size_t terms, uint32_t *end) {
-    Cutter cutters[FEW_TESTS];
+                             uint32_t tests, int few, uint32_t *end) {
+    PlaneTest planes[FEW_TESTS];
     for (int i = 0; i < few; i++, tests &= tests - 1) {
-        cutters[i] =
-            cutter_of(volume, lowest_bit(tests), (Columns){block->sides, block->capacity}, terms);
+        planes[i] =
+            plane_test_of(volume, lowest_bit(tests), (Columns){block->sides, block->capacity});
     }
     const uint32_t *ids = block_ids(block, walk->id_column);
     for (size_t row = 0, count = block->count;; row += LANES) {
-        WideMask outside = cuts_off(&cutters[0], row, terms);
+        WideMask outside = cuts_off(&planes[0], row);
         for (int i = 1; i < few; i++) {
-            outside = mask_or(outside, cuts_off(&cutters[i], row, terms));
+            outside = mask_or(outside, cuts_off(&planes[i], row));
         }
         if (row + LANES >= count) {
             return ints_append(end, ids + row,
@@ -136,14 +98,14 @@ WIDE uint32_t *scan_with_few(const Walk *walk, const Block *block, const Volume 
 }
 
 WIDE uint32_t *scan_with_any_few(const Walk *walk, const Block *block, const Volume *volume,
-                                 uint32_t tests, size_t terms, uint32_t *end) {
+                                 uint32_t tests, uint32_t *end) {
     switch (bit_count(tests)) {
-    case 1: return scan_with_few(walk, block, volume, tests, 1, terms, end);
-    case 2: return scan_with_few(walk, block, volume, tests, 2, terms, end);
-    case 3: return scan_with_few(walk, block, volume, tests, 3, terms, end);
-    case 4: return scan_with_few(walk, block, volume, tests, 4, terms, end);
-    case 5: return scan_with_few(walk, block, volume, tests, 5, terms, end);
-    default: return scan_with_few(walk, block, volume, tests, FEW_TESTS, terms, end);
+    case 1: return scan_with_few(walk, block, volume, tests, 1, end);
+    case 2: return scan_with_few(walk, block, volume, tests, 2, end);
+    case 3: return scan_with_few(walk, block, volume, tests, 3, end);
+    case 4: return scan_with_few(walk, block, volume, tests, 4, end);
+    case 5: return scan_with_few(walk, block, volume, tests, 5, end);
+    default: return scan_with_few(walk, block, volume, tests, FEW_TESTS, end);
     }
 }
 
@@ -151,13 +113,6 @@ WIDE uint32_t *scan_in_groups(const Walk *walk, const Visit *visit, int from, in
                               uint32_t *end) {
     uint32_t count = leaf_at(walk->index, visit->branch)->block.count;
     uint32_t first = 0;
-#ifdef WIDE_SHORTS
-    if (walk->index->sketch.columns && from + 1 == to) {
-        uint32_t *sketched = end;
-        first = scan_sketched(walk, visit, from, &sketched);
-        end = sketched;
-    }
-#endif
     for (; first + GROUP_ROWS / 2 < count; first += GROUP_ROWS) {
         end = scan_group(walk, visit, from, to, first, GROUP_VECTORS, end);
     }
@@ -179,14 +134,9 @@ WIDE bool scan_leaf(const Walk *walk, const Visit *visit, int from, int to) {
         close_list(walk, from, copy_ids(walk, &block, end));
         return true;
     }
-    if (!all_eligible || from + 1 < to || bit_count(tests) > FEW_TESTS ||
-        walk->index->sketch.columns) {
-        end = scan_in_groups(walk, visit, from, to, end);
-    } else if (tests & ~volume->upright) {
-        end = scan_with_any_few(walk, &block, volume, tests, 3, end);
-    } else {
-        end = scan_with_any_few(walk, &block, volume, tests, 2, end);
-    }
+    bool has_few = all_eligible && from + 1 == to && bit_count(tests) <= FEW_TESTS;
+    end = has_few ? scan_with_any_few(walk, &block, volume, tests, end)
+                  : scan_in_groups(walk, visit, from, to, end);
     walk->hits->work.boxes_tested += block.count;
     close_list(walk, from, end);
     return true;

@@ -22,42 +22,29 @@ WIDE Wide load_side(Columns columns, unsigned side, size_t vector) {
     return wide_load(columns.first + side * columns.stride + vector * LANES);
 }
 
-// One test, set up for some columns. `terms` is a constant: 3, or 2 for an upright test, whose
-// third product would add nothing.
+// One test, set up for some columns.
 typedef struct {
     Wide normal[3], least;
     const float *corner[3];
-} Cutter;
+} PlaneTest;
 
-WIDE Cutter cutter_of(const Volume *volume, unsigned test, Columns columns, size_t terms) {
-    Cutter cutter = {0};
-    for (size_t term = 0; term < terms; term++) {
-        size_t axis = term + (terms == 2 && term >= volume->zero_axis[test]);
+WIDE PlaneTest plane_test_of(const Volume *volume, unsigned test, Columns columns) {
+    PlaneTest plane = {.least = wide_splat(volume->least[test])};
+    for (size_t axis = 0; axis < 3; axis++) {
         float normal = volume->normal[axis][test];
-        cutter.normal[term] = wide_splat(normal);
-        cutter.corner[term] =
+        plane.normal[axis] = wide_splat(normal);
+        plane.corner[axis] =
             columns.first + (axis + (size_t)(normal >= 0) * MAX_SIDES) * columns.stride;
     }
-    cutter.least = wide_splat(volume->least[test]);
-    return cutter;
+    return plane;
 }
 
-WIDE WideMask cuts_off(const Cutter *cutter, size_t row, size_t terms) {
-    Wide sum = wide_mul(wide_load(cutter->corner[0] + row), cutter->normal[0]);
-    for (size_t term = 1; term < terms; term++) {
-        sum = wide_add(sum, wide_mul(wide_load(cutter->corner[term] + row), cutter->normal[term]));
+WIDE WideMask cuts_off(const PlaneTest *plane, size_t row) {
+    Wide sum = wide_mul(wide_load(plane->corner[0] + row), plane->normal[0]);
+    for (size_t axis = 1; axis < 3; axis++) {
+        sum = wide_add(sum, wide_mul(wide_load(plane->corner[axis] + row), plane->normal[axis]));
     }
-    return wide_less(sum, cutter->least);
-}
-
-WIDE void cut_rows(const Volume *volume, uint32_t tests, size_t terms, Columns columns,
-                   size_t vectors, WideMask *outside) {
-    for (; tests; tests &= tests - 1) {
-        Cutter cutter = cutter_of(volume, lowest_bit(tests), columns, terms);
-        for (size_t v = 0; v < vectors; v++) {
-            outside[v] = mask_or(outside[v], cuts_off(&cutter, v * LANES, terms));
-        }
-    }
+    return wide_less(sum, plane->least);
 }
 
 // A bit for each row that fails one of the tests. `vectors` is a constant, so its loops unroll.
@@ -77,8 +64,12 @@ WIDE uint64_t rows_outside(const Volume *volume, uint32_t tests, Columns columns
             outside[v] = mask_or(outside[v], fails);
         }
     }
-    cut_rows(volume, tests & volume->upright & ~SIDE_TESTS, 2, columns, vectors, outside);
-    cut_rows(volume, tests & ~volume->upright, 3, columns, vectors, outside);
+    for (uint32_t left = tests & ~SIDE_TESTS; left; left &= left - 1) {
+        PlaneTest plane = plane_test_of(volume, lowest_bit(left), columns);
+        for (size_t v = 0; v < vectors; v++) {
+            outside[v] = mask_or(outside[v], cuts_off(&plane, v * LANES));
+        }
+    }
     uint64_t rows = 0;
     for (size_t v = 0; v < vectors; v++) {
         rows |= (uint64_t)mask_bits(outside[v]) << (v * LANES);

@@ -4,7 +4,7 @@
 // it, and what each will read can be fetched ahead of its turn.
 #pragma once
 
-#include "core/spatial/kernel_cube.h"
+#include "core/spatial/kernel_cube_map.h"
 #include "core/spatial/kernel_scan.h"
 
 #include <stddef.h>
@@ -73,7 +73,7 @@ WIDE void prefetch_rows(const Walk *walk, const Visit *visit) {
 }
 
 WIDE bool scan_visit(const Walk *walk, const Visit *visit, SearchMode mode, int volumes) {
-    if (mode == SEARCH_CUBE) {
+    if (mode == SEARCH_CUBE_MAP) {
         return scan_leaf_into_faces(walk, visit);
     }
     if (mode == SEARCH_UNION) {
@@ -119,11 +119,12 @@ WIDE bool walk_tree(const Walk *walk, SearchMode mode, int volumes) {
 }
 
 // The common cases are compiled with their mode and their single volume as constants.
-WIDE bool search_index(const Index *index, const Search *search, Hits *hits, Memory *memory) {
+WIDE_TARGET static bool search_index(const Index *index, const Search *search, Hits *hits,
+                                     Memory *memory) {
     const Walk walk = {index, search, hits, memory,
                        search->wants_keys ? COLUMN_KEYS : COLUMN_SLOTS};
-    if (search->mode == SEARCH_CUBE) {
-        return walk_tree(&walk, SEARCH_CUBE, 1);
+    if (search->mode == SEARCH_CUBE_MAP) {
+        return walk_tree(&walk, SEARCH_CUBE_MAP, 1);
     }
     if (search->volume_count == 1) {
         return walk_tree(&walk, SEARCH_UNION, 1);

@@ -12,9 +12,8 @@ void cull_search_begin(Search *search, SearchMode mode, uint32_t layers) {
 
 Volume *cull_search_add_box(Search *search, const Aabb *box) {
     static const Volume sides = {{{1, 0, 0, -1, 0, 0}, {0, 1, 0, 0, -1, 0}, {0, 0, 1, 0, 0, -1}},
-                                 .zero_axis = {1, 2, 0, 1, 2, 0},
-                                 .upright = SIDE_TESTS,
                                  .next_test = SIDES};
+    ASSERT(search->volume_count < MAX_VOLUMES);
     Volume *volume = &search->volumes[search->volume_count++];
     *volume = sides;
     for (int side = 0; side < SIDES; side++) {
@@ -35,21 +34,10 @@ void cull_volume_cut(Volume *volume, const Plane *planes, int count) {
         volume->tests |= 1U << test;
         for (int axis = 0; axis < 3; axis++) {
             volume->normal[axis][test] = (float)planes[i].normal.at[axis];
-            if (volume->normal[axis][test] == 0) {
-                volume->upright |= 1U << test;
-                volume->zero_axis[test] = (uint8_t)axis;
-            }
         }
         double least = clamped(-planes[i].offset, -4 * FAR_AWAY, 4 * MAX_COORDINATE);
         volume->least[test] = padded_down(least - UNDERFLOW_MARGIN);
     }
-}
-
-Volume *cull_search_add_frustum(Search *search, const Frustum *frustum) {
-    Volume *volume = cull_search_add_box(search, &frustum->bounds);
-    cull_volume_cut(volume, frustum->planes, frustum->plane_count);
-    volume->planes_suffice = true;
-    return volume;
 }
 
 // A segment meets a box unless a world axis, or one crossed with the segment, parts them. So a
@@ -69,8 +57,8 @@ Volume *cull_search_add_ray(Search *search, const Ray *ray, double length) {
     return volume;
 }
 
-Volume *cull_search_add_cube(Search *search, Vec3 center, double near_depth, double far_depth,
-                             double slope) {
+Volume *cull_search_add_cube_map(Search *search, Vec3 center, double near_depth, double far_depth,
+                                 double slope) {
     Aabb point = aabb_around(center, vec3_splat(UNDERFLOW_MARGIN));
     search->faces = (CubeFaces){float_box_padded(&point), padded_down(near_depth),
                                 padded_up(far_depth), padded_down(smaller(1 / slope, 1e30))};

@@ -15,11 +15,8 @@ enum { MAX_VOLUMES = MAX_FRUSTUMS, MAX_VOLUME_PLANES = 25, CUBE_FACES = 6 };
 typedef struct {
     float normal[3][32];
     float least[32];
-    uint8_t zero_axis[32]; // for those in `upright`
     uint32_t tests;
-    uint32_t upright; // the tests whose normal has a zero, as have most of a level camera's
     int next_test;
-    bool planes_suffice; // a point inside the planes is inside the box too
 } Volume;
 
 // The six pyramids round an omni light, every value rounded so that they grow.
@@ -30,9 +27,9 @@ typedef struct {
 } CubeFaces;
 
 typedef enum {
-    SEARCH_UNION, // one list of what any volume holds
-    SEARCH_EACH,  // a list for each volume
-    SEARCH_CUBE,  // of what one volume holds, a list for each of `faces`
+    SEARCH_UNION,    // one list of what any volume holds
+    SEARCH_EACH,     // a list for each volume
+    SEARCH_CUBE_MAP, // of what one volume holds, a list for each of `faces`
 } SearchMode;
 
 typedef struct {
@@ -55,7 +52,7 @@ typedef struct {
 } Hits;
 
 static inline int search_list_count(const Search *search) {
-    if (search->mode == SEARCH_CUBE) {
+    if (search->mode == SEARCH_CUBE_MAP) {
         return CUBE_FACES;
     }
     return search->mode == SEARCH_EACH ? search->volume_count : 1;
@@ -65,12 +62,11 @@ void cull_search_begin(Search *search, SearchMode mode, uint32_t layers);
 
 // Each adds a volume and returns it, to be cut further.
 Volume *cull_search_add_box(Search *search, const Aabb *box);
-Volume *cull_search_add_frustum(Search *search, const Frustum *frustum);
 Volume *cull_search_add_ray(Search *search, const Ray *ray, double length);
 
 // Adds the cube round an omni light's faces. `slope` is tan(fov / 2).
-Volume *cull_search_add_cube(Search *search, Vec3 center, double near_depth, double far_depth,
-                             double slope);
+Volume *cull_search_add_cube_map(Search *search, Vec3 center, double near_depth, double far_depth,
+                                 double slope);
 
 // Planes past the volume's capacity are left out, which can only keep more.
 void cull_volume_cut(Volume *volume, const Plane *planes, int count);

@@ -30,11 +30,11 @@ bool cull_tree_reserve(Index *index, uint32_t leaves) {
            ARRAY_RESERVE(index->memory, &index->leaves, index->leaves.count + leaves);
 }
 
-Branch cull_tree_new_node(Index *index, Cell cell) {
+Branch cull_tree_new_node(Index *index, Cube cube) {
     Branch branch = index->free_node ? index->free_node - 1 : (Branch)index->nodes.count++;
     Node *node = &index->nodes.at[branch];
     index->free_node = index->free_node ? node->link.parent : 0;
-    *node = (Node){.cell = cell};
+    *node = (Node){.cube = cube};
     for (int lane = 0; lane < OCTANTS; lane++) {
         set_lane(node, lane, &EXTENT_EMPTY);
     }
@@ -104,7 +104,7 @@ void cull_tree_attach(Index *index, Link link, Branch branch) {
         Leaf *leaf = leaf_at(index, branch);
         bool fills_parent = link.parent == 0 || link.lane == RESIDENTS;
         leaf->link = link;
-        leaf->cell = fills_parent ? parent->cell : cell_octant(&parent->cell, link.lane);
+        leaf->cube = fills_parent ? parent->cube : cube_octant(&parent->cube, link.lane);
     } else if (branch != NO_BRANCH) {
         index->nodes.at[branch].link = link;
     }
@@ -117,6 +117,7 @@ static Extent row_extent(const FloatBox *box, uint32_t layers) {
 
 void cull_tree_append(Index *index, Branch leaf, const Row *row) {
     Block *block = &leaf_at(index, leaf)->block;
+    ASSERT(block->count < block->capacity);
     index->places.at[row->slot] = (Place){leaf & ~LEAF_BIT, block->count};
     block_set_row(block, block->count++, row);
 }

@@ -13,14 +13,14 @@ static inline Leaf *leaf_at(const Index *index, Branch branch) {
     return &index->leaves.at[branch & ~LEAF_BIT];
 }
 
-static inline int lane_for(const Cell *cell, const Footprint *footprint) {
-    return level_fits(cell->level - 1, footprint) ? cell_octant_of(cell, footprint->at) : RESIDENTS;
+static inline int lane_for(const Cube *cube, const Footprint *footprint) {
+    return level_fits(cube->level - 1, footprint) ? cube_octant_of(cube, footprint->at) : RESIDENTS;
 }
 
 // Makes sure that the pools can give one node and `leaves` leaves. Pointers into them go stale.
 bool cull_tree_reserve(Index *index, uint32_t leaves);
 
-Branch cull_tree_new_node(Index *index, Cell cell);
+Branch cull_tree_new_node(Index *index, Cube cube);
 Branch cull_tree_new_leaf(Index *index, Block block);
 
 // Returns one node, or a leaf with its block, to the pool.

@@ -1,0 +1,71 @@
+// What the binding does alike for scenes and batches of instances: runs, rays and bulk moves.
+#pragma once
+
+#include "binding/support/continuation.h"
+
+// `source` is the userdata's absolute index. None of these runs Lua code.
+typedef struct {
+    const Type *type;
+    void (*push_item)(lua_State *L, int source, uint32_t slot);
+    bool (*push_is_visible)(lua_State *L, int source, uint32_t slot); // false if it has none
+
+    // The slot of something that can move, named by a Lua value.
+    uint32_t (*read_mover)(int source, Argument item);
+    // The same, in place, for the values of a Buffer.
+    void (*find_movers)(int source, Argument items, IdList *keys);
+} SourceType;
+
+// The start of an object that can be culled: its collection, and the working memory of its calls.
+typedef struct {
+    Owner owner;
+    Collection *collection;
+    Context context;
+    Moves moves;
+} LuaSource;
+
+static inline void source_open(LuaSource *source, Collection *collection) {
+    source->collection = collection;
+    source->context.memory = &source->owner.memory;
+}
+
+static inline void source_free_working_memory(LuaSource *source) {
+    cull_context_free(&source->context);
+    moves_free(&source->moves, &source->owner.memory);
+}
+
+// run.c
+
+// A request on its way to a result. The numbers are indices on the stack, or 0 for none.
+typedef struct {
+    Call call;
+    const SourceType *kind;
+    int source, filter, light;
+    int frustums; // the first of them
+    Request request;
+} QueryCall;
+
+// All but the request, for the object at index 1. `size` is that of the struct that it begins.
+static inline void begin_query(QueryCall *query, const SourceType *kind,
+                               int (*finish)(lua_State *, Call *), size_t size) {
+    ASSERT(size <= MAX_CALL_BYTES);
+    query->call = (Call){finish, size};
+    query->kind = kind;
+    query->source = 1;
+    query->filter = query->light = query->frustums = 0;
+}
+
+// Runs the request and serves its callbacks, then finishes the call with the result in the source's
+// context. If there can be callbacks, a continuation must have been reserved.
+int cull_run_query(lua_State *L, QueryCall *query);
+
+// rays.c
+
+int cull_raycast(lua_State *L, const SourceType *kind);
+int cull_raycast_all(lua_State *L, const SourceType *kind);
+
+// bulk.c
+
+// Checks the arguments of a bulk move, and leaves them in the `moves` of the object that it
+// returns.
+void *cull_read_moves(lua_State *L, const SourceType *kind, const char *items_name,
+                      uint32_t numbers_each);

@@ -1,0 +1,113 @@
+#include "core/frame/shadow_history.h"
+
+#include "core/store/object.h"
+
+void cull_shadow_plan(ShadowPlan *plan, const Frustum *camera, const ShadowHistory *history) {
+    const Light *light = &plan->light;
+    plan->count = cull_light_pass_count(light);
+    if (light->kind != LIGHT_DIRECTIONAL) {
+        cull_light_cameras(light, plan->cameras);
+        return;
+    }
+    for (int i = 0; i < plan->count; i++) {
+        plan->slices[i] = cull_cascade_slice(light, camera, i);
+        plan->cameras[i] =
+            cull_cascade_fit(light, camera, plan->slices[i], history->cameras[i].lens.right);
+    }
+}
+
+static Span depths_of(const Scene *scene, const IdList *casters, const Pose *pose) {
+    Span depths = {0, 0};
+    Vec3 slant = vec3_abs(pose->forward);
+    for (size_t i = 0; i < casters->count; i++) {
+        PREFETCH(&scene->objects.at[id_ahead(*casters, i)]);
+        Aabb bounds = object_bounds(scene, casters->at[i]);
+        if (aabb_is_finite(&bounds)) {
+            Vec3 half = vec3_scale(vec3_sub(bounds.max, bounds.min), 0.5);
+            double middle =
+                vec3_dot(vec3_sub(vec3_add(bounds.min, half), pose->position), pose->forward);
+            double reach = vec3_dot(half, slant);
+            depths =
+                (Span){smaller(depths.low, middle - reach), larger(depths.high, middle + reach)};
+        }
+    }
+    return depths;
+}
+
+// A stamp is the low half of an epoch. An old one that wraps into the window only costs a redraw.
+static bool any_stamped_since(const Scene *scene, const IdList *casters, uint64_t epoch) {
+    uint64_t window = scene->epoch - epoch;
+    for (size_t i = 0; scene->stamped_epoch > epoch && i < casters->count; i++) {
+        if ((uint32_t)(scene->objects.at[casters->at[i]].stamp - epoch - 1) < window) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// An edit elsewhere in the index can reorder a list without changing what is in it.
+static bool same_slots(IdList *marks, const IdList *now, const IdList *before) {
+    bool same = now->count == before->count;
+    if (!same || !now->count || memcmp(now->at, before->at, now->count * sizeof *now->at) == 0) {
+        return same;
+    }
+    for (size_t i = 0; i < now->count; i++) {
+        marks->at[now->at[i]] = 1;
+    }
+    for (size_t i = 0; same && i < before->count; i++) {
+        same = before->at[i] < marks->capacity && marks->at[before->at[i]];
+    }
+    for (size_t i = 0; i < now->count; i++) {
+        marks->at[now->at[i]] = 0;
+    }
+    return same;
+}
+
+static void record_pass(ShadowHistory *history, const ShadowPlan *plan, int pass,
+                        const Scene *scene, Context *context, ShadowChanges *changes) {
+    const IdList *casters = &context->hits.lists[pass];
+    const Camera *camera = &plan->cameras[pass];
+    IdList *remembered = &history->casters[pass];
+    bool is_new = pass >= history->count;
+    Camera *before = &history->cameras[pass];
+    if (is_new || !camera_identical(camera, before)) {
+        changes->poses |= (unsigned)(is_new || !pose_equal(&camera->pose, &before->pose)) << pass;
+        changes->lenses |= (unsigned)(is_new || !lens_equal(&camera->lens, &before->lens)) << pass;
+        *before = *camera;
+    }
+    changes->casters |= (unsigned)(is_new || !same_slots(&context->marks, casters, remembered) ||
+                                   any_stamped_since(scene, casters, history->epoch))
+                        << pass;
+    copy_ids_into(remembered, casters);
+}
+
+bool cull_shadow_commit(ShadowHistory *history, ShadowPlan *plan, const Scene *scene,
+                        Context *context, uint64_t epoch, ShadowChanges *changes) {
+    bool has_room =
+        ARRAY_RESERVE(context->memory, &context->marks, scene->collection.generations.count);
+    for (int pass = 0; has_room && pass < plan->count; pass++) {
+        has_room = ARRAY_RESERVE(history->memory, &history->casters[pass],
+                                 context->hits.lists[pass].count);
+    }
+    if (!has_room) {
+        return false;
+    }
+    *changes = (ShadowChanges){0};
+    for (int pass = 0; pass < plan->count; pass++) {
+        Camera *camera = &plan->cameras[pass];
+        if (plan->light.kind == LIGHT_DIRECTIONAL) {
+            cull_cascade_close(camera, depths_of(scene, &context->hits.lists[pass], &camera->pose));
+        }
+        record_pass(history, plan, pass, scene, context, changes);
+    }
+    history->count = plan->count;
+    history->epoch = epoch;
+    return true;
+}
+
+void cull_shadow_history_free(ShadowHistory *history) {
+    for (int i = 0; i < MAX_PASSES; i++) {
+        ARRAY_FREE(history->memory, &history->casters[i]);
+    }
+    history->count = 0;
+}

@@ -1,0 +1,32 @@
+// What a light's passes were in its previous cull, and so whether they have changed.
+//
+// Each shadow cull ends an epoch, and an edit stamps its object with the current one. So an edit
+// costs one store, however many lights there are.
+#pragma once
+
+#include "core/pipeline/pipeline.h"
+#include "core/store/scene.h"
+
+// A light's previous cull.
+typedef struct {
+    Memory *memory;
+    int count; // of the passes that are known
+    Camera cameras[MAX_PASSES];
+    IdList casters[MAX_PASSES];
+    uint64_t epoch;
+} ShadowHistory;
+
+// A bit for each pass.
+typedef struct {
+    unsigned poses, lenses, casters;
+} ShadowChanges;
+
+// Fills in a plan that has its light. A directional one needs a camera fit for cull_cascade_slice.
+void cull_shadow_plan(ShadowPlan *plan, const Frustum *camera, const ShadowHistory *history);
+
+// Closes the cascades round the context's lists, and moves all of it into the history. `epoch` is
+// the one that ended as the run began.
+bool cull_shadow_commit(ShadowHistory *history, ShadowPlan *plan, const Scene *scene,
+                        Context *context, uint64_t epoch, ShadowChanges *changes);
+
+void cull_shadow_history_free(ShadowHistory *history);

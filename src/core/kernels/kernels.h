@@ -1,0 +1,22 @@
+// The vector code of the folders below, compiled once for each instruction set. Every set gives
+// the same results, in the same order.
+#pragma once
+
+#include "core/lod/lod.h"
+#include "core/spatial/index.h"
+
+typedef struct {
+    bool (*search)(const Index *index, const Search *search, Hits *hits, Memory *memory);
+    void (*judge_lods)(const LodRules *rules, LodColumns *columns);
+} Kernels;
+
+extern const Kernels CULL_KERNELS_SCALAR, CULL_KERNELS_SSE2, CULL_KERNELS_AVX2, CULL_KERNELS_AVX512,
+    CULL_KERNELS_NEON;
+
+// Replaces the lists, growing them from `memory`.
+bool cull_index_search(const Index *index, const Search *search, Hits *hits, Memory *memory);
+
+// What a search would say of one box, by the same arithmetic: a bit for each volume or face.
+uint32_t cull_search_probe(const Search *search, const FloatBox *box);
+
+void cull_lod_judge(Simd simd, const LodRules *rules, LodColumns *columns);

@@ -1,0 +1,9 @@
+#include "core/kernels/kernels.h"
+
+#ifdef CULL_NEON
+#include "core/base/wide_neon.h"
+#include "core/lod/kernel_lod.h"
+#include "core/spatial/kernel_walk.h"
+
+const Kernels CULL_KERNELS_NEON = {search_index, judge_lod_columns};
+#endif

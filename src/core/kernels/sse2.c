@@ -1,0 +1,9 @@
+#include "core/kernels/kernels.h"
+
+#ifdef CULL_X86
+#include "core/base/wide_sse2.h"
+#include "core/lod/kernel_lod.h"
+#include "core/spatial/kernel_walk.h"
+
+const Kernels CULL_KERNELS_SSE2 = {search_index, judge_lod_columns};
+#endif

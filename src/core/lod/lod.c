@@ -1,0 +1,73 @@
+#include "core/lod/lod.h"
+
+#include "core/base/sort.h"
+
+static bool lod_equal(const Lod *a, const Lod *b) {
+    bool equal = a->max_distance == b->max_distance && a->threshold_count == b->threshold_count;
+    for (int i = 0; equal && i < a->threshold_count; i++) {
+        equal = a->thresholds[i] == b->thresholds[i];
+    }
+    return equal;
+}
+
+static uint32_t *recent_entry(LodTable *table, const Lod *lod) {
+    const uint64_t golden = UINT64_C(0x9E3779B97F4A7C15);
+    uint64_t hash = rank_of_number(lod->max_distance) * golden;
+    for (int i = 0; i < lod->threshold_count; i++) {
+        hash = (hash >> 32 ^ rank_of_number(lod->thresholds[i])) * golden;
+    }
+    return &table->recent[hash / (UINT64_MAX / RECENT_LODS + 1)];
+}
+
+static void store(LodTable *table, uint32_t id, const Lod *lod) {
+    float *row = table->rows.at + (size_t)id * LOD_FLOATS;
+    table->shared.at[id] = (SharedLod){.lod = *lod};
+    row[LOD_MAX_DISTANCE] = (float)lod->max_distance;
+    for (int i = 0; i < MAX_LEVELS; i++) {
+        float start = i < lod->threshold_count ? (float)lod->thresholds[i] : INFINITY;
+        row[LOD_THRESHOLDS + i] = start == 0 ? -1 : start * (1 - 0x1p-24F); // the float below
+    }
+}
+
+bool cull_lod_table_reserve(LodTable *table, Memory *memory) {
+    size_t count = table->shared.count + 2;
+    if (!ARRAY_RESERVE(memory, &table->shared, count) ||
+        !ARRAY_RESERVE(memory, &table->rows, count * LOD_FLOATS)) {
+        return false;
+    }
+    if (table->shared.count == 0) {
+        store(table, (uint32_t)table->shared.count++, &LOD_NONE);
+    }
+    return true;
+}
+
+uint32_t cull_lod_table_acquire(LodTable *table, const Lod *lod) {
+    if (lod_is_none(lod)) {
+        return 0;
+    }
+    ASSERT(table->shared.count < table->shared.capacity);
+    uint32_t *recent = recent_entry(table, lod);
+    if (!table->shared.at[*recent].users || !lod_equal(&table->shared.at[*recent].lod, lod)) {
+        *recent = table->first_free ? table->first_free : (uint32_t)table->shared.count++;
+        table->first_free = table->shared.at[*recent].next_free;
+        store(table, *recent, lod);
+    }
+    table->shared.at[*recent].users++;
+    table->user_count++;
+    return *recent;
+}
+
+void cull_lod_table_release(LodTable *table, uint32_t id) {
+    ASSERT(!id || table->shared.at[id].users > 0);
+    table->user_count -= id != 0;
+    if (id && --table->shared.at[id].users == 0) {
+        table->shared.at[id].next_free = table->first_free;
+        table->first_free = id;
+    }
+}
+
+void cull_lod_table_free(LodTable *table, Memory *memory) {
+    ARRAY_FREE(memory, &table->shared);
+    ARRAY_FREE(memory, &table->rows);
+    *table = (LodTable){0};
+}

@@ -1,0 +1,68 @@
+// Levels of detail: the thresholds at which an object changes level, and the distance at which it
+// goes.
+#pragma once
+
+#include "core/base/array.h"
+
+#include <math.h>
+
+enum { MAX_THRESHOLDS = 15, MAX_LEVELS = MAX_THRESHOLDS + 1, RECENT_LODS = 64 };
+
+typedef struct {
+    double max_distance;
+    int threshold_count;
+    double thresholds[MAX_THRESHOLDS]; // ascending
+} Lod;
+
+#define LOD_NONE ((Lod){.max_distance = INFINITY})
+
+static inline bool lod_is_none(const Lod *lod) {
+    return lod->threshold_count == 0 && isinf(lod->max_distance);
+}
+
+// A Lod as the kernel reads it. A level starts above its threshold, and the last one is infinite.
+enum { LOD_MAX_DISTANCE, LOD_THRESHOLDS, LOD_FLOATS = LOD_THRESHOLDS + MAX_LEVELS };
+
+typedef struct {
+    Lod lod;
+    uint32_t users, next_free;
+} SharedLod;
+
+// Thousands of objects have the same few Lods, and sharing them keeps those in the cache.
+// Id 0 is LOD_NONE.
+typedef struct {
+    ARRAY(SharedLod) shared;
+    ARRAY(float) rows; // LOD_FLOATS for each
+    uint32_t first_free, user_count;
+    uint32_t recent[RECENT_LODS]; // by hash; a miss only costs a second copy
+} LodTable;
+
+// Makes sure that the next acquisition succeeds.
+bool cull_lod_table_reserve(LodTable *table, Memory *memory);
+
+uint32_t cull_lod_table_acquire(LodTable *table, const Lod *lod);
+void cull_lod_table_release(LodTable *table, uint32_t id);
+void cull_lod_table_free(LodTable *table, Memory *memory);
+
+// What the kernel judges by.
+typedef struct {
+    const float *rows;
+    float height_base, height_slope; // of the picture, at a distance
+    float max_distance, min_screen_size;
+    float lod_scale;
+    float held_share; // of a threshold, down to which its level is held
+} LodRules;
+
+enum { LOD_COLUMN_ROWS = 64 };
+
+// Some objects on their way through the kernel. It reads whole vectors, so the rows past `count`
+// must be valid too.
+typedef struct {
+    float distances[LOD_COLUMN_ROWS], diameters[LOD_COLUMN_ROWS];
+    float previous_levels[LOD_COLUMN_ROWS]; // 0 for an object that was not in the result
+    uint32_t rows[LOD_COLUMN_ROWS];         // where its Lod starts in the table's rows
+    size_t count;
+
+    float screen_sizes[LOD_COLUMN_ROWS], levels[LOD_COLUMN_ROWS];
+    uint64_t out_of_range, too_small; // a bit for each object
+} LodColumns;

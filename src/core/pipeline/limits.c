@@ -1,0 +1,86 @@
+// Distance and size limits, and levels of detail. This gathers the objects into columns for the
+// kernel, which judges them, and keeps those that pass.
+#include "core/kernels/kernels.h"
+#include "core/pipeline/stage.h"
+
+static LodRules lod_rules_of(const Request *request) {
+    const Query *query = &request->query;
+    return (LodRules){
+        .rows = request->source->lod_table.rows.at,
+        .height_base = (float)request->viewpoint.height.base,
+        .height_slope = (float)request->viewpoint.height.slope,
+        .max_distance = (float)query->max_distance,
+        .min_screen_size = (float)query->min_screen_size,
+        .lod_scale = (float)query->lod_scale,
+        .held_share = (float)(1 - query->hysteresis),
+    };
+}
+
+// From `first` on, as many as fit. A distance is rounded only once it is known, so it is as good
+// far from the origin as near it, and one within a limit stays within it.
+static void gather(const Request *request, IdList slots, size_t first, LodColumns *columns) {
+    const Collection *source = request->source;
+    const BoundingSphere *spheres = source->spheres.at;
+    const Viewpoint from = request->viewpoint;
+    const ItemStates previous = request->previous ? *request->previous : (ItemStates){0};
+    size_t count = slots.count - first < LOD_COLUMN_ROWS ? slots.count - first : LOD_COLUMN_ROWS;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = slots.at[first + i];
+        PREFETCH(&spheres[id_ahead(slots, first + i)]);
+        columns->distances[i] = (float)distance_of(&from, source, slot, spheres[slot].center);
+        columns->diameters[i] = spheres[slot].diameter;
+        columns->rows[i] = spheres[slot].lod * LOD_FLOATS;
+        columns->previous_levels[i] = slot < previous.capacity ? (float)previous.at[slot].level : 0;
+    }
+    columns->count = count;
+}
+
+static Detail detail_at(const LodColumns *columns, size_t i) {
+    return (Detail){.distance = columns->distances[i],
+                    .screen_size = columns->screen_sizes[i],
+                    .level = (uint8_t)columns->levels[i]};
+}
+
+Detail cull_detail_of(const Run *run, uint32_t slot) {
+    LodRules rules = lod_rules_of(run->request);
+    LodColumns columns;
+    gather(run->request, (IdList){&slot, 1, 1}, 0, &columns);
+    cull_lod_judge(SIMD_SCALAR, &rules, &columns);
+    return detail_at(&columns, 0);
+}
+
+static bool apply_limits(const Run *run, int list) {
+    const Request *request = run->request;
+    Context *context = run->context;
+    ASSERT(request->source->has_spheres);
+    context->has_details = true;
+    if (!context_reserve(context, list, context->hits.lists[list].count)) {
+        return false;
+    }
+    const LodRules rules = lod_rules_of(request);
+    const IdList slots = context->hits.lists[list];
+    Detail *details = context->details[list].at;
+    LodColumns columns = {0};
+    size_t kept = 0;
+    for (size_t first = 0; first < slots.count; first += columns.count) {
+        gather(request, slots, first, &columns);
+        cull_lod_judge(request->source->index.simd, &rules, &columns);
+        uint64_t passed = ~(columns.out_of_range | columns.too_small);
+        for (size_t i = 0, count = columns.count; i < count; i++, passed >>= 1) {
+            slots.at[kept] = slots.at[first + i];
+            details[kept] = detail_at(&columns, i);
+            kept += passed & 1;
+        }
+    }
+    if (kept < slots.count) {
+        context->reason = columns.out_of_range & 1 ? REASON_DISTANCE : REASON_SCREEN_SIZE;
+    }
+    context->hits.lists[list].count = kept;
+    return true;
+}
+
+static bool needs_limits(const Run *run) {
+    return run->request->has_limits;
+}
+
+const Stage CULL_LIMITS_STAGE = {.is_needed = needs_limits, .apply = apply_limits};

@@ -1,0 +1,61 @@
+// Puts each list in the order that was asked for.
+#include "core/pipeline/stage.h"
+
+// A light's passes are sorted from the light, or along a sun's direction.
+static Viewpoint viewpoint_of_list(const Request *request, int list) {
+    if (request->kind != REQUEST_SHADOW) {
+        return request->viewpoint;
+    }
+    const Pose *pose = &request->shadow.cameras[list].pose;
+    bool is_sun = request->shadow.light.kind == LIGHT_DIRECTIONAL;
+    return (Viewpoint){.measure = is_sun ? MEASURE_DEPTH : MEASURE_CENTER,
+                       .eye = pose->position,
+                       .axis = pose->forward};
+}
+
+static uint64_t rank_of(const Run *run, const Viewpoint *from, uint32_t slot) {
+    const Collection *source = run->request->source;
+    Sort sort = run->request->query.sort;
+    if (sort == SORT_KEY || sort == SORT_SLOT) {
+        return sort == SORT_KEY ? rank_of_integer(rules_of(run->scene, slot)->sort_key) : slot;
+    }
+    uint64_t rank =
+        rank_of_number(distance_of(from, source, slot, collection_sphere(source, slot).center));
+    return sort == SORT_FAR ? ~rank : rank;
+}
+
+static bool needs_sort(const Run *run) {
+    return run->request->query.sort != SORT_NONE;
+}
+
+// The ranking's ids are places in the list, so that the details can follow their objects.
+static bool sort_list(const Run *run, int list) {
+    Context *context = run->context;
+    const IdList slots = context->hits.lists[list];
+    const Viewpoint from = viewpoint_of_list(run->request, list);
+    const size_t detail_count = context->has_details ? slots.count : 0;
+    if (!cull_ranking_resize(&context->ranking, context->memory, slots.count) ||
+        !ARRAY_RESERVE(context->memory, &context->spare_details, detail_count)) {
+        return false;
+    }
+    Ranked *ranked = context->ranking.at;
+    for (uint32_t i = 0; i < slots.count; i++) {
+        ranked[i] = (Ranked){rank_of(run, &from, slots.at[i]), i};
+    }
+    cull_ranking_sort(&context->ranking);
+    for (size_t i = 0; i < slots.count; i++) {
+        ranked[i].rank = slots.at[ranked[i].id];
+    }
+    for (size_t i = 0; i < slots.count; i++) {
+        slots.at[i] = (uint32_t)ranked[i].rank;
+    }
+    for (size_t i = 0; i < detail_count; i++) {
+        context->spare_details.at[i] = context->details[list].at[ranked[i].id];
+    }
+    for (size_t i = 0; i < detail_count; i++) {
+        context->details[list].at[i] = context->spare_details.at[i];
+    }
+    return true;
+}
+
+const Stage CULL_SORT_STAGE = {.is_needed = needs_sort, .apply = sort_list};

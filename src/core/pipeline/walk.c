@@ -1,0 +1,127 @@
+// The first stage: turns a request into a search, and fills the lists with what the index finds.
+#include "core/kernels/kernels.h"
+#include "core/pipeline/stage.h"
+#include "core/shadow/receiver_hull.h"
+
+// No object farther than this is kept. An explanation must reach the stage that says so.
+static double reach_of(const Request *request) {
+    if (!request->has_limits || request->only != NO_ID) {
+        return INFINITY;
+    }
+    const Collection *source = request->source;
+    const float *common = source->lod_table.rows.at + (size_t)source->common_lod * LOD_FLOATS;
+    return smaller(request->query.max_distance, common[LOD_MAX_DISTANCE]) * (1 + 1e-6);
+}
+
+// The point to which a distance is measured is in the object's box, so that box must come within
+// reach: inside the cube round the eye, and short of a far plane there.
+static Volume *add_frustum(Search *search, const Request *request, const Frustum *frustum) {
+    double reach = reach_of(request);
+    Aabb bounds = frustum->bounds;
+    Vec3 eye = request->viewpoint.eye;
+    if (isfinite(reach)) {
+        reach += 4 * DBL_EPSILON * vec3_manhattan(eye);
+        bounds.min = vec3_max(bounds.min, vec3_min(vec3_sub(eye, vec3_splat(reach)), bounds.max));
+        bounds.max = vec3_min(bounds.max, vec3_max(vec3_add(eye, vec3_splat(reach)), bounds.min));
+    }
+    Volume *volume = cull_search_add_box(search, &bounds);
+    cull_volume_cut(volume, frustum->planes, frustum->plane_count);
+    if (isfinite(reach) && frustum->is_camera) {
+        Plane limit = plane_through(vec3_along(eye, frustum->forward, reach),
+                                    vec3_scale(frustum->forward, -1));
+        cull_volume_cut(volume, &limit, 1);
+    }
+    return volume;
+}
+
+static void add_pass(Search *search, const Request *request, int pass) {
+    const ShadowPlan *plan = &request->shadow;
+    const Light *light = &plan->light;
+    const Lens *lens = &plan->cameras[pass].lens;
+    Volume *volume = light->kind == LIGHT_OMNI
+                         ? cull_search_add_cube_map(search, light->position, lens->near_depth,
+                                                    lens->far_depth, lens->right)
+                         : add_frustum(search, request, request->frustums.at[pass]);
+    if (request->receivers) {
+        Hull hull;
+        if (light->kind == LIGHT_DIRECTIONAL) {
+            cull_hull_of_slice(&hull, light, request->receivers, plan->slices[pass],
+                               &plan->cameras[pass]);
+        } else {
+            cull_hull_of_frustum(&hull, light, request->receivers);
+        }
+        cull_volume_cut(volume, hull.planes, hull.count);
+    }
+}
+
+void cull_plan_search(const Request *request, Search *search) {
+    cull_search_begin(search, SEARCH_UNION, request->query.layers);
+    if (request->kind == REQUEST_CAMERA) {
+        for (int i = 0; i < request->frustums.count; i++) {
+            add_frustum(search, request, request->frustums.at[i]);
+        }
+    } else if (request->kind == REQUEST_SHADOW) {
+        bool is_omni = request->shadow.light.kind == LIGHT_OMNI;
+        search->mode = is_omni ? SEARCH_CUBE_MAP : SEARCH_EACH;
+        for (int pass = 0; pass < (is_omni ? 1 : request->frustums.count); pass++) {
+            add_pass(search, request, pass);
+        }
+    } else if (request->kind == REQUEST_RAY) {
+        cull_search_add_ray(search, &request->ray, request->query.max_distance);
+    } else {
+        Aabb box = request->kind == REQUEST_BOX ? request->box : sphere_bounds(&request->sphere);
+        cull_search_add_box(search, &box);
+    }
+}
+
+unsigned cull_frustums_found(const Run *run, uint32_t slot) {
+    Aabb bounds = collection_bounds(run->request->source, slot);
+    FloatBox box = float_box_padded(&bounds);
+    return aabb_is_empty(&bounds) ? 0 : cull_search_probe(run->search, &box);
+}
+
+bool cull_append(const Run *run, int list, uint32_t slot) {
+    Context *context = run->context;
+    IdList *ids = &context->hits.lists[list];
+    if (!context_reserve(context, list, ids->count + 1)) {
+        return false;
+    }
+    if (context->has_details) {
+        context->details[list].at[ids->count] = cull_detail_of(run, slot);
+    }
+    ids->at[ids->count++] = context->has_keys ? run->scene->keys.at[slot] : slot;
+    return true;
+}
+
+// Lists an item of a scene where the index would have. One that is not culled has its own stage.
+static bool walk_to(const Run *run, uint32_t slot) {
+    const Request *request = run->request;
+    Context *context = run->context;
+    bool is_unculled = request_is_cull(request) && scene_flag(run->scene, slot, OBJECT_UNCULLED);
+    unsigned found = is_unculled ? 0 : cull_frustums_found(run, slot);
+    for (int list = 0; list < request_list_count(request); list++) {
+        Reason reason = cull_masks_rule(run, list, slot);
+        context->reason = reason == REASON_VISIBLE ? REASON_FRUSTUM : reason;
+        if (reason == REASON_VISIBLE && (found & frustums_of_list(request, list)) &&
+            !cull_append(run, list, slot)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Items with overrides are hidden in the index, so that the kernels never branch on a rule.
+bool cull_walk(const Run *run) {
+    const Request *request = run->request;
+    Context *context = run->context;
+    if (request->only != NO_ID) {
+        context->hits.lists[0].count = 0;
+        return walk_to(run, request->only);
+    }
+    bool walked =
+        cull_index_search(&request->source->index, run->search, &context->hits, context->memory);
+    for (size_t i = 0; walked && run->scene && i < run->scene->overrides.count; i++) {
+        walked = walk_to(run, run->scene->overrides.at[i]);
+    }
+    return walked;
+}

@@ -1,0 +1,173 @@
+#include "core/store/instances.h"
+
+// The bounds are those of the float32 record, since that is what gets drawn.
+static PlacedShape shape_of(const Collection *collection, uint32_t slot) {
+    const Instances *instances = (const Instances *)collection;
+    const float *record = record_of(instances, slot);
+    PlacedShape shape = {instances->geometries.at[instances->traits.at[slot].geometry],
+                         MAT4_IDENTITY, instances->margin};
+    for (size_t column = 0; column < 4; column++) {
+        mat4_set_column(&shape.transform, (int)column, vec3_from_floats(record + 4 * column));
+    }
+    if (instances->has_batch) {
+        shape.transform = cull_mat4_multiply(&instances->batch, &shape.transform);
+    }
+    return shape;
+}
+
+static Aabb bounds_of(const Collection *collection, uint32_t slot) {
+    PlacedShape shape = shape_of(collection, slot);
+    return cull_shape_bounds(&shape);
+}
+
+static BoundingSphere sphere_of(const Collection *collection, uint32_t slot) {
+    PlacedShape shape = shape_of(collection, slot);
+    return cull_bounding_sphere(&shape, collection->common_lod);
+}
+
+void cull_instances_init(Instances *instances, Memory *memory, Simd simd) {
+    static const CollectionKind kind = {shape_of, bounds_of, .sphere = sphere_of};
+    *instances = (Instances){.batch = MAT4_IDENTITY, .version = 1};
+    cull_collection_init(&instances->collection, &kind, memory, simd, false);
+}
+
+void cull_instances_free(Instances *instances) {
+    Memory *memory = instances->collection.memory;
+    cull_collection_clear(&instances->collection);
+    ARRAY_FREE(memory, &instances->geometries);
+    ARRAY_FREE(memory, &instances->records);
+    ARRAY_FREE(memory, &instances->traits);
+    instances->version++;
+}
+
+static FloatBox row_box(const Instances *instances, uint32_t slot) {
+    Aabb bounds = bounds_of(&instances->collection, slot);
+    return float_box_padded(&bounds);
+}
+
+static uint32_t row_layers(const Instances *instances, uint32_t slot) {
+    return instance_is_shown(instances, slot) ? 1 : 0;
+}
+
+static void place(Instances *instances, uint32_t slot) {
+    FloatBox box = row_box(instances, slot);
+    cull_index_move(&instances->collection.index, slot, &box);
+    collection_update_sphere(&instances->collection, slot);
+    instances->version++;
+}
+
+// Returns whether it differs from before.
+static bool store_matrix(Instances *instances, uint32_t slot, const Mat4 *transform) {
+    float *record = record_of(instances, slot);
+    bool changed = false;
+    for (int i = 0; i < MATRIX_FLOATS; i++) {
+        changed |= record[i] != (float)transform->at[i];
+        record[i] = (float)transform->at[i];
+    }
+    return changed;
+}
+
+bool cull_instances_add(Instances *instances, const Mat4 *transform, Traits traits,
+                        const float *data, uint32_t *slot) {
+    Collection *collection = &instances->collection;
+    if (!cull_collection_reserve(collection, slot) ||
+        !ARRAY_RESERVE(collection->memory, &instances->traits, (size_t)*slot + 1) ||
+        !ARRAY_RESERVE(collection->memory, &instances->records,
+                       (*slot + 1) * record_floats(instances))) {
+        return false;
+    }
+    instances->traits.at[*slot] = traits;
+    store_matrix(instances, *slot, transform);
+    for (uint32_t i = 0; i < instances->extra; i++) {
+        record_of(instances, *slot)[MATRIX_FLOATS + i] = data ? data[i] : 0;
+    }
+    Row row = {row_box(instances, *slot), row_layers(instances, *slot), *slot, *slot};
+    if (!cull_index_insert(&collection->index, &row)) {
+        return false;
+    }
+    cull_collection_claim(collection, *slot);
+    instances->version++;
+    return true;
+}
+
+void cull_instances_remove(Instances *instances, uint32_t slot) {
+    cull_index_remove(&instances->collection.index, slot);
+    cull_collection_release(&instances->collection, slot);
+    instances->version++;
+}
+
+void cull_instances_set(Instances *instances, uint32_t slot, Traits traits, const float *data) {
+    float *stored = record_of(instances, slot) + MATRIX_FLOATS;
+    for (uint32_t i = 0; data && i < instances->extra; i++) {
+        instances->version += stored[i] != data[i];
+        stored[i] = data[i];
+    }
+    Traits old = instances->traits.at[slot];
+    if (old.geometry != traits.geometry || old.visible != traits.visible) {
+        instances->traits.at[slot] = traits;
+        place(instances, slot);
+        cull_index_set_layers(&instances->collection.index, slot, row_layers(instances, slot));
+    }
+}
+
+void cull_instances_set_transform(Instances *instances, uint32_t slot, const Mat4 *transform) {
+    if (store_matrix(instances, slot, transform)) {
+        place(instances, slot);
+    }
+}
+
+void cull_instances_apply_transforms(Instances *instances, const Moves *moves) {
+    for (size_t i = 0; i < moves->slots.count; i++) {
+        moves_prefetch(moves, i, &instances->collection);
+        PREFETCH(record_of(instances, id_ahead(moves->slots, i)));
+        Mat4 transform = moves_matrix(moves, i);
+        cull_instances_set_transform(instances, moves->slots.at[i], &transform);
+    }
+}
+
+void cull_instances_set_batch(Instances *instances, const Mat4 *batch) {
+    if (mat4_equal(batch, &instances->batch)) {
+        return;
+    }
+    instances->batch = *batch;
+    instances->has_batch = !mat4_equal(batch, &MAT4_IDENTITY);
+    for (uint32_t slot = 0; slot < instances->collection.generations.count; slot++) {
+        if (collection_has(&instances->collection, slot)) {
+            place(instances, slot);
+        }
+    }
+}
+
+Aabb cull_instances_bounds(Instances *instances) {
+    if (instances->bounds_version != instances->version) {
+        FloatBox box = cull_index_bounds(&instances->collection.index);
+        instances->bounds = cull_float_box_widened(&box);
+        instances->bounds_version = instances->version;
+    }
+    return instances->bounds;
+}
+
+void cull_instances_pack(const Instances *instances, const IdList *slots, void *to) {
+    const size_t matrix_bytes = MATRIX_FLOATS * sizeof(float);
+    const size_t bytes = record_bytes(instances);
+    const IdList list = *slots;
+    const char *records = (const char *)instances->records.at;
+    char *end = to;
+    for (size_t i = 0; i < list.count; i++, end += bytes) {
+        const char *ahead = records + id_ahead(list, i) * bytes;
+        PREFETCH(ahead);
+        if (bytes > matrix_bytes) { // a bare matrix is one cache line
+            PREFETCH(ahead + bytes - 1);
+        }
+        const char *record = records + list.at[i] * bytes;
+        // Two copies of a fixed size, which may overlap, beat a call.
+        if (bytes <= 2 * matrix_bytes) {
+            memcpy(end, record, matrix_bytes);
+            if (bytes > matrix_bytes) {
+                memcpy(end + bytes - matrix_bytes, record + bytes - matrix_bytes, matrix_bytes);
+            }
+        } else {
+            memcpy(end, record, bytes);
+        }
+    }
+}

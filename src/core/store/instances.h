@@ -1,0 +1,69 @@
+// A batch of instances: float32 records, as the GPU takes them, indexed by their world bounds.
+#pragma once
+
+#include "core/store/moves.h"
+
+enum { MAX_EXTRA = 256, MAX_GEOMETRIES = 1 << 16, MATRIX_FLOATS = 16 };
+
+typedef struct {
+    uint16_t geometry;
+    bool visible;
+} Traits;
+
+typedef struct {
+    Collection collection;
+    ARRAY(Shape) geometries;
+    double margin;
+    uint32_t extra;
+    Mat4 batch;
+    bool has_batch; // false for the identity
+
+    ARRAY(float) records; // by slot
+    ARRAY(Traits) traits; // by slot
+
+    uint64_t version; // counts changes, from 1
+    uint64_t bounds_version;
+    Aabb bounds;
+} Instances;
+
+static inline size_t record_floats(const Instances *instances) {
+    return (size_t)MATRIX_FLOATS + instances->extra;
+}
+
+static inline size_t record_bytes(const Instances *instances) {
+    return record_floats(instances) * sizeof(float);
+}
+
+static inline float *record_of(const Instances *instances, uint32_t slot) {
+    return instances->records.at + slot * record_floats(instances);
+}
+
+static inline bool instance_is_shown(const Instances *instances, uint32_t slot) {
+    Traits traits = instances->traits.at[slot];
+    return traits.visible && !shape_is_empty(&instances->geometries.at[traits.geometry]);
+}
+
+// The caller then fills in the geometries, margin and extra, and sets the common Lod.
+void cull_instances_init(Instances *instances, Memory *memory, Simd simd);
+
+// Leaves a batch with no geometries, which its followers see as empty.
+void cull_instances_free(Instances *instances);
+
+// `data` has `extra` values, or is NULL for zeros.
+bool cull_instances_add(Instances *instances, const Mat4 *transform, Traits traits,
+                        const float *data, uint32_t *slot);
+void cull_instances_remove(Instances *instances, uint32_t slot);
+
+// NULL data is left as it is.
+void cull_instances_set(Instances *instances, uint32_t slot, Traits traits, const float *data);
+void cull_instances_set_transform(Instances *instances, uint32_t slot, const Mat4 *transform);
+
+void cull_instances_apply_transforms(Instances *instances, const Moves *moves);
+
+void cull_instances_set_batch(Instances *instances, const Mat4 *batch);
+
+// Of those that are not hidden.
+Aabb cull_instances_bounds(Instances *instances);
+
+// Copies the records of `slots`. `to` need not be aligned.
+void cull_instances_pack(const Instances *instances, const IdList *slots, void *to);

@@ -1,0 +1,82 @@
+// One object of a scene: reading its stored form, and the steps that the scene's files share.
+#pragma once
+
+#include "core/store/scene.h"
+
+static const Rules DEFAULT_RULES = {.cascade_mask = UINT32_MAX,
+                                    .group = NO_ID,
+                                    .first_member = NO_ID,
+                                    .next_member = NO_ID,
+                                    .previous_member = NO_ID};
+
+static inline const Rules *rules_of(const Scene *scene, uint32_t slot) {
+    return scene_flag(scene, slot, OBJECT_RULES) ? &scene->rules.at[slot] : &DEFAULT_RULES;
+}
+
+static inline bool reserve_rules(Scene *scene, uint32_t slot) {
+    return ARRAY_RESERVE(scene->collection.memory, &scene->rules, (size_t)slot + 1);
+}
+
+// The entry must have been reserved.
+static inline Rules *own_rules(Scene *scene, uint32_t slot) {
+    if (!scene_flag(scene, slot, OBJECT_RULES)) {
+        scene->objects.at[slot].flags |= OBJECT_RULES;
+        scene->rules.at[slot] = DEFAULT_RULES;
+    }
+    return &scene->rules.at[slot];
+}
+
+static inline void set_flag(Object *object, uint32_t flag, bool on) {
+    object->flags = on ? object->flags | flag : object->flags & ~flag;
+}
+
+// The layers on which it can be found.
+static inline uint32_t shown_layers(const Object *object) {
+    return object->flags & (OBJECT_UNSEEN | OBJECT_GROUP) ? 0 : object->layers;
+}
+
+// Tells the index of a change to the object's flags or layers.
+static inline void update_layers(Scene *scene, uint32_t slot) {
+    const Object *object = &scene->objects.at[slot];
+    if (!(object->flags & OBJECT_GROUP)) {
+        uint32_t layers =
+            object->flags & (OBJECT_OVERRIDES | OBJECT_EMPTY) ? 0 : shown_layers(object);
+        cull_index_set_layers(&scene->collection.index, slot, layers);
+    }
+}
+
+Mat4 cull_object_transform(const Scene *scene, uint32_t slot);
+PlacedShape cull_object_shape(const Scene *scene, uint32_t slot);
+
+static inline bool is_plain_box(const Object *object) {
+    return !(object->flags & (OBJECT_SPHERE | OBJECT_LINEAR | OBJECT_MARGIN));
+}
+
+static inline Aabb object_bounds(const Scene *scene, uint32_t slot) {
+    const Object *object = &scene->objects.at[slot];
+    if (is_plain_box(object)) {
+        return (Aabb){vec3_add(vec3_from_floats(object->local.min), object->translation),
+                      vec3_add(vec3_from_floats(object->local.max), object->translation)};
+    }
+    PlacedShape shape = cull_object_shape(scene, slot);
+    return cull_shape_bounds(&shape);
+}
+
+// Each `store` changes the object alone, and says whether it differs from before.
+bool cull_object_store_shape(Object *object, const Shape *shape);
+bool cull_object_reserve_transform(Scene *scene, uint32_t slot, const Mat4 *transform);
+bool cull_object_store_transform(Scene *scene, uint32_t slot, const Mat4 *transform);
+bool cull_object_store_margin(Scene *scene, uint32_t slot, double margin);
+
+// Moves its row to its world bounds, and stamps it.
+void cull_object_place(Scene *scene, uint32_t slot);
+
+// `instances` may be NULL. Room must have been reserved for one that is not.
+bool cull_object_reserve_follower(Scene *scene, uint32_t slot);
+void cull_object_follow(Scene *scene, uint32_t slot, Instances *instances);
+
+// Moves it into a group, or out of any with NO_ID, and passes on whether it is hidden.
+void cull_object_join(Scene *scene, uint32_t slot, uint32_t group);
+
+// Takes an object that is being removed off the lists and counts that its options put it on.
+void cull_object_drop_options(Scene *scene, uint32_t slot);

@@ -1,0 +1,102 @@
+// An item's options, to and from its flags and rules.
+#include "core/store/object.h"
+
+void cull_scene_options(const Scene *scene, uint32_t slot, ItemOptions *options) {
+    const Object *object = &scene->objects.at[slot];
+    const Rules *rules = rules_of(scene, slot);
+    *options = (ItemOptions){
+        .transform = cull_object_transform(scene, slot),
+        .margin = rules->margin,
+        .sort_key = rules->sort_key,
+        .layers = object->layers,
+        .cascade_mask = rules->cascade_mask,
+        .group = rules->group,
+        .visible = !(object->flags & OBJECT_HIDDEN),
+        .cull = !(object->flags & OBJECT_UNCULLED),
+        .cast_shadows = !(object->flags & OBJECT_NO_SHADOW),
+        .has_callback = object->flags & OBJECT_CALLBACK,
+        .lod = collection_lod(&scene->collection, object->lod),
+    };
+}
+
+static bool has_override(const ItemOptions *options) {
+    return !options->cull || options->has_callback;
+}
+
+static bool needs_rules(const ItemOptions *options) {
+    return options->margin > 0 || options->sort_key != 0 || options->cascade_mask != UINT32_MAX ||
+           options->group != NO_ID || has_override(options);
+}
+
+bool cull_scene_reserve_options(Scene *scene, uint32_t slot, const ItemOptions *options) {
+    Memory *memory = scene->collection.memory;
+    return cull_object_reserve_transform(scene, slot, &options->transform) &&
+           (!needs_rules(options) || reserve_rules(scene, slot)) &&
+           (!has_override(options) ||
+            ARRAY_RESERVE(memory, &scene->overrides, scene->overrides.count + 1)) &&
+           (lod_is_none(&options->lod) ||
+            cull_lod_table_reserve(&scene->collection.lod_table, memory));
+}
+
+static void list_override(Scene *scene, uint32_t slot, bool is_listed) {
+    IdList *list = &scene->overrides;
+    if (is_listed == scene_flag(scene, slot, OBJECT_OVERRIDES)) {
+        return;
+    }
+    if (is_listed) {
+        scene->rules.at[slot].override_place = (uint32_t)list->count;
+        list->at[list->count++] = slot;
+    } else {
+        uint32_t last = list->at[--list->count];
+        list->at[scene->rules.at[slot].override_place] = last;
+        scene->rules.at[last].override_place = scene->rules.at[slot].override_place;
+    }
+}
+
+static void count_flags(Scene *scene, uint32_t slot, int change) {
+    scene->shadow_mask_count += scene_flag(scene, slot, OBJECT_SHADOW_MASKS) ? (uint32_t)change : 0;
+    scene->callback_count += scene_flag(scene, slot, OBJECT_CALLBACK) ? (uint32_t)change : 0;
+}
+
+static void set_flags(Scene *scene, uint32_t slot, const ItemOptions *options) {
+    Object *object = &scene->objects.at[slot];
+    list_override(scene, slot, has_override(options));
+    count_flags(scene, slot, -1);
+    set_flag(object, OBJECT_HIDDEN, !options->visible);
+    set_flag(object, OBJECT_UNCULLED, !options->cull);
+    set_flag(object, OBJECT_CALLBACK, options->has_callback);
+    set_flag(object, OBJECT_NO_SHADOW, !options->cast_shadows);
+    set_flag(object, OBJECT_SOME_CASCADES, options->cascade_mask != UINT32_MAX);
+    count_flags(scene, slot, 1);
+}
+
+void cull_scene_set_options(Scene *scene, uint32_t slot, const ItemOptions *options) {
+    Object *object = &scene->objects.at[slot];
+    if (needs_rules(options) || (object->flags & OBJECT_RULES)) {
+        Rules *rules = own_rules(scene, slot);
+        rules->sort_key = options->sort_key;
+        rules->cascade_mask = options->cascade_mask;
+    }
+    uint32_t lod = cull_lod_table_acquire(&scene->collection.lod_table, &options->lod);
+    cull_lod_table_release(&scene->collection.lod_table, object->lod);
+    object->lod = lod;
+    object->layers = options->layers;
+    set_flags(scene, slot, options);
+
+    bool moved = cull_object_store_transform(scene, slot, &options->transform);
+    if (cull_object_store_margin(scene, slot, options->margin) || moved) {
+        cull_object_place(scene, slot);
+    } else {
+        collection_update_sphere(&scene->collection, slot);
+    }
+    cull_object_join(scene, slot, options->group);
+}
+
+void cull_object_drop_options(Scene *scene, uint32_t slot) {
+    list_override(scene, slot, false);
+    count_flags(scene, slot, -1);
+    cull_lod_table_release(&scene->collection.lod_table, scene->objects.at[slot].lod);
+    if (rules_of(scene, slot)->group != NO_ID) {
+        cull_object_join(scene, slot, NO_ID);
+    }
+}

@@ -1,0 +1,140 @@
+// Adds and removes a scene's objects, and tracks which were seen in a frame.
+#include "core/store/object.h"
+
+static PlacedShape shape_in_scene(const Collection *collection, uint32_t slot) {
+    return cull_object_shape((const Scene *)collection, slot);
+}
+
+static Aabb bounds_in_scene(const Collection *collection, uint32_t slot) {
+    return object_bounds((const Scene *)collection, slot);
+}
+
+static BoundingSphere sphere_in_scene(const Collection *collection, uint32_t slot) {
+    const Scene *scene = (const Scene *)collection;
+    uint32_t lod = scene->objects.at[slot].lod;
+    if (scene_flag(scene, slot, OBJECT_SPHERE)) {
+        PlacedShape shape = cull_object_shape(scene, slot);
+        return cull_bounding_sphere(&shape, lod);
+    }
+    Aabb bounds = object_bounds(scene, slot);
+    return cull_bounding_sphere_of_box(&bounds, lod);
+}
+
+void cull_scene_init(Scene *scene, Memory *memory, Simd simd, bool flat) {
+    static const CollectionKind kind = {shape_in_scene, bounds_in_scene, sphere_in_scene,
+                                        .is_scene = true};
+    *scene = (Scene){.epoch = 1};
+    cull_collection_init(&scene->collection, &kind, memory, simd, flat);
+}
+
+void cull_scene_clear(Scene *scene) {
+    Memory *memory = scene->collection.memory;
+    cull_collection_clear(&scene->collection);
+    ARRAY_FREE(memory, &scene->objects);
+    ARRAY_FREE(memory, &scene->keys);
+    ARRAY_FREE(memory, &scene->linears);
+    ARRAY_FREE(memory, &scene->rules);
+    ARRAY_FREE(memory, &scene->seen);
+    ARRAY_FREE(memory, &scene->overrides);
+    ARRAY_FREE(memory, &scene->followers);
+    cull_id_map_free(&scene->slots_by_key, memory);
+    scene->keyless_count = scene->group_count = scene->shadow_mask_count = scene->callback_count =
+        0;
+}
+
+static bool reserve_slot(Scene *scene, uint32_t slot, bool has_key) {
+    Memory *memory = scene->collection.memory;
+    size_t slots = (size_t)slot + 1;
+    return ARRAY_RESERVE(memory, &scene->objects, slots) &&
+           ARRAY_RESERVE(memory, &scene->keys, slots) &&
+           (!scene->frame || ARRAY_RESERVE(memory, &scene->seen, slots)) &&
+           (!has_key || cull_id_map_reserve(&scene->slots_by_key, memory));
+}
+
+static bool start_group(Scene *scene, uint32_t slot) {
+    if (!reserve_rules(scene, slot)) {
+        return false;
+    }
+    scene->objects.at[slot].flags |= OBJECT_GROUP;
+    cull_object_store_shape(&scene->objects.at[slot], &(Shape){.box = AABB_EMPTY});
+    own_rules(scene, slot);
+    scene->group_count++;
+    return true;
+}
+
+static bool start_row(Scene *scene, uint32_t slot, const ItemBounds *bounds,
+                      const ItemOptions *options) {
+    if (bounds->instances && !cull_object_reserve_follower(scene, slot)) {
+        return false;
+    }
+    Object *object = &scene->objects.at[slot];
+    cull_object_store_shape(object,
+                            bounds->instances ? &(Shape){.box = AABB_EMPTY} : &bounds->shape);
+    cull_object_store_transform(scene, slot, &options->transform);
+    cull_object_store_margin(scene, slot, options->margin);
+    Aabb world = object_bounds(scene, slot);
+    Row row = {float_box_padded(&world), options->layers, slot, scene->keys.at[slot]};
+    if (!cull_index_insert(&scene->collection.index, &row)) {
+        return false;
+    }
+    cull_object_follow(scene, slot, bounds->instances);
+    scene->keyless_count += scene_flag(scene, slot, OBJECT_KEYLESS);
+    return true;
+}
+
+// Until the slot is claimed nobody looks at it, so failing leaves nothing to undo.
+bool cull_scene_add(Scene *scene, uint32_t slot, const uint32_t *key, const ItemBounds *bounds,
+                    const ItemOptions *options) {
+    if (!reserve_slot(scene, slot, key != NULL) ||
+        !cull_scene_reserve_options(scene, slot, options)) {
+        return false;
+    }
+    scene->objects.at[slot] = (Object){.flags = key ? 0 : OBJECT_KEYLESS};
+    scene->keys.at[slot] = key ? *key : 0;
+    if (!(bounds ? start_row(scene, slot, bounds, options) : start_group(scene, slot))) {
+        return false;
+    }
+    cull_collection_claim(&scene->collection, slot);
+    if (key) {
+        cull_id_map_insert(&scene->slots_by_key, *key, slot);
+    }
+    if (scene->frame) {
+        scene->seen.at[slot] = 0;
+    }
+    scene_touch(scene, slot);
+    cull_scene_set_options(scene, slot, options);
+    return true;
+}
+
+void cull_scene_remove(Scene *scene, uint32_t slot) {
+    while (rules_of(scene, slot)->first_member != NO_ID) {
+        cull_object_join(scene, rules_of(scene, slot)->first_member, NO_ID);
+    }
+    cull_object_drop_options(scene, slot);
+    if (scene_flag(scene, slot, OBJECT_GROUP)) {
+        scene->group_count--;
+    } else {
+        cull_object_follow(scene, slot, NULL);
+        cull_index_remove(&scene->collection.index, slot);
+        scene->keyless_count -= scene_flag(scene, slot, OBJECT_KEYLESS);
+    }
+    if (!scene_flag(scene, slot, OBJECT_KEYLESS)) {
+        cull_id_map_remove(&scene->slots_by_key, scene->keys.at[slot]);
+    }
+    cull_collection_release(&scene->collection, slot);
+}
+
+bool cull_scene_begin_frame(Scene *scene) {
+    if (!ARRAY_RESERVE(scene->collection.memory, &scene->seen,
+                       scene->collection.generations.count)) {
+        return false;
+    }
+    scene->frame = scene->frame % UINT32_MAX + 1; // never 0
+    return true;
+}
+
+void cull_scene_mark_seen(Scene *scene, const IdList *slots) {
+    for (size_t i = 0; scene->frame && i < slots->count; i++) {
+        scene->seen.at[slots->at[i]] = scene->frame;
+    }
+}
