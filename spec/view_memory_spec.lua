@@ -1,5 +1,5 @@
--- A view keeps its verdicts from frame to frame. Whatever happens in between, they must be those
--- that the rules give afresh.
+-- A view remembers its levels from frame to frame. Whatever happens in between, they must be those
+-- that the rules give.
 local Random = require "spec.support.random"
 local cull = require "cull"
 local expect = require "spec.support.expect"
