@@ -36,4 +36,24 @@ WIDE void wide_store(float *to, Wide floats) { vst1q_f32(to, floats); }
 WIDE Wide wide_div(Wide a, Wide b) { return vdivq_f32(a, b); }
 WIDE Wide wide_select(WideMask mask, Wide yes, Wide no) { return vbslq_f32(mask, yes, no); }
 WIDE Wide wide_gather(const float *from, const uint32_t *at) { return (Wide){from[at[0]], from[at[1]], from[at[2]], from[at[3]]}; }
+
+WIDE WideMask mask_and(WideMask a, WideMask b) { return vandq_u32(a, b); }
+WIDE WideInts ints_or(WideInts a, WideInts b) { return vorrq_u32(a, b); }
+WIDE WideInts ints_without(WideInts a, WideInts b) { return vbicq_u32(a, b); }
+WIDE WideInts ints_sub(WideInts a, WideInts b) { return vsubq_u32(a, b); }
+WIDE WideInts ints_select(WideMask mask, WideInts yes, WideInts no) { return vbslq_u32(mask, yes, no); }
+WIDE WideInts ints_from_wide(Wide a) { return vcvtq_u32_f32(a); }
+WIDE Wide wide_from_ints(WideInts a) { return vcvtq_f32_u32(a); }
+WIDE float wide_least(Wide a) { return vminvq_f32(a); }
 // clang-format on
+
+// A shift reads only the low byte of its count.
+WIDE WideInts ints_bits_from(WideInts first) {
+    int32x4_t shift = vmaxq_s32(vreinterpretq_s32_u32(first), vdupq_n_s32(0));
+    return vshlq_u32(ints_splat(UINT32_MAX), vminq_s32(shift, vdupq_n_s32(32)));
+}
+
+WIDE WideInts ints_transposed(const uint32_t *from, int first) {
+    const uint8x16_t order = {0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
+    return vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(ints_load(from + first)), order));
+}

@@ -40,6 +40,17 @@ WIDE Wide wide_div(Wide a, Wide b) { return a / b; }
 WIDE Wide wide_select(WideMask mask, Wide yes, Wide no) { return mask ? yes : no; }
 // Lane i is from[at[i]]. Each `at` is below 2^31.
 WIDE Wide wide_gather(const float *from, const uint32_t *at) { return from[*at]; }
+
+WIDE WideMask mask_and(WideMask a, WideMask b) { return a && b; }
+WIDE WideInts ints_or(WideInts a, WideInts b) { return a | b; }
+WIDE WideInts ints_without(WideInts a, WideInts b) { return a & ~b; }
+WIDE WideInts ints_sub(WideInts a, WideInts b) { return a - b; }
+WIDE WideInts ints_select(WideMask mask, WideInts yes, WideInts no) { return mask ? yes : no; }
+// Both are for numbers from 0 to below 2^31. The first rounds down.
+WIDE WideInts ints_from_wide(Wide a) { return (uint32_t)(int32_t)a; }
+WIDE Wide wide_from_ints(WideInts a) { return (float)(int32_t)a; }
+// The least of the lanes.
+WIDE float wide_least(Wide a) { return a; }
 // clang-format on
 
 // Appends the lanes whose bit is set and returns the new end. It may write a whole vector.
@@ -47,4 +58,19 @@ WIDE Wide wide_gather(const float *from, const uint32_t *at) { return from[*at];
 WIDE uint32_t *ints_append(uint32_t *to, const uint32_t *from, uint32_t lanes) {
     memcpy(to, from, sizeof *to);
     return to + lanes;
+}
+
+// The bits from `first` up, which is signed and fits in 16 bits: all of them for 0 or less.
+WIDE WideInts ints_bits_from(WideInts first) {
+    int32_t shift = (int32_t)first;
+    return shift > 31 ? 0 : UINT32_MAX << (shift < 0 ? 0 : shift);
+}
+
+// Loads from `first` on, as if each four words were a 4 x 4 matrix of bytes, and transposed.
+WIDE WideInts ints_transposed(const uint32_t *from, int first) {
+    uint32_t column = 0;
+    for (int row = 0; row < 4; row++) {
+        column |= (from[first / 4 * 4 + row] >> first % 4 * 8 & 0xFF) << row * 8;
+    }
+    return column;
 }

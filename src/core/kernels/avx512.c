@@ -3,7 +3,8 @@
 #ifdef CULL_X86
 #include "core/base/wide_avx512.h"
 #include "core/lod/kernel_lod.h"
+#include "core/occlusion/kernel_raster.h"
 #include "core/spatial/kernel_walk.h"
 
-const Kernels CULL_KERNELS_AVX512 = {search_index, judge_lod_columns};
+const Kernels CULL_KERNELS_AVX512 = {search_index, judge_lod_columns, &RASTER};
 #endif

@@ -22,3 +22,7 @@ bool cull_index_search(const Index *index, const Search *search, Hits *hits, Mem
 void cull_lod_judge(Simd simd, const LodRules *rules, LodColumns *columns) {
     KERNELS[simd]->judge_lods(rules, columns);
 }
+
+const Raster *cull_raster(Simd simd) {
+    return KERNELS[simd]->raster;
+}

@@ -3,11 +3,13 @@
 #pragma once
 
 #include "core/lod/lod.h"
+#include "core/occlusion/raster.h"
 #include "core/spatial/index.h"
 
 typedef struct {
     bool (*search)(const Index *index, const Search *search, Hits *hits, Memory *memory);
     void (*judge_lods)(const LodRules *rules, LodColumns *columns);
+    const Raster *raster;
 } Kernels;
 
 extern const Kernels CULL_KERNELS_SCALAR, CULL_KERNELS_SSE2, CULL_KERNELS_AVX2, CULL_KERNELS_AVX512,
@@ -20,3 +22,5 @@ bool cull_index_search(const Index *index, const Search *search, Hits *hits, Mem
 uint32_t cull_search_probe(const Search *search, const FloatBox *box);
 
 void cull_lod_judge(Simd simd, const LodRules *rules, LodColumns *columns);
+
+const Raster *cull_raster(Simd simd);

@@ -3,7 +3,8 @@
 #ifdef CULL_NEON
 #include "core/base/wide_neon.h"
 #include "core/lod/kernel_lod.h"
+#include "core/occlusion/kernel_raster.h"
 #include "core/spatial/kernel_walk.h"
 
-const Kernels CULL_KERNELS_NEON = {search_index, judge_lod_columns};
+const Kernels CULL_KERNELS_NEON = {search_index, judge_lod_columns, &RASTER};
 #endif

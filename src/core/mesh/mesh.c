@@ -104,7 +104,8 @@ static bool build(Mesh *mesh, const MeshSource *source) {
                     ARRAY_RESERVE(&mesh->memory, &mesh->triangles, source->triangle_count);
     if (is_built) {
         add_triangles(mesh, source, map);
-        is_built = cull_mesh_build_hierarchy(mesh) && order_vertices(mesh, map);
+        is_built = cull_mesh_build_hierarchy(mesh) && order_vertices(mesh, map) &&
+                   cull_mesh_build_clusters(mesh);
     }
     cull_free(&mesh->memory, map, map_size);
     return is_built;
@@ -141,6 +142,7 @@ void cull_mesh_release(Mesh *mesh) {
         ARRAY_FREE(&memory, &mesh->vertices);
         ARRAY_FREE(&memory, &mesh->triangles);
         ARRAY_FREE(&memory, &mesh->nodes);
+        cull_clusters_free(&mesh->clusters, &memory);
         cull_free(&memory, mesh, sizeof *mesh);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "core/base/array.h"
 #include "core/geometry/aabb.h"
+#include "core/mesh/clusters.h"
 
 #include <cglm/types.h>
 
@@ -29,7 +30,7 @@ typedef struct {
     MeshChild children[NODE_WIDTH];
 } MeshNode;
 
-typedef struct {
+typedef struct Mesh {
     Memory memory; // its own, since it outlives whatever made it
     size_t references;
     Side side;                 // from which it hides things
@@ -38,6 +39,7 @@ typedef struct {
     ARRAY(vec3) vertices;      // no two equal, in the order of their first use
     ARRAY(Triangle) triangles; // those with area; each node's are consecutive
     ARRAY(MeshNode) nodes;     // the root first; none without triangles
+    Clusters clusters;
 } Mesh;
 
 // Within the limits above, with points within MAX_COORDINATE and every index below `point_count`.

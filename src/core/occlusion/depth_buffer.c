@@ -1,0 +1,45 @@
+#include "core/occlusion/depth_buffer.h"
+
+#include "core/kernels/kernels.h"
+
+bool cull_depth_begin(DepthBuffer *buffer, Memory *memory, const Frustum *frustum, int resolution,
+                      Simd simd) {
+    Projection projection;
+    cull_projection_fit(&projection, frustum, resolution);
+    int columns = (projection.width + TILE_WIDTH - 1) / TILE_WIDTH;
+    int rows = (projection.height + TILE_HEIGHT - 1) / TILE_HEIGHT;
+    size_t count = (size_t)columns * (size_t)rows;
+    if (!ARRAY_RESERVE(memory, &buffer->tiles, count) ||
+        !ARRAY_RESERVE(memory, &buffer->farthest, count + MAX_LANES)) {
+        return false;
+    }
+    buffer->raster = cull_raster(simd);
+    buffer->width = projection.width;
+    buffer->height = projection.height;
+    buffer->columns = columns;
+    buffer->rows = rows;
+    buffer->projection = projection;
+    buffer->raster->clear(depth_grid(buffer));
+    return true;
+}
+
+void cull_depth_free(DepthBuffer *buffer, Memory *memory) {
+    ARRAY_FREE(memory, &buffer->tiles);
+    ARRAY_FREE(memory, &buffer->farthest);
+}
+
+void cull_depth_read(const DepthBuffer *buffer, void *depths) {
+    char *next = depths;
+    for (int y = 0; y < buffer->height; y++) {
+        for (int x = 0; x < buffer->width; x++, next += sizeof(float)) {
+            float nearness = depth_nearness(buffer, (unsigned)x, (unsigned)y);
+            float depth = (float)projection_depth(&buffer->projection, nearness);
+            memcpy(next, &depth, sizeof depth);
+        }
+    }
+}
+
+double cull_depth_farthest(const DepthBuffer *buffer, int column, int row) {
+    int place = row * buffer->columns + column;
+    return projection_depth(&buffer->projection, buffer->farthest.at[place]);
+}

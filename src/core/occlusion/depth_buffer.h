@@ -1,0 +1,90 @@
+// A software depth buffer: occluders are drawn into it, and boxes are tested against it.
+//
+// It follows Hasselgren, Andersson and Akenine-Möller, "Masked Software Occlusion Culling": each
+// 8 x 4 pixels keep two depths, and a bit for each pixel that says which of them it has. A pixel is
+// covered by its centre, and its depth is never nearer than the occluders really are there.
+#pragma once
+
+#include "core/base/array.h"
+#include "core/base/simd.h"
+#include "core/geometry/shape.h"
+#include "core/mesh/mesh.h"
+#include "core/occlusion/projection.h"
+#include "core/spatial/float_box.h"
+
+enum { MIN_RESOLUTION = 16, DEFAULT_RESOLUTION = 720, MAX_RESOLUTION = 4320 };
+enum { DEFAULT_MAX_TRIANGLES = 32768, BOX_TRIANGLES = 12 };
+
+// All zeros is a buffer that has not begun, and may only begin or be freed.
+typedef struct {
+    const struct Raster *raster;
+    int width, height; // in pixels
+    int columns, rows; // in tiles
+    Projection projection;
+    ARRAY(Tile) tiles;
+    ARRAY(float) farthest; // for each tile, the least nearness in it
+} DepthBuffer;
+
+enum { MAX_RECTANGLES = 32 };
+
+typedef struct {
+    uint32_t left[MAX_RECTANGLES], right[MAX_RECTANGLES];
+    uint32_t top[MAX_RECTANGLES], bottom[MAX_RECTANGLES];
+    float nearest[MAX_RECTANGLES];
+} ScreenRects;
+
+static inline ScreenRect rectangle_at(const ScreenRects *all, unsigned i) {
+    return (ScreenRect){(int)all->left[i], (int)all->right[i], (int)all->top[i],
+                        (int)all->bottom[i], all->nearest[i]};
+}
+
+static inline Grid depth_grid(const DepthBuffer *buffer) {
+    return (Grid){buffer->tiles.at, buffer->farthest.at, (size_t)buffer->columns,
+                  (size_t)buffer->rows};
+}
+
+static inline float depth_nearness(const DepthBuffer *buffer, unsigned x, unsigned y) {
+    size_t place = (size_t)(y / TILE_HEIGHT) * (size_t)buffer->columns + x / TILE_WIDTH;
+    return tile_nearness(&buffer->tiles.at[place], x % TILE_WIDTH, y % TILE_HEIGHT);
+}
+
+// Empties the buffer and fits it to a camera's frustum, which it does not refer to afterwards.
+// `resolution` is the height. It allocates only to grow, and nothing else here allocates.
+bool cull_depth_begin(DepthBuffer *buffer, Memory *memory, const Frustum *frustum, int resolution,
+                      Simd simd);
+
+void cull_depth_free(DepthBuffer *buffer, Memory *memory);
+
+// Each draws the part of an occluder that is inside the frustum's planes, and returns how many
+// triangles that took: at most `budget`, and none for clusters that are hidden or out of view.
+// Nearest first is quickest and hides most. A box is solid, and hides nothing from an eye in it.
+size_t cull_depth_draw_mesh(DepthBuffer *buffer, const Mesh *mesh, const Mat4 *transform,
+                            size_t budget);
+size_t cull_depth_draw_box(DepthBuffer *buffer, const Aabb *box, const Mat4 *transform,
+                           size_t budget);
+
+// The tests. Bounds are hidden if occluders are nearer at every pixel centre on or next to them.
+// None of them tests the frustum's planes, and an empty buffer hides nothing.
+
+bool cull_depth_hides_box(const DepthBuffer *buffer, const FloatBox *box);
+
+// The same for the rows of six columns of sides, `stride` floats apart, that have a bit in `rows`.
+// Returns the bits of those that are hidden. It reads whole vectors, as the index's kernels do.
+uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, const float *sides, size_t stride,
+                                 uint32_t rows);
+
+// The same for the nodes of a tree: one is hidden only if every box within it would be, by
+// cull_depth_hides_box, now and whatever is drawn later.
+uint32_t cull_depth_hidden_nodes(const DepthBuffer *buffer, const float *sides, size_t stride,
+                                 uint32_t rows);
+
+// Tighter than its world box for a shape that is turned, and slower: test the world box first.
+bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape);
+
+// Writes width * height float32 depths along the camera's axis, top row first, with infinity where
+// nothing hides. `depths` need not be aligned.
+void cull_depth_read(const DepthBuffer *buffer, void *depths);
+
+// A depth beyond which nothing is seen in a tile, or infinity. Tiles are TILE_WIDTH by TILE_HEIGHT
+// pixels, counted from the top left, and the last ones may reach past the picture.
+double cull_depth_farthest(const DepthBuffer *buffer, int column, int row);

@@ -1,0 +1,120 @@
+// Whether bounds are hidden: by their rectangle, and failing that by their own outline and faces.
+#include "core/geometry/shape.h"
+#include "core/occlusion/raster.h"
+
+static bool can_hide(const DepthBuffer *buffer) {
+    return buffer->projection.plane_count > 0;
+}
+
+// One lookup settles most of what is in plain sight.
+static bool point_shows(const DepthBuffer *buffer, Vec3 point) {
+    const Projection *projection = &buffer->projection;
+    point = vec3_sub(point, projection->origin);
+    double depth = vec3_dot(projection->rows[2], point);
+    double scale = projection->perspective ? 1 / larger(depth, LEAST_DEPTH) : 1;
+    double x = vec3_dot(projection->rows[0], point) * scale + 0.5;
+    double y = vec3_dot(projection->rows[1], point) * scale + 0.5;
+    if (!(x >= 0 && x < buffer->width && y >= 0 && y < buffer->height)) {
+        return false;
+    }
+    return depth_nearness(buffer, (unsigned)x, (unsigned)y) <=
+           (projection->perspective ? scale : -depth);
+}
+
+static bool hides_solid(const DepthBuffer *buffer, const ScreenRect *rectangle,
+                        const Parallelepiped *box) {
+    Slabs slabs;
+    cull_projection_slabs(&buffer->projection, box, &slabs);
+    return buffer->raster->hides_slabs(buffer, rectangle, &slabs);
+}
+
+static Parallelepiped placed_box(const DepthBuffer *buffer, const Aabb *box, const Mat4 *transform,
+                                 double margin) {
+    Vec3 half = vec3_scale(vec3_sub(box->max, box->min), 0.5);
+    Parallelepiped placed = {.center = mat4_point(transform, vec3_add(box->min, half))};
+    // No face is left without a normal, and the rounding of the centre is covered.
+    double least = 0x1p-44 * larger(vec3_largest(box->min), vec3_largest(box->max));
+    for (int axis = 0; axis < 3; axis++) {
+        placed.axes[axis] = vec3_scale(mat4_column(transform, axis), half.at[axis] + least);
+    }
+    placed.margin = margin + 0x1p-44 * (vec3_manhattan(placed.center) +
+                                        vec3_manhattan(buffer->projection.origin));
+    return placed;
+}
+
+static bool hides_world_box(const DepthBuffer *buffer, const ScreenRect *rectangle,
+                            const float *sides, size_t stride) {
+    Aabb box = {xyz(sides[0], sides[stride], sides[2 * stride]),
+                xyz(sides[3 * stride], sides[4 * stride], sides[5 * stride])};
+    if (point_shows(buffer, vec3_scale(vec3_add(box.min, box.max), 0.5))) {
+        return false;
+    }
+    Parallelepiped solid = placed_box(buffer, &box, &MAT4_IDENTITY, 0);
+    return hides_solid(buffer, rectangle, &solid);
+}
+
+uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, const float *sides, size_t stride,
+                                 uint32_t rows) {
+    if (!can_hide(buffer)) {
+        return 0;
+    }
+    ScreenRects rectangles;
+    buffer->raster->project(buffer, &buffer->projection.boxes, sides, stride, rows, false,
+                            &rectangles);
+    uint32_t hidden = 0;
+    for (; rows; rows &= rows - 1) {
+        unsigned row = lowest_bit(rows);
+        ScreenRect rectangle = rectangle_at(&rectangles, row);
+        hidden |= (uint32_t)(buffer->raster->hides_rectangle(buffer, &rectangle) ||
+                             hides_world_box(buffer, &rectangle, sides + row, stride))
+                  << row;
+    }
+    return hidden;
+}
+
+uint32_t cull_depth_hidden_nodes(const DepthBuffer *buffer, const float *sides, size_t stride,
+                                 uint32_t rows) {
+    if (!can_hide(buffer)) {
+        return 0;
+    }
+    ScreenRects rectangles;
+    buffer->raster->project(buffer, &buffer->projection.boxes, sides, stride, rows, true,
+                            &rectangles);
+    uint32_t hidden = 0;
+    for (; rows; rows &= rows - 1) {
+        ScreenRect rectangle = rectangle_at(&rectangles, lowest_bit(rows));
+        hidden |= (uint32_t)buffer->raster->hides_for_good(buffer, &rectangle) << lowest_bit(rows);
+    }
+    return hidden;
+}
+
+// One box is six columns of a single row, with room for a vector to be read from the last.
+typedef struct {
+    float sides[SIDES + MAX_LANES];
+} LoneBox;
+
+static LoneBox lone_box(const FloatBox *box) {
+    LoneBox lone = {0};
+    memcpy(lone.sides, box->side, sizeof box->side);
+    return lone;
+}
+
+bool cull_depth_hides_box(const DepthBuffer *buffer, const FloatBox *box) {
+    LoneBox lone = lone_box(box);
+    return cull_depth_hidden_boxes(buffer, lone.sides, 1, 1);
+}
+
+bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape) {
+    Aabb local = shape->local.is_sphere ? sphere_bounds(&shape->local.sphere) : shape->local.box;
+    if (!can_hide(buffer) || !aabb_is_finite(&local)) {
+        return false;
+    }
+    Parallelepiped solid =
+        placed_box(buffer, &local, &shape->transform, shape->margin + cull_shape_rounding(shape));
+    if (point_shows(buffer, solid.center)) {
+        return false;
+    }
+    ScreenRect rectangle = cull_projection_rectangle(&buffer->projection, &solid);
+    return buffer->raster->hides_rectangle(buffer, &rectangle) ||
+           hides_solid(buffer, &rectangle, &solid);
+}

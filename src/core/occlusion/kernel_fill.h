@@ -1,0 +1,201 @@
+// Drawing quads that have been set up. Include a wide_*.h first.
+//
+// The tiles that each may change are queued first and drawn afterwards. Neither loop then branches
+// on what it finds, and the processor overlaps one tile with the next.
+#pragma once
+
+#include "core/occlusion/clip.h"
+#include "core/occlusion/kernel_tiles.h"
+
+// Pixels are given up only if they are this many times closer to the reference layer than to the
+// nearest. Otherwise they are kept, since later ones may complete them.
+#define GAP_TO_DISCARD 16
+
+enum { BATCH = MAX_PIECES };
+
+// A column for each value.
+typedef struct {
+    float left[BATCH], right[BATCH], top[BATCH], bottom[BATCH]; // right and bottom are past it
+
+    // An edge is at y * slope + left, or + right, rounded down. The other of the two is infinite.
+    float edge_slope[QUAD_CORNERS][BATCH], edge_left[QUAD_CORNERS][BATCH],
+        edge_right[QUAD_CORNERS][BATCH];
+
+    // The least nearness in a subtile, by its first pixel.
+    float slope_x[BATCH], slope_y[BATCH], nearness[BATCH];
+    float least[BATCH], greatest[BATCH];
+} Setup;
+
+// A quad, a row and a column, in few enough bits that a float holds them.
+enum { ROW_SHIFT = 9, QUAD_SHIFT = 18, PLACE_MASK = (1 << ROW_SHIFT) - 1 };
+
+enum { QUEUED_TILES = 128 };
+
+typedef struct {
+    uint32_t at[QUEUED_TILES + MAX_WIDTH / TILE_WIDTH + MAX_LANES];
+} TileQueue;
+
+// For LANES rows of tiles, the columns that a quad may reach, and its greatest nearness in the
+// tile at column 0.
+typedef struct {
+    uint32_t first[LANES], last[LANES];
+    float nearness[LANES];
+} TileRows;
+
+// The pixels covered in each row of a tile.
+WIDE void cover_tile(const Setup *setup, unsigned quad, uint32_t x, float top,
+                     uint32_t rows[TILE_HEIGHT]) {
+    Wide left = wide_splat(setup->left[quad]), right = wide_splat(setup->right[quad]);
+    for (size_t i = 0; i < TILE_HEIGHT; i += LANES) {
+        Wide y = wide_plus(wide_load(COUNTING + i), top);
+        Wide first = left, end = right;
+        for (int edge = 0; edge < QUAD_CORNERS; edge++) {
+            Wide run = wide_scale(y, setup->edge_slope[edge][quad]);
+            first = wide_max(first, wide_plus(run, setup->edge_left[edge][quad]));
+            end = wide_min(end, wide_plus(run, setup->edge_right[edge][quad]));
+        }
+        WideMask is_within = mask_and(wide_less(wide_splat(setup->top[quad] - 1), y),
+                                      wide_less(y, wide_splat(setup->bottom[quad])));
+        first = wide_min(first, right);
+        end = wide_select(is_within, wide_max(end, left), left);
+        ints_store(rows + i, pixels_between(ints_from_wide(first), ints_from_wide(end), x));
+    }
+}
+
+// Adds pixels of one nearness to each of LANES subtiles, and returns their reference layer.
+//
+// With the two layers that are there, that makes three. If the pixels complete the working layer,
+// the old reference goes and nothing is lost. Otherwise the middle one joins one of the others.
+WIDE Wide merge_subtiles(Tile *tile, int first, WideInts pixels, Wide nearness) {
+    Wide reference = wide_load(tile->reference + first), working = wide_load(tile->working + first);
+    WideInts mask = ints_load(tile->mask + first);
+    pixels = ints_select(wide_less(reference, nearness), pixels, ints_splat(0));
+    nearness = wide_select(ints_zero(pixels), reference, nearness);
+
+    Wide nearer = wide_max(working, nearness);
+    WideInts nearer_mask = ints_select(wide_less(working, nearness), pixels, mask);
+    WideInts both = ints_or(mask, pixels);
+    Wide middle = wide_select(ints_zero(ints_without(both, nearer_mask)), nearer,
+                              wide_min(working, nearness));
+
+    WideMask is_full = ints_zero(ints_without(ints_splat(UINT32_MAX), both));
+    WideMask is_apart =
+        mask_or(is_full, wide_less(wide_scale(wide_sub(middle, reference), GAP_TO_DISCARD),
+                                   wide_sub(nearer, middle)));
+    reference = wide_select(is_full, middle, reference);
+    wide_store(tile->reference + first, reference);
+    wide_store(tile->working + first, wide_select(is_apart, nearer, middle));
+    ints_store(tile->mask + first, ints_select(is_apart, nearer_mask, both));
+    return reference;
+}
+
+WIDE void fill_tile(Grid grid, const Setup *setup, uint32_t entry) {
+    unsigned quad = entry >> QUAD_SHIFT, row = entry >> ROW_SHIFT & PLACE_MASK,
+             column = entry & PLACE_MASK;
+    size_t place = row * grid.columns + column;
+    float left = (float)(int)(column * TILE_WIDTH), top = (float)(int)(row * TILE_HEIGHT);
+    uint32_t rows[TILE_HEIGHT];
+    cover_tile(setup, quad, column * TILE_WIDTH, top, rows);
+    Wide farthest = wide_splat(0);
+    for (int i = 0; i < SUBTILES; i += LANES) {
+        Wide x = wide_plus(wide_load(SUBTILE_X + i), left),
+             y = wide_plus(wide_load(SUBTILE_Y + i), top);
+        Wide nearness = wide_plus(wide_scale(y, setup->slope_y[quad]), setup->nearness[quad]);
+        nearness = wide_add(wide_scale(x, setup->slope_x[quad]), nearness);
+        nearness = wide_max(nearness, wide_splat(setup->least[quad]));
+        Wide reference = merge_subtiles(&grid.tiles[place], i, ints_transposed(rows, i), nearness);
+        farthest = i ? wide_min(farthest, reference) : reference;
+    }
+    grid.farthest[place] = wide_least(farthest);
+}
+
+static WIDE_TARGET void fill_tiles(Grid grid, const Setup *setup, const uint32_t *entry,
+                                   const uint32_t *end) {
+    for (; entry < end; entry++) {
+        fill_tile(grid, setup, *entry);
+    }
+}
+
+WIDE void find_rows(const Setup *setup, unsigned quad, uint32_t first_row, TileRows *rows) {
+    Wide top = wide_scale(wide_plus(wide_load(COUNTING), (float)(int)first_row), TILE_HEIGHT);
+    Wide y = wide_max(top, wide_splat(setup->top[quad]));
+    Wide last_y =
+        wide_plus(wide_min(wide_plus(top, TILE_HEIGHT), wide_splat(setup->bottom[quad])), -1);
+    Wide left = wide_splat(setup->left[quad]), right = wide_splat(setup->right[quad]);
+    Wide first = left, end = right;
+    for (int edge = 0; edge < QUAD_CORNERS; edge++) {
+        Wide upper = wide_scale(y, setup->edge_slope[edge][quad]),
+             lower = wide_scale(last_y, setup->edge_slope[edge][quad]);
+        first = wide_max(first, wide_plus(wide_min(upper, lower), setup->edge_left[edge][quad]));
+        end = wide_min(end, wide_plus(wide_max(upper, lower), setup->edge_right[edge][quad]));
+    }
+    first = wide_min(first, wide_plus(right, -1));
+    ints_store(rows->first, ints_from_wide(wide_scale(first, 1.0f / TILE_WIDTH)));
+    ints_store(rows->last,
+               ints_from_wide(wide_scale(wide_max(wide_plus(end, -1), first), 1.0f / TILE_WIDTH)));
+
+    Wide slope_y = wide_splat(setup->slope_y[quad]);
+    Wide nearness =
+        wide_max(wide_mul(top, slope_y), wide_mul(wide_plus(top, LAST_SUBTILE_Y), slope_y));
+    Wide across =
+        wide_max(wide_scale(wide_splat(setup->slope_x[quad]), LAST_SUBTILE_X), wide_splat(0));
+    wide_store(rows->nearness, wide_add(wide_plus(nearness, setup->nearness[quad]), across));
+}
+
+// Leaves out the tiles in which all is nearer than the quad.
+WIDE uint32_t *queue_row(Grid grid, const Setup *setup, unsigned quad, uint32_t row,
+                         const TileRows *rows, unsigned lane, uint32_t *end) {
+    const float *farthest = grid.farthest + row * grid.columns;
+    WideInts label = ints_splat(quad << QUAD_SHIFT | row << ROW_SHIFT);
+    uint32_t column = rows->first[lane], last = rows->last[lane];
+    do {
+        Wide columns = wide_plus(wide_load(COUNTING), (float)(int)column);
+        Wide nearest =
+            wide_plus(wide_scale(columns, setup->slope_x[quad] * TILE_WIDTH), rows->nearness[lane]);
+        nearest =
+            wide_clamp(nearest, wide_splat(setup->least[quad]), wide_splat(setup->greatest[quad]));
+        uint32_t entries[LANES];
+        ints_store(entries, ints_or(ints_from_wide(columns), label));
+        end = ints_append(end, entries,
+                          lanes_up_to(last - column) &
+                              mask_bits(wide_less(wide_load(farthest + column), nearest)));
+        column += LANES;
+    } while (column <= last);
+    return end;
+}
+
+static WIDE_TARGET void fill_quads(Grid grid, const Setup *setup, uint32_t quads) {
+    TileQueue queue;
+    uint32_t *end = queue.at;
+    for (; quads; quads &= quads - 1) {
+        unsigned quad = lowest_bit(quads);
+        uint32_t first = (uint32_t)(int)setup->top[quad] / TILE_HEIGHT;
+        uint32_t last = (uint32_t)((int)setup->bottom[quad] - 1) / TILE_HEIGHT;
+        TileRows rows;
+        for (uint32_t row = first; row <= last; row++) {
+            unsigned lane = (row - first) % LANES;
+            if (lane == 0) {
+                find_rows(setup, quad, row, &rows);
+            }
+            end = queue_row(grid, setup, quad, row, &rows, lane, end);
+            if (end >= queue.at + QUEUED_TILES) {
+                fill_tiles(grid, setup, queue.at, end);
+                end = queue.at;
+            }
+        }
+    }
+    if (end > queue.at) {
+        fill_tiles(grid, setup, queue.at, end);
+    }
+}
+
+static WIDE_TARGET void clear_tiles(Grid grid) {
+    for (size_t place = 0; place < grid.rows * grid.columns; place++) {
+        for (int i = 0; i < SUBTILES; i += LANES) {
+            wide_store(grid.tiles[place].reference + i, wide_splat(UNCOVERED));
+            wide_store(grid.tiles[place].working + i, wide_splat(UNCOVERED));
+            ints_store(grid.tiles[place].mask + i, ints_splat(0));
+        }
+        grid.farthest[place] = UNCOVERED;
+    }
+}

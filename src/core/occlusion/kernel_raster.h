@@ -1,0 +1,9 @@
+// All of the kernels, for one instruction set. Include a wide_*.h first.
+#pragma once
+
+#include "core/occlusion/kernel_boxes.h"
+#include "core/occlusion/kernel_hides.h"
+#include "core/occlusion/kernel_quads.h"
+
+static const Raster RASTER = {clear_tiles,     draw_cluster,   project_boxes,
+                              hides_rectangle, hides_for_good, hides_slabs};
