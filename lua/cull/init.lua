@@ -1,5 +1,10 @@
 -- Visibility culling for games. The annotations in cull/types describe what this returns.
 
+local own_name = ... or "cull"
+if own_name ~= "cull" and own_name ~= "cull.init" then
+  require(own_name:gsub("[./]init$", "") .. ".alias")(own_name)
+end
+
 local core = require "cull.core"
 local dispatch = require "cull.dispatch"
 
@@ -15,4 +20,9 @@ end
 local cull = core.public
 cull._VERSION = "1.0.0"
 
-return cull
+-- Most games never load cull.debug.
+return setmetatable(cull, {
+  __index = function(_, key)
+    return key == "debug" and require "cull.debug" or nil
+  end,
+})
