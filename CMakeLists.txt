@@ -9,10 +9,17 @@ if(is_top_level AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
-find_path(CGLM_INCLUDE_DIR cglm/cglm.h)
+find_path(CGLM_INCLUDE_DIR cglm/cglm.h CMAKE_FIND_ROOT_PATH_BOTH) # headers suit every target
 if(NOT EXISTS "${CGLM_INCLUDE_DIR}/cglm/cglm.h")
   message(FATAL_ERROR "cull needs the headers of cglm. Install them (libcglm-dev on Debian and "
                       "Ubuntu), or set CGLM_INCLUDE_DIR to the folder that holds cglm/cglm.h.")
+endif()
+
+set(cglm_headers ${CGLM_INCLUDE_DIR})
+if(CMAKE_CROSSCOMPILING)
+  # cglm alone: the C library beside it is this machine's, not the target's.
+  set(cglm_headers ${PROJECT_BINARY_DIR}/include)
+  file(COPY ${CGLM_INCLUDE_DIR}/cglm/ DESTINATION ${cglm_headers}/cglm)
 endif()
 
 # A parent project says which Lua it links: a guess could compile against another one.
@@ -20,19 +27,33 @@ if(is_top_level)
   find_path(LUA_INCLUDE_DIR lua.h PATH_SUFFIXES lua5.4 lua54 lua-5.4)
 endif()
 if(NOT EXISTS "${LUA_INCLUDE_DIR}/lua.h")
-  message(FATAL_ERROR "cull needs the headers of Lua 5.4, Lua 5.5 or LuaJIT. Set LUA_INCLUDE_DIR "
+  message(FATAL_ERROR "cull needs the headers of Lua 5.1 to 5.5 or LuaJIT. Set LUA_INCLUDE_DIR "
                       "to the folder that holds lua.h (from liblua5.4-dev on Debian and Ubuntu).")
 endif()
 
 # What every C file of the project is compiled with.
 add_library(cull_options INTERFACE)
 target_include_directories(cull_options INTERFACE src)
-target_include_directories(cull_options SYSTEM INTERFACE ${LUA_INCLUDE_DIR} ${CGLM_INCLUDE_DIR})
-if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
-  # Fast math, which a parent may have set, assumes away infinite bounds and the checks for NaN.
-  # A fused multiply-add rounds differently, and the kernels must agree to the last bit.
-  target_compile_options(cull_options INTERFACE -fno-fast-math -ffp-contract=off -fno-math-errno
-                         -Wall -Wextra $<$<PLATFORM_ID:Linux>:-fno-plt>)
+target_include_directories(cull_options SYSTEM INTERFACE ${LUA_INCLUDE_DIR} ${cglm_headers})
+
+# Fast math, which a parent may have set, assumes away infinite bounds and the checks for NaN.
+# A fused multiply-add rounds differently, and the kernels must agree to the last bit.
+set(exact_floats -fno-fast-math -ffp-contract=off -fno-math-errno)
+if(MSVC)
+  target_compile_definitions(cull_options INTERFACE _CRT_SECURE_NO_WARNINGS)
+  list(TRANSFORM exact_floats PREPEND /clang:) # clang-cl ignores GCC's flags unless told so
+  target_compile_options(cull_options INTERFACE /fp:precise
+                         "$<$<C_COMPILER_ID:Clang>:${exact_floats};/W4>")
+elseif(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+  target_compile_options(cull_options INTERFACE ${exact_floats} -Wall -Wextra
+                         $<$<PLATFORM_ID:Linux>:-fno-plt>)
+  if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+    include(CheckSymbolExists)
+    check_symbol_exists(__i386__ "" CULL_TARGETS_X87)
+    # x87 keeps more bits than a float has, until a value happens to be stored.
+    target_compile_options(cull_options INTERFACE
+                           "$<$<BOOL:${CULL_TARGETS_X87}>:-msse2;-mfpmath=sse>")
+  endif()
 endif()
 if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
   # GCC spills AVX registers with aligned moves, to a stack that it cannot align on Windows.
@@ -48,7 +69,7 @@ if(CULL_SANITIZE)
   target_link_options(cull_options INTERFACE -fsanitize=${CULL_SANITIZE})
 endif()
 if(UNIX)
-  target_link_libraries(cull_options INTERFACE m)
+  target_link_libraries(cull_options INTERFACE m ${CMAKE_DL_LIBS})
 endif()
 
 set(CMAKE_C_STANDARD 11)
@@ -66,8 +87,10 @@ if(NOT is_top_level)
 endif()
 
 option(CULL_TESTS "Build the C tests" OFF)
-set(CULL_LIBDIR lib/lua/5.4 CACHE STRING "Where to install the C module")
-set(CULL_LUADIR share/lua/5.4 CACHE STRING "Where to install the Lua files")
+
+# As paths, so that CMake takes a relative one from where it was run.
+set(CULL_LIBDIR "" CACHE PATH "Where to install the C module, if not in PREFIX/lib/lua/VERSION")
+set(CULL_LUADIR "" CACHE PATH "Where to install the Lua files, if not in PREFIX/share/lua/VERSION")
 
 add_library(cull_core STATIC ${core_sources})
 target_link_libraries(cull_core PRIVATE cull_options)
@@ -88,8 +111,20 @@ elseif(WIN32)
   target_link_options(cull_module PRIVATE $<$<C_COMPILER_ID:GNU>:-static-libgcc>)
 endif()
 
-install(TARGETS cull_module LIBRARY DESTINATION ${CULL_LIBDIR}/cull)
-install(DIRECTORY lua/cull DESTINATION ${CULL_LUADIR})
+function(cull_destination result chosen standard)
+  file(STRINGS ${LUA_INCLUDE_DIR}/lua.h version REGEX "define LUA_VERSION_(NUM|MINOR_N)[ \t]+[0-9]")
+  string(REGEX MATCH "[0-9]$" minor "${version}")
+  string(REPLACE "\\" "/" chosen "${chosen}")
+  if(NOT chosen)
+    set(chosen ${standard}/lua/5.${minor})
+  endif()
+  set(${result} "${chosen}" PARENT_SCOPE)
+endfunction()
+
+cull_destination(module_folder "${CULL_LIBDIR}" lib)
+cull_destination(lua_folder "${CULL_LUADIR}" share)
+install(TARGETS cull_module LIBRARY DESTINATION "${module_folder}/cull")
+install(DIRECTORY lua/cull DESTINATION "${lua_folder}")
 
 if(CULL_TESTS)
   target_compile_definitions(cull_options INTERFACE CULL_ASSERTIONS)

@@ -16,6 +16,7 @@
 // A fused multiply-add rounds differently, and the kernels must agree to the last bit.
 #if defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
+#pragma clang fp reassociate(off)
 #pragma clang diagnostic ignored "-Wunused-function"
 #elif defined(__GNUC__)
 #pragma GCC optimize("fp-contract=off")

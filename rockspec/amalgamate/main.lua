@@ -56,7 +56,6 @@ local function lua_modules()
 end
 
 local INCLUDE = '#include "([^"\n]*)"[^\n]*\n'
-local SPECIAL_PATHS = { ["cull.h"] = "src/static/include/cull.h" }
 
 local files = {}
 
@@ -76,7 +75,7 @@ local function load_file(path)
     file.is_per_unit = file.is_per_unit or VOCABULARY[token.text]
   end
   for name in text:gmatch(INCLUDE) do
-    local header = load_file(SPECIAL_PATHS[name] or "src/" .. name)
+    local header = load_file("src/" .. name)
     file.includes[#file.includes + 1] = header
     file.is_per_unit = file.is_per_unit or header.is_per_unit
   end

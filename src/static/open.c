@@ -1,7 +1,6 @@
 // The library with its Lua files inside it. They load each other with a `require` of their own, so
 // a host needs no package library.
 #include "binding/support/library.h"
-#include "cull.h"
 
 #include <string.h>
 

@@ -3,6 +3,14 @@
 
 #include <stdint.h>
 
+// Bounds may be infinite, input is checked for NaN, and margins allow for rounding as it is written.
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) ||             \
+    defined(__RECIPROCAL_MATH__) || defined(_M_FP_FAST)
+#error "cull needs exact floating point: compile it without -ffast-math or its parts, -Ofast or /fp:fast"
+#elif __FLT_EVAL_METHOD__ == 2
+#error "cull needs float arithmetic that rounds to float: compile it with -msse2 -mfpmath=sse"
+#endif
+
 #if defined(__GNUC__) && !defined(CULL_PLAIN_C)
 #define CULL_GNU 1
 #define FORCE_INLINE static inline __attribute__((always_inline))
@@ -16,7 +24,7 @@
 #define USUALLY(condition) (condition)
 #endif
 
-#if defined(CULL_GNU) && defined(__x86_64__)
+#if defined(CULL_GNU) && (defined(__x86_64__) || defined(__i386__) && defined(__SSE2__))
 #define CULL_X86 1
 #elif defined(CULL_GNU) && defined(__aarch64__)
 #define CULL_NEON 1
