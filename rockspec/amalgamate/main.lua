@@ -98,8 +98,15 @@ local function is_external(name)
   return name:find "^cull_" or name:find "^CULL_" or name:find "^luaopen_" or name:find "^_"
 end
 
+local namesakes = {}
+
 local function suffix_of(file)
-  return "__" .. file.path:match "([^/]+/[^/]+)%.%a$":gsub("%W", "_")
+  if not file.suffix then
+    local stem = file.path:match "([%w_]+)%.%a$"
+    namesakes[stem] = (namesakes[stem] or 0) + 1
+    file.suffix = "__" .. stem .. (namesakes[stem] > 1 and namesakes[stem] or "")
+  end
+  return file.suffix
 end
 
 local taken = {}
