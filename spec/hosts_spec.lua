@@ -35,7 +35,7 @@ end
 
 -- A value with no contents of its own, which raises on every key but those of `fields`.
 local function strict(fields)
-  local value = compat.jit and rawget(_G, "newproxy")(true) or setmetatable({}, {})
+  local value = compat.version == 5.1 and rawget(_G, "newproxy")(true) or setmetatable({}, {})
   getmetatable(value).__index = function(_, key)
     return fields[key] or error("no field " .. tostring(key))
   end
@@ -60,7 +60,9 @@ local function light_userdata(fields)
   local function read(key)
     return value[key]
   end
-  local address = rawget(debug, "upvalueid")(read, 1)
+  local memory = cull.Buffer.new(1)
+  local address = memory:pointer()
+  readers[memory] = true -- kept, so that the address stays unique
   readers[address] = read
   return address
 end

@@ -279,7 +279,7 @@ describe("an object", function()
       assert.matches("closed", tostring(object))
     end)
 
-    if not compat.jit then
+    if compat.version >= 5.4 then
       it(("of type %s closes at the end of its block"):format(name), function()
         local object = make()
         assert(load "local held <close> = ...")(object)

@@ -1,5 +1,7 @@
 -- Pictures of what a cull decides, and outlines for the host's own debug drawing.
 
+require((... or "cull.debug"):match "^(.*)[./]debug$") -- first, as the folder may have another name
+
 local arguments = require "cull.debug.arguments"
 local lines = require "cull.debug.lines"
 local picture = require "cull.debug.picture"

@@ -1,12 +1,13 @@
--- What Lua 5.4 and LuaJIT spell differently.
+-- What the versions of Lua spell differently.
 local compat = {}
 
 compat.jit = rawget(_G, "jit")
+compat.version = tonumber(_VERSION:match "%d%.%d")
 compat.unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
 -- A value that calls `finalizer` when it is collected.
 function compat.with_finalizer(finalizer)
-  if not compat.jit then
+  if compat.version > 5.1 then
     return setmetatable({}, { __gc = finalizer })
   end
   local proxy = rawget(_G, "newproxy")(true)
@@ -19,8 +20,10 @@ function compat.collect_constantly()
   local tune = rawget(_G, "collectgarbage")
   if compat.jit then
     compat.jit.off()
+  end
+  if compat.version < 5.4 then
     tune("setpause", 0)
-    tune("setstepmul", 0)
+    tune("setstepmul", compat.version == 5.1 and 0 or 1e6)
   elseif _VERSION == "Lua 5.4" then
     tune("incremental", 1, 1000, 40)
   else

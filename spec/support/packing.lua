@@ -17,7 +17,8 @@ local function ffi_codec(c_type)
 end
 
 local function string_codec(format)
-  local pack_one, unpack_one = rawget(string, "pack"), rawget(string, "unpack")
+  local library = compat.version >= 5.3 and string or require "spec.support.string_pack"
+  local pack_one, unpack_one = rawget(library, "pack"), rawget(library, "unpack")
   local function pack(numbers)
     local parts = {}
     for i, number in ipairs(numbers) do

@@ -92,7 +92,7 @@ end
 ---@param most number
 ---@return number
 local function round_length(most)
-  local power = 10 ^ math.floor(math.log(most, 10))
+  local power = 10 ^ tonumber(("%.17e"):format(most):match "e(.*)")
   return power * (most >= 5 * power and 5 or most >= 2 * power and 2 or 1)
 end
 

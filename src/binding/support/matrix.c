@@ -3,6 +3,8 @@
 #include "binding/support/list.h"
 #include "binding/support/vector.h"
 
+#include <string.h>
+
 // Which entry, in column-major order, a layout lists at a position from 0.
 static int entry_at(Layout layout, int position) {
     bool by_rows = layout == LAYOUT_ROW || layout == LAYOUT_NESTED_ROW;
@@ -40,6 +42,24 @@ static _Noreturn void refuse_entry(Argument matrix, const Convention *convention
                   : "pass all 16 numbers, or declare the matrix's own layout with a convention");
 }
 
+// Of FFI arrays, only one with a spare element at 0 can be meant for the keys 1 to `count`.
+static void refuse_ffi_array(Argument matrix, int holder, int count) {
+    lua_State *L = matrix.L;
+    if (lua_istable(L, holder) || lua_isuserdata(L, holder)) {
+        return;
+    }
+    int top = lua_gettop(L);
+    lua_pushliteral(L, "x");
+    const char *array = cull_try_index(L, holder) ? NULL : cull_ffi_array_type(L, holder);
+    if (array && !strstr(array, cull_phrase("[%d]", count + 1).text)) {
+        cull_fail(L,
+                  "%s is an FFI array or pointer, %s, which counts from 0; for 16 numbers in a "
+                  "row, use the convention {layout = {0, 1, 2, ..., 15}}",
+                  matrix.name, array);
+    }
+    lua_settop(L, top);
+}
+
 // The first entry is read under guard, to explain a matrix that has another layout altogether.
 static double read_entry(Argument matrix, const Convention *convention, int position) {
     lua_State *L = matrix.L;
@@ -49,6 +69,9 @@ static double read_entry(Argument matrix, const Convention *convention, int posi
         lua_pushinteger(L, position / 4 + 1);
         was_read = cull_try_index(L, holder);
         holder = lua_gettop(L);
+        if (was_read && position % 4 == 0) {
+            refuse_ffi_array(matrix, holder, 4);
+        }
     }
     if (was_read) {
         push_key(L, convention, position);
@@ -91,6 +114,9 @@ Mat4 cull_read_matrix(Argument argument, const Convention *convention) {
     int type = lua_type(argument.L, argument.index);
     if (type <= LUA_TBOOLEAN || type == LUA_TNUMBER || type == LUA_TSTRING) {
         cull_refuse(argument, "pass a matrix of 16 numbers");
+    }
+    if (convention->layout != LAYOUT_KEYS) {
+        refuse_ffi_array(argument, argument.index, is_nested(convention->layout) ? 4 : 16);
     }
     for (int position = 0; position < 16; position++) {
         matrix.at[entry_at(convention->layout, position)] =

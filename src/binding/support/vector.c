@@ -1,6 +1,10 @@
 #include "binding/support/vector.h"
 
+#include <string.h>
+
 static const char *const FIELDS[] = {"x", "y", "z", "w"};
+
+#define IN_2D ". In 2D, give every vector a z as well, such as 0"
 
 int cull_indexer(lua_State *L) {
     lua_gettable(L, 1);
@@ -22,13 +26,34 @@ bool cull_try_index(lua_State *L, int value) {
     return was_read;
 }
 
+// Only LuaJIT's own refusal of a field starts with the C type, as in "'float [3]' has no member".
+const char *cull_ffi_array_type(lua_State *L, int value) {
+    enum { LUAJIT_CDATA = 10 };
+    if (lua_type(L, value) != LUAJIT_CDATA || lua_type(L, -1) != LUA_TSTRING) {
+        return NULL;
+    }
+    const char *refusal = lua_tostring(L, -1);
+    const char *end = strstr(refusal, "' has no member");
+    bool is_array = *refusal == '\'' && end && refusal + strcspn(refusal, "[*") < end;
+    if (is_array) {
+        lua_pushlstring(L, refusal + 1, (size_t)(end - refusal) - 1);
+    }
+    return is_array ? lua_tostring(L, -1) : NULL;
+}
+
 // `found` says what was read, and how.
-static _Noreturn void refuse_shape(Argument vector, int count, const char *found) {
-    cull_fail(vector.L, "%s is %s%s; pass %s", cull_name_phrase(vector).text,
+static _Noreturn void refuse_shape(Argument vector, int count, const char *found, bool is_2d) {
+    cull_fail(vector.L, "%s is %s%s; pass %s%s", cull_name_phrase(vector).text,
               cull_value_phrase(vector.L, vector.index).text, found,
               count == 3
                   ? "a vector: a value with .x .y .z or [1] [2] [3] or, as arguments, three numbers"
-                  : "a quaternion: a value with .x .y .z .w or [1] [2] [3] [4]");
+                  : "a quaternion: a value with .x .y .z .w or [1] [2] [3] [4]",
+              is_2d ? IN_2D : "");
+}
+
+static _Noreturn void refuse_raised(Argument vector, int count, bool is_2d) {
+    Phrase error = cull_value_phrase(vector.L, lua_gettop(vector.L));
+    refuse_shape(vector, count, cull_phrase(" that raised %s", error.text).text, is_2d);
 }
 
 // Pushes the first component, and says whether the components have names.
@@ -36,35 +61,59 @@ static bool push_first(Argument vector, int count) {
     lua_State *L = vector.L;
     int type = lua_type(L, vector.index);
     if (type <= LUA_TBOOLEAN || type == LUA_TNUMBER || type == LUA_TSTRING) {
-        refuse_shape(vector, count, "");
+        refuse_shape(vector, count, "", false);
     }
     lua_pushliteral(L, "x");
     if (cull_try_index(L, vector.index) && !lua_isnil(L, -1)) {
         return true;
     }
+    const char *array = cull_ffi_array_type(L, vector.index);
+    if (array) {
+        cull_fail(L,
+                  "%s is an FFI array or pointer, %s, which counts from 0; pass its elements, as "
+                  "in {v[0], v[1], v[2]%s}",
+                  cull_name_phrase(vector).text, array, count == 3 ? "" : ", v[3]");
+    }
     lua_pop(L, 1);
     lua_pushinteger(L, 1);
     if (!cull_try_index(L, vector.index)) {
-        refuse_shape(vector, count,
-                     cull_phrase(" that raised %s", cull_value_phrase(L, lua_gettop(L)).text).text);
+        refuse_raised(vector, count, false);
     }
     return false;
+}
+
+// A host's 2D vector may raise for its z, as a table seldom does.
+static void push_later(Argument vector, int count, bool is_named, int i) {
+    lua_State *L = vector.L;
+    bool is_guarded = i == 2 && count == 3 && !lua_istable(L, vector.index);
+    if (is_named && !is_guarded) {
+        lua_getfield(L, vector.index, FIELDS[i]);
+        return;
+    }
+    if (is_named) {
+        lua_pushstring(L, FIELDS[i]);
+    } else {
+        lua_pushinteger(L, i + 1);
+    }
+    if (!is_guarded) {
+        lua_gettable(L, vector.index);
+    } else if (!cull_try_index(L, vector.index)) {
+        refuse_raised(vector, count, true);
+    }
 }
 
 static void read_value(Argument vector, int count, double *components) {
     lua_State *L = vector.L;
     bool is_named = push_first(vector, count);
     for (int i = 0; i < count; i++) {
-        if (i > 0 && is_named) {
-            lua_getfield(L, vector.index, FIELDS[i]);
-        } else if (i > 0) {
-            lua_pushinteger(L, i + 1);
-            lua_gettable(L, vector.index);
+        if (i > 0) {
+            push_later(vector, count, is_named, i);
         }
         if (lua_type(L, -1) != LUA_TNUMBER) {
             Phrase key = is_named ? cull_phrase(".%s", FIELDS[i]) : cull_phrase("[%d]", i + 1);
+            bool is_2d = count == 3 && i == 2 && lua_isnil(L, -1);
             Phrase found = cull_value_phrase(L, lua_gettop(L));
-            refuse_shape(vector, count, cull_phrase(" whose %s is %s", key.text, found.text).text);
+            refuse_shape(vector, count, cull_phrase(" whose %s is %s", key.text, found.text).text, is_2d);
         }
         components[i] = lua_tonumber(L, -1);
     }
@@ -82,7 +131,8 @@ static Argument read_next(Cursor *cursor, const char *name, int count, double *c
         int index = cursor->next++;
         if (lua_type(first.L, index) != LUA_TNUMBER) {
             cull_refuse(argument(first.L, index, cull_phrase("%s.%s", name, FIELDS[i]).text),
-                        "pass all %d numbers, or one table that holds them", count);
+                        "pass all %d numbers, or one table that holds them%s", count,
+ count == 3 ? IN_2D : "");
         }
         components[i] = lua_tonumber(first.L, index);
     }

@@ -30,6 +30,10 @@ Vec3 cull_read_direction(Argument argument);
 // may raise for a key that it lacks; then this is false, and the error is on top.
 bool cull_try_index(lua_State *L, int value);
 
+// After a failed cull_try_index for a name: the C type of a value that is an FFI array or pointer,
+// or NULL. Those count from 0, and nothing stops a read past their end.
+const char *cull_ffi_array_type(lua_State *L, int value);
+
 // The function that cull_try_index keeps in the shared table.
 int cull_indexer(lua_State *L);
 
