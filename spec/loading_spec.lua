@@ -35,7 +35,7 @@ describe("the #folder, moved to vendor/cull,", function()
     root = os.tmpname()
     os.remove(root)
     assert(dir.makepath(root .. "/vendor"))
-    assert(dir.clonetree("lua/cull", root .. "/vendor/cull", dir.copyfile))
+    os.execute(("cp -R lua/cull %q"):format(root .. "/vendor"))
   end)
 
   lazy_teardown(function()

@@ -1,5 +1,5 @@
 -- Loads the bundle on Windows as from a game's archive, for a player whose name is not ASCII.
--- LÖVE for Windows is not at hand, so its file system is a stand-in that has the save folder as ".".
+-- LÖVE for Windows is not at hand, so its file system is a stand-in. Run it in the save folder.
 local function read(path)
   local file = io.open(path, "rb")
   return file and file:read "*a", file and file:close()

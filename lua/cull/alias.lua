@@ -21,8 +21,10 @@ return function(name)
     if part == ".core" then
       return find_core(folder .. part)
     end
-    return (part or wanted == "cull") and function()
-      return require(part and folder .. part or name)
-    end or nil
+    return (part or wanted == "cull")
+        and function()
+          return require(part and folder .. part or name)
+        end
+      or nil
   end)
 end

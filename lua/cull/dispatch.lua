@@ -1,6 +1,6 @@
--- Runs the callbacks of a cull on LuaJIT, where they could not yield if C called them.
+-- Runs the callbacks of a cull before Lua 5.3, where they could not yield if C called them.
 --
--- The C side returns either false and its results, or a job, a callback and its arguments.
+-- The C side returns either false and its results, or a continuation, a callback and its arguments.
 
 local resume = require("cull.core").resume
 
@@ -11,14 +11,14 @@ local function invoke(callback, ...)
   return callback(...)
 end
 
----@param job userdata|false
+---@param continuation userdata|false
 ---@param ... any
 ---@return any ... The results.
-local function settle(job, ...)
-  if not job then
+local function settle(continuation, ...)
+  if not continuation then
     return ...
   end
-  return settle(resume(job, (invoke(...))))
+  return settle(resume(continuation, (invoke(...))))
 end
 
 ---@param start fun(...): userdata|false, ... The C side of a method.

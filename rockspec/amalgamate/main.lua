@@ -167,7 +167,10 @@ for _, path in ipairs(paths) do
 end
 
 local parts = {
-  LICENSES = (read "LICENSE" .. "\n" .. read "rockspec/folder/LICENSE-cglm"):gsub("(.-\n)", "// %1"),
+  LICENSES = (read "LICENSE" .. "\n" .. read "rockspec/folder/LICENSE-cglm"):gsub(
+    "(.-\n)",
+    "// %1"
+  ),
   CGLM = banner "cglm" .. table.concat(cglm_parts),
   LIBRARY = table.concat(body),
 }

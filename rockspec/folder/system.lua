@@ -55,7 +55,9 @@ local function unpacked(path)
     if not game.write(draft, bytes) then
       error("cull: cannot write to the save folder; give the game an identity first", 0)
     end
-    if not rename(game.getSaveDirectory() .. "/" .. draft, game.getSaveDirectory() .. "/" .. name) then
+    if
+      not rename(game.getSaveDirectory() .. "/" .. draft, game.getSaveDirectory() .. "/" .. name)
+    then
       game.remove(draft)
     end
   end

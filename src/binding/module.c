@@ -8,19 +8,12 @@
 #include "binding/passes.h"
 #include "binding/shadow_renderer.h"
 #include "binding/support/ledger.h"
+#include "binding/support/library.h"
 #include "binding/support/query.h"
 #include "binding/support/vector.h"
 #include "binding/view.h"
 
 #include <stdlib.h>
-
-#if defined(_WIN32) && !defined(CULL_STATIC)
-#define EXPORTED __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
-#define EXPORTED __attribute__((visibility("default")))
-#else
-#define EXPORTED
-#endif
 
 static const Type *const TYPES[] = {
     &CULL_AABB,      &CULL_SPHERE, &CULL_MAT4,  &CULL_FRUSTUM,         &CULL_BUFFER,
@@ -159,6 +152,7 @@ EXPORTED int luaopen_cull_core(lua_State *L);
 
 int luaopen_cull_core(lua_State *L) {
     lua_settop(L, 0);
+    cull_pin_library();
     cull_ledger_open(L);
     lua_createtable(L, SHARED_QUERY_KEYS + VIEW_QUERY_KEYS, 0);
     for (int table = CORE; table <= DEFERRED_LIST; table++) {

@@ -13,6 +13,7 @@
 ---@field ShadowRenderer cull.ShadowRendererConstructors
 ---@field Sphere cull.SphereConstructors
 ---@field View cull.ViewConstructors
+---@field debug table|cull.debug The module `cull.debug`, loaded when it is first read.
 ---@field mat4 cull.mat4
 local cull = {}
 

@@ -32,6 +32,7 @@ void cull_pin_library(void) {
 
 #else
 
-void cull_pin_library(void) {}
+void cull_pin_library(void) {
+}
 
 #endif

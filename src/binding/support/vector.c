@@ -113,7 +113,8 @@ static void read_value(Argument vector, int count, double *components) {
             Phrase key = is_named ? cull_phrase(".%s", FIELDS[i]) : cull_phrase("[%d]", i + 1);
             bool is_2d = count == 3 && i == 2 && lua_isnil(L, -1);
             Phrase found = cull_value_phrase(L, lua_gettop(L));
-            refuse_shape(vector, count, cull_phrase(" whose %s is %s", key.text, found.text).text, is_2d);
+            refuse_shape(vector, count, cull_phrase(" whose %s is %s", key.text, found.text).text,
+                         is_2d);
         }
         components[i] = lua_tonumber(L, -1);
     }
@@ -132,7 +133,7 @@ static Argument read_next(Cursor *cursor, const char *name, int count, double *c
         if (lua_type(first.L, index) != LUA_TNUMBER) {
             cull_refuse(argument(first.L, index, cull_phrase("%s.%s", name, FIELDS[i]).text),
                         "pass all %d numbers, or one table that holds them%s", count,
- count == 3 ? IN_2D : "");
+                        count == 3 ? IN_2D : "");
         }
         components[i] = lua_tonumber(first.L, index);
     }

@@ -3,10 +3,12 @@
 
 #include <stdint.h>
 
-// Bounds may be infinite, input is checked for NaN, and margins allow for rounding as it is written.
+// Bounds may be infinite, input is checked for NaN, and margins allow for rounding as it is
+// written.
 #if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) ||             \
     defined(__RECIPROCAL_MATH__) || defined(_M_FP_FAST)
-#error "cull needs exact floating point: compile it without -ffast-math or its parts, -Ofast or /fp:fast"
+#error                                                                                             \
+    "cull needs exact floating point: compile it without -ffast-math or its parts, -Ofast or /fp:fast"
 #elif __FLT_EVAL_METHOD__ == 2
 #error "cull needs float arithmetic that rounds to float: compile it with -msse2 -mfpmath=sse"
 #endif
