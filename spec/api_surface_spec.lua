@@ -24,7 +24,7 @@ local PUBLIC = {
   ["Frustum."] = "enclosing from_camera from_matrix from_planes orthographic perspective",
   ["Frustum:"] = [[bounds classify_aabb classify_sphere contains_aabb contains_aabb_exact
     contains_point contains_sphere corners cull eye planes set_camera set_enclosing set_matrix
-    set_orthographic set_perspective set_planes]],
+    set_orthographic set_perspective set_planes through]],
   ["Scene."] = "new",
   ["Scene:"] = [[add add_group begin_frame clear close cull get has items query_aabb query_sphere
     raycast raycast_all remove set set_bounds set_position set_positions set_transform

@@ -3,6 +3,7 @@
 #include "binding/bounds.h"
 #include "binding/support/list.h"
 #include "binding/support/vector.h"
+#include "core/geometry/portal.h"
 
 static LuaFrustum *self(lua_State *L) {
     return cull_read_self(L, &CULL_FRUSTUM);
@@ -131,6 +132,41 @@ static int frustum_cull(lua_State *L) {
     return cull_push_list(L, 3, kept);
 }
 
+static Portal read_portal(Argument points) {
+    Portal portal = {.count = (int)cull_read_array(points, 3, MAX_PORTAL_POINTS, "vectors")};
+    for (int i = 0; i < portal.count; i++) {
+        portal.points[i] = cull_read_point(push_element(points, (uint32_t)i + 1));
+        lua_pop(points.L, 1);
+    }
+    if (!cull_portal_is_flat(&portal)) {
+        cull_fail(points.L, "points do not lie in one plane; pass the corners of a flat opening");
+    }
+    return portal;
+}
+
+static int frustum_through(lua_State *L) {
+    const LuaFrustum *object = self(L);
+    lua_settop(L, 3);
+    Portal portal = read_portal(argument(L, 2, "points"));
+    if (!lua_isnil(L, 3)) {
+        read_frustum(argument(L, 3, "out"));
+    }
+    Frustum narrowed = object->frustum;
+    if (!narrowed.is_camera) {
+        cull_fail(L, "the frustum is made from planes, and has no eye to look from; narrow a "
+                     "perspective or orthographic one");
+    }
+    if (!cull_frustum_narrow(&narrowed, &portal)) {
+        lua_pushnil(L);
+        return 1;
+    }
+    LuaFrustum *out = cull_push_out_object(L, 3, &CULL_FRUSTUM);
+    out->frustum = narrowed;
+    out->convention = object->convention;
+    out->is_pass = false;
+    return 1;
+}
+
 static int frustum_eye(lua_State *L) {
     const Frustum *frustum = &self(L)->frustum;
     lua_pushnil(L);
@@ -209,6 +245,7 @@ static const luaL_Reg METHODS[] = {
     {"classify_aabb", frustum_classify_aabb},
     {"contains_aabb_exact", frustum_contains_aabb_exact},
     {"cull", frustum_cull},
+    {"through", frustum_through},
     {"eye", frustum_eye},
     {"planes", frustum_planes},
     {"corners", frustum_corners},

@@ -122,6 +122,12 @@ function Frustum:classify_aabb(box) end
 ---@return integer[] indices, integer count
 function Frustum:cull(bounds, out) end
 
+---What is seen through an opening, with the same eye and lens; nil if nothing is.
+---@param points cull.Vector[] The 3 to 8 corners of a flat convex polygon.
+---@param out? cull.Frustum It may be this one.
+---@return cull.Frustum?
+function Frustum:through(points, out) end
+
 ---Where distances are measured from; nil for a frustum made from planes.
 ---@return number? x, number? y, number? z
 function Frustum:eye() end

@@ -62,6 +62,8 @@ void cull_frustum_from_camera(Frustum *frustum, const Camera *camera) {
     const Lens *lens = &camera->lens;
     set_planes(frustum, camera);
     frustum->is_camera = true;
+    frustum->has_portal = false;
+    frustum->portal_sides = 0;
     frustum->perspective = lens->perspective;
     frustum->eye = camera->pose.position;
     frustum->forward = camera->pose.forward;
@@ -111,6 +113,9 @@ const char *cull_frustum_plane_name(const Frustum *frustum, int plane) {
     static const char *const names[] = {"left", "right", "bottom", "top", "near", "far"};
     if (!frustum->is_camera) {
         return NULL;
+    }
+    if (plane >= frustum_lens_planes(frustum)) {
+        return "portal";
     }
     return names[plane == PLANE_NEAR && isinf(frustum->near_depth) ? PLANE_FAR : plane];
 }

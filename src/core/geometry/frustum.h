@@ -27,7 +27,20 @@ typedef struct {
     Edge edges[4]; // left-bottom, right-bottom, right-top, left-top
     double near_depth, far_depth;
     double far_reach; // far_depth, plus what a float32 matrix may have lost
+
+    // After the lens's planes come a portal's own, and then the sides of what is seen through it.
+    bool has_portal;
+    int portal_sides;
 } Frustum;
+
+// The number of planes that bound what a host draws: all but a portal's sides.
+static inline int frustum_clip_planes(const Frustum *frustum) {
+    return frustum->plane_count - frustum->portal_sides;
+}
+
+static inline int frustum_lens_planes(const Frustum *frustum) {
+    return frustum_clip_planes(frustum) - frustum->has_portal;
+}
 
 // The eyes of a camera, or the passes of a light.
 typedef struct {

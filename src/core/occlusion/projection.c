@@ -60,7 +60,7 @@ static void set_planes(Projection *projection, const Frustum *frustum) {
         normal.at[i / 2] = i % 2 ? -1 : 1;
         add_plane(projection, normal, frustum->perspective ? 0 : guard);
     }
-    for (int i = PLANE_NEAR; i < frustum->plane_count; i++) {
+    for (int i = PLANE_NEAR; i < frustum_clip_planes(frustum); i++) {
         const Plane *plane = &frustum->planes[i];
         add_plane(projection, dot_each(projection->basis, plane->normal),
                   plane_distance(plane, projection->origin));
