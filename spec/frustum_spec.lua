@@ -220,6 +220,54 @@ describe("Frustum", function()
       assert.is_true(both:contains_point { 0, 0, -1e15 })
     end)
 
+    -- Checks that every order gives one frustum, which holds them all. Returns its axis.
+    local function enclose_turned(degrees, changes)
+      local eyes = lists.generate(#degrees, function(i)
+        local angle = math.rad(degrees[i])
+        return Camera.new(lists.with(lists.with(fixtures.LENS, changes), {
+          position = { 0.1 * angle, 0, 0 },
+          direction = { math.sin(angle), 0, -math.cos(angle) },
+        }))
+      end)
+      local frustums = lists.map(eyes, fixtures.frustum)
+      local all, random = Frustum.enclosing(frustums), Random.new(9)
+      for _ = 2, #eyes do
+        table.insert(frustums, table.remove(frustums, 1))
+        assert.same(all:planes(), Frustum.enclosing(frustums):planes())
+      end
+      for _ = 1, 200 do
+        expect.that(all:contains_point(generate.point_in_view(random, random:pick(eyes))), "lost")
+      end
+      return lists.slice(all:planes()[5], 1, 3)
+    end
+
+    it("looks along the mean of eyes that are turned outward", function()
+      expect.close({ 0, 0, -1 }, enclose_turned({ -10, 10 }, { fov = 1.7 }))
+      expect.close({ 0, 0, -1 }, enclose_turned({ -25, 25 }, { fov = math.rad(110) }))
+    end)
+
+    it("finds another axis where the mean does not fit", function()
+      enclose_turned({ -30, -30, -30, 30 }, { fov = math.rad(110) })
+      enclose_turned({ -41.4, -41.4, -41.4, 0, 41.4 }, { fov = 0.5 })
+    end)
+
+    it("holds endless orthographic frustums that are not quite parallel", function()
+      local lens = { width = 2, height = 2, near = 0, far = math.huge }
+      local turned = Frustum.orthographic(lists.with(lens, { direction = { 0.1, 0, -1 } }))
+      local both = Frustum.enclosing { Frustum.orthographic(lens), turned }
+      assert.is_true(both:contains_point { 0, 0, -1e6 } and both:contains_point { 1e5, 0, -1e6 })
+    end)
+
+    it("refuses frustums that no axis fits", function()
+      local ahead, aside = fixtures.camera(), fixtures.camera { direction = { 1, 0, 0 } }
+      expect.error("same way", Frustum.enclosing, { ahead, aside })
+      expect.error(
+        "same way",
+        Frustum.enclosing,
+        { ahead, fixtures.camera { target = { 0, 0, 1 } } }
+      )
+    end)
+
     it("refuses an empty array", function()
       expect.error("frustums", Frustum.enclosing, {})
     end)

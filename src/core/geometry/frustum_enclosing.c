@@ -1,8 +1,14 @@
 // One camera round several that look the same way, such as two eyes.
 #include "core/geometry/frustum.h"
 
-// The frustums, each as points that its edges start and end at, in the first one's view space
-// with z as depth.
+// An axis fits if every frustum looks within 41 degrees of it, and every edge advances along it.
+#define LEAST_COSINE 0.75
+#define LEAST_ADVANCE 1e-6
+
+enum { AXIS_STEPS = 256 };
+
+// The frustums, each as points that its edges start and end at, in the result's view space with z
+// as depth.
 typedef struct {
     Vec3 points[MAX_FRUSTUMS * 8];
     int count;
@@ -14,21 +20,20 @@ static Vec3 in_pose(const Pose *pose, Vec3 v) {
     return xyz(vec3_dot(v, pose->right), vec3_dot(v, pose->up), vec3_dot(v, pose->forward));
 }
 
-static bool trace(Outline *outline, const Pose *pose, const Frustum *frustum) {
+static void trace(Outline *outline, const Pose *pose, const Frustum *frustum) {
     outline->endless = outline->endless || isinf(frustum->far_reach);
     for (int i = 0; i < 4; i++) {
         Edge edge = {in_pose(pose, vec3_sub(frustum->edges[i].origin, pose->position)),
                      in_pose(pose, frustum->edges[i].step)};
-        if (edge.step.z < 1e-6) {
-            return false;
-        }
         aabb_include(&outline->slopes, vec3_scale(edge.step, 1 / edge.step.z));
         outline->points[outline->count++] = edge_point(&edge, frustum->near_depth);
         if (isfinite(frustum->far_reach)) {
             outline->points[outline->count++] = edge_point(&edge, frustum->far_reach);
+        } else if (!frustum->perspective && fabs(edge.step.x) + fabs(edge.step.y) > 1e-9) {
+            // Parallel sides can hold an endless edge that slants only by being as far out.
+            outline->points[outline->count++] = edge_point(&edge, MAX_COORDINATE);
         }
     }
-    return true;
 }
 
 // Slides the widest slopes out until they hold every point. The horizontal pair and the vertical
@@ -64,22 +69,103 @@ static Camera enclose(const Outline *outline, Pose pose, bool perspective) {
                      far_depth, perspective}};
 }
 
-bool cull_frustum_enclosing(const Frustums *frustums, Camera *camera) {
-    const Frustum *first = frustums->at[0];
-    if (!first->is_camera) {
-        return false;
-    }
-    Vec3 up = vec3_sub(edge_point(&first->edges[3], 1), edge_point(&first->edges[0], 1));
-    Pose pose = cull_pose_looking(first->eye, first->forward, up);
-    Outline outline = {.slopes = AABB_EMPTY};
+// How far the axis is from failing its worst limit, and which way that limit lies.
+static double slack_of(const Frustums *frustums, Vec3 axis, Vec3 *worst) {
+    double least = INFINITY;
     for (int i = 0; i < frustums->count; i++) {
         const Frustum *frustum = frustums->at[i];
-        if (!frustum->is_camera || frustum->perspective != first->perspective ||
-            isinf(frustum->near_depth) || vec3_dot(frustum->forward, first->forward) < 0.75 ||
-            !trace(&outline, &pose, frustum)) {
+        for (int edge = 0; edge <= 4; edge++) {
+            Vec3 limit = edge < 4 ? frustum->edges[edge].step : frustum->forward;
+            double slack = (vec3_dot(limit, axis) - (edge < 4 ? LEAST_ADVANCE : LEAST_COSINE)) /
+                           vec3_length(limit);
+            if (slack < least) {
+                least = slack;
+                *worst = vec3_unit(limit);
+            }
+        }
+    }
+    return least;
+}
+
+// The mean of their axes if it fits. Otherwise the best of their own, and of those met on a walk
+// from the mean toward whichever limit is worst.
+static bool find_axis(const Frustums *frustums, Vec3 *best) {
+    Vec3 axis = vec3_splat(0);
+    for (int i = 0; i < frustums->count; i++) {
+        axis = vec3_add(axis, frustums->at[i]->forward);
+    }
+    *best = axis = vec3_unit(axis);
+    Vec3 worst = axis;
+    double most = slack_of(frustums, axis, &worst);
+    int tries = most < 0 ? AXIS_STEPS + frustums->count : 0;
+    for (int i = 0; i < tries; i++) {
+        axis = i < AXIS_STEPS ? vec3_unit(vec3_along(axis, worst, 1.0 / (i + 4)))
+                              : frustums->at[i - AXIS_STEPS]->forward;
+        double slack = slack_of(frustums, axis, &worst);
+        if (slack > most) {
+            most = slack;
+            *best = axis;
+        }
+    }
+    return most >= 0;
+}
+
+static Vec3 up_of(const Frustum *frustum) {
+    const Edge *top = &frustum->edges[3];
+    const Edge *bottom = &frustum->edges[0];
+    return vec3_unit(frustum->perspective ? vec3_sub(top->step, bottom->step)
+                                          : vec3_sub(top->origin, bottom->origin));
+}
+
+static bool comes_before(const Frustum *a, const Frustum *b) {
+    const Vec3 pairs[3][2] = {{a->forward, b->forward}, {a->eye, b->eye}, {up_of(a), up_of(b)}};
+    for (int i = 0; i < 9; i++) {
+        double difference = pairs[i / 3][0].at[i % 3] - pairs[i / 3][1].at[i % 3];
+        if (difference != 0) {
+            return difference < 0;
+        }
+    }
+    return false;
+}
+
+// So that the order in which they were given decides no tie and no rounding.
+static Frustums in_fixed_order(const Frustums *given) {
+    Frustums sorted = *given;
+    for (int i = 1; i < sorted.count; i++) {
+        int place = i;
+        for (; place > 0 && comes_before(given->at[i], sorted.at[place - 1]); place--) {
+            sorted.at[place] = sorted.at[place - 1];
+        }
+        sorted.at[place] = given->at[i];
+    }
+    return sorted;
+}
+
+bool cull_frustum_enclosing(const Frustums *frustums, Camera *camera) {
+    bool perspective = frustums->at[0]->perspective;
+    for (int i = 0; i < frustums->count; i++) {
+        const Frustum *frustum = frustums->at[i];
+        if (!frustum->is_camera || frustum->perspective != perspective ||
+            isinf(frustum->near_depth)) {
             return false;
         }
     }
-    *camera = enclose(&outline, pose, first->perspective);
+    Frustums sorted = in_fixed_order(frustums);
+    Vec3 axis;
+    if (!find_axis(&sorted, &axis)) {
+        return false;
+    }
+    Vec3 eye = vec3_splat(0);
+    Vec3 up = vec3_splat(0);
+    for (int i = 0; i < sorted.count; i++) {
+        eye = vec3_along(eye, sorted.at[i]->eye, 1.0 / sorted.count);
+        up = vec3_add(up, up_of(sorted.at[i]));
+    }
+    Pose pose = cull_pose_looking(eye, axis, up);
+    Outline outline = {.slopes = AABB_EMPTY};
+    for (int i = 0; i < sorted.count; i++) {
+        trace(&outline, &pose, sorted.at[i]);
+    }
+    *camera = enclose(&outline, pose, perspective);
     return isfinite(vec3_manhattan(camera->pose.position));
 }
