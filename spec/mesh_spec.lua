@@ -12,13 +12,7 @@ local Mesh = cull.Mesh
 local CORNERS = { { -1, -1, -5 }, { 1, -1, -5 }, { 1, 1, -5 }, { -1, 1, -5 } }
 local QUAD = { 1, 2, 3, 1, 3, 4 }
 
-local function floats(numbers)
-  return cull.Buffer.from_string(packing.pack_floats(numbers))
-end
-
-local function uints(numbers)
-  return cull.Buffer.from_string(packing.pack_uints(numbers))
-end
+local floats, uints = fixtures.float_buffer, fixtures.uint_buffer
 
 local function expect_quad(mesh)
   assert.equal(2, #mesh)

@@ -87,6 +87,9 @@ local ARGUMENTS = {
   ["Frustum.enclosing frustum:set_enclosing"] = function(w)
     return { w.frustum, fixtures.camera { position = v(1) } }
   end,
+  ["frustum:through"] = function(w)
+    return { v(-1, -1, -5), v(1, -1, -5), v(0, 1, -5) }, w.frustum
+  end,
   ["mat4.perspective"] = function()
     return 1, 1, 1, 100, {}
   end,
@@ -261,6 +264,9 @@ local ARGUMENTS = {
   end,
   ["Light.spot spot:set"] = function()
     return { position = v(), direction = v(), half_angle = 1, range = 9, near = 1 }
+  end,
+  ["Light.directional/splits sun:set/splits"] = function()
+    return { direction = v(), splits = { 5, 20 }, overlap = 0.1, reach = 30 }
   end,
   ["Light.directional sun:set"] = function()
     return { direction = v(), cascades = 3, distance = 50, lambda = 0.5, resolution = 512 }

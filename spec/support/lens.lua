@@ -39,7 +39,7 @@ local function random_camera(random, kind, distance)
 end
 
 -- Lengyel's oblique near plane, for an OpenGL projection. `plane` is in view space.
-local function clip_obliquely(m, plane)
+function Lens.clip_obliquely(m, plane)
   local x, y = (plane[1] < 0 and -1 or 1) / m[1], (plane[2] < 0 and -1 or 1) / m[6]
   local scale = 2 / (plane[1] * x + plane[2] * y - plane[3] + plane[4] * (1 + m[11]) / m[15])
   for column = 1, 4 do
@@ -56,7 +56,7 @@ local function projection_of(lens, random, kind, convention)
   local projection = matrix.multiply(shift, camera:projection(convention))
   if kind == "oblique" then
     local tilt = random:vector(-0.4, 0.4)
-    clip_obliquely(projection, { tilt[1], tilt[2], -1, -random:number(2, 8) })
+    Lens.clip_obliquely(projection, { tilt[1], tilt[2], -1, -random:number(2, 8) })
   end
   return projection
 end

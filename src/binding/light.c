@@ -15,12 +15,15 @@ enum {
     DISTANCE,
     LAMBDA,
     RESOLUTION,
-    LAYERS
+    LAYERS,
+    SPLITS,
+    OVERLAP,
+    REACH
 };
 
-static const char *const KEYS[] = {"position", "direction",  "half_angle", "range",
-                                   "near",     "fov",        "cascades",   "distance",
-                                   "lambda",   "resolution", "layers",     NULL};
+static const char *const KEYS[] = {"position", "direction", "half_angle", "range",  "near",
+                                   "fov",      "cascades",  "distance",   "lambda", "resolution",
+                                   "layers",   "splits",    "overlap",    "reach",  NULL};
 
 static const struct {
     const char *name;
@@ -32,7 +35,8 @@ static const struct {
                     OPTION(POSITION) | OPTION(NEAR) | OPTION(LAYERS)},
     [LIGHT_DIRECTIONAL] = {"directional", OPTION(DIRECTION),
                            OPTION(CASCADES) | OPTION(DISTANCE) | OPTION(LAMBDA) |
-                               OPTION(RESOLUTION) | OPTION(LAYERS)},
+                               OPTION(RESOLUTION) | OPTION(LAYERS) | OPTION(SPLITS) |
+                               OPTION(OVERLAP) | OPTION(REACH)},
 };
 
 static Light *self(lua_State *L) {
@@ -65,6 +69,29 @@ static double read_distance(Argument distance) {
     return isinf(limit) ? limit : cull_read_size(distance);
 }
 
+static double read_overlap(Argument share) {
+    return cull_read_number(share, 0, nextafter(1, 0), "a share of a slice, from 0 to below 1");
+}
+
+static void read_splits(Argument splits, Light *light) {
+    light->split_count = is_set(splits) ? (int)cull_read_array(splits, 1, MAX_PASSES, "depths") : 0;
+    for (int i = 0; i < light->split_count; i++) {
+        Argument split = push_element(splits, (uint32_t)i + 1);
+        light->splits[i] = cull_read_coordinate(split);
+        if (i > 0 && light->splits[i] <= light->splits[i - 1]) {
+            cull_refuse(split, "pass ascending depths");
+        }
+        lua_pop(splits.L, 1);
+    }
+}
+
+static void read_reach(Argument reach, Light *light) {
+    light->has_reach = is_set(reach);
+    if (light->has_reach) {
+        light->reach = cull_read_number(reach, 0, MAX_COORDINATE, "a finite length, or false");
+    }
+}
+
 static Light edited(Light light, Argument table, uint32_t required) {
     Options options =
         cull_read_options(table, KEYS, KINDS[light.kind].required | KINDS[light.kind].optional);
@@ -85,6 +112,13 @@ static Light edited(Light light, Argument table, uint32_t required) {
     READ_OPTION(&options, LAMBDA, read_lambda, light.lambda);
     READ_OPTION(&options, RESOLUTION, read_resolution, light.resolution);
     READ_OPTION(&options, LAYERS, cull_read_mask, light.layers);
+    READ_OPTION(&options, OVERLAP, read_overlap, light.overlap);
+    if (is_given(option(&options, SPLITS))) {
+        read_splits(option(&options, SPLITS), &light);
+    }
+    if (is_given(option(&options, REACH))) {
+        read_reach(option(&options, REACH), &light);
+    }
     if (light.kind != LIGHT_DIRECTIONAL && light.near_depth >= light.range) {
         cull_fail(table.L, "near is %s and range is %s; make near the smaller",
                   cull_number_phrase(light.near_depth).text, cull_number_phrase(light.range).text);
@@ -133,6 +167,24 @@ static int light_set(lua_State *L) {
     return return_self(L);
 }
 
+static void set_cascade_fields(lua_State *L, const Light *light) {
+    cull_set_integer(L, KEYS[CASCADES], light->cascades);
+    cull_set_number(L, KEYS[LAMBDA], light->lambda);
+    cull_set_integer(L, KEYS[RESOLUTION], light->resolution);
+    if (isfinite(light->distance)) {
+        cull_set_number(L, KEYS[DISTANCE], light->distance);
+    }
+    if (light->split_count) {
+        cull_set_numbers(L, KEYS[SPLITS], light->splits, (size_t)light->split_count);
+    }
+    if (light->overlap > 0) {
+        cull_set_number(L, KEYS[OVERLAP], light->overlap);
+    }
+    if (light->has_reach) {
+        cull_set_number(L, KEYS[REACH], light->reach);
+    }
+}
+
 static int light_get(lua_State *L) {
     const Light light = *self(L);
     lua_newtable(L);
@@ -148,12 +200,7 @@ static int light_get(lua_State *L) {
         cull_set_number(L, KEYS[is_omni ? FOV : HALF_ANGLE], light.half_angle * (is_omni ? 2 : 1));
         return 1;
     }
-    cull_set_integer(L, KEYS[CASCADES], light.cascades);
-    cull_set_number(L, KEYS[LAMBDA], light.lambda);
-    cull_set_integer(L, KEYS[RESOLUTION], light.resolution);
-    if (isfinite(light.distance)) {
-        cull_set_number(L, KEYS[DISTANCE], light.distance);
-    }
+    set_cascade_fields(L, &light);
     return 1;
 }
 
@@ -180,7 +227,7 @@ static int describe(lua_State *L) {
     const Light *light = self(L);
     if (light->kind == LIGHT_DIRECTIONAL) {
         lua_pushfstring(L, "Light(directional, along %s, %d cascades)",
-                        vector_phrase(light->direction).text, light->cascades);
+                        vector_phrase(light->direction).text, cull_light_pass_count(light));
     } else {
         lua_pushfstring(L, "Light(%s, at %s, range %s)", KINDS[light->kind].name,
                         vector_phrase(light->position).text, cull_number_phrase(light->range).text);

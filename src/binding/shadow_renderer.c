@@ -57,13 +57,14 @@ static void check_can_split(lua_State *L, const Light *light, const Frustum *cam
         cull_fail(L, "camera has no depth range to split into cascades; pass a perspective or "
                      "orthographic camera");
     }
-    if (isinf(smaller(light->distance, camera->far_depth))) {
+    double end = light_last_split(light, camera);
+    if (isinf(end)) {
         cull_fail(L, "camera has no far plane, or its matrix has one too distant for float32 to "
                      "place; give the light a distance at which its shadows end");
     }
-    if (smaller(light->distance, camera->far_depth) <= camera->near_depth) {
-        cull_fail(L, "the light's distance is %s; make it greater than the camera's near, %s",
-                  cull_number_phrase(light->distance).text,
+    if (end <= camera->near_depth) {
+        cull_fail(L, "the light's %s is %s; make it greater than the camera's near, %s",
+                  light->split_count ? "last split" : "distance", cull_number_phrase(end).text,
                   cull_number_phrase(camera->near_depth).text);
     }
 }

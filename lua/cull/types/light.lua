@@ -20,6 +20,9 @@
 ---@field cascades? integer 1 to 8. Default 4.
 ---@field distance? number|false Where shadows end. Default the camera's far distance.
 ---@field lambda? number From uniform splits (0) to logarithmic ones (1). Default 0.5.
+---@field splits? number[]|false 1 to 8 ascending depths at which the cascades end. They override the three above.
+---@field overlap? number The share of the slice before it that a cascade also covers, below 1. Default 0.
+---@field reach? number|false Fixes a cascade's depth range, from this far before its sphere.
 ---@field resolution? integer Texels along a side of a cascade's map, 4 to 65,536. Default 2048.
 ---@field layers? integer The layers that cast its shadows. Default all.
 
@@ -34,6 +37,9 @@
 ---@field cascades? integer
 ---@field distance? number|false
 ---@field lambda? number
+---@field splits? number[]|false
+---@field overlap? number
+---@field reach? number|false
 ---@field resolution? integer
 ---@field layers? integer
 

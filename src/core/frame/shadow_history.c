@@ -95,7 +95,9 @@ bool cull_shadow_commit(ShadowHistory *history, ShadowPlan *plan, const Scene *s
     *changes = (ShadowChanges){0};
     for (int pass = 0; pass < plan->count; pass++) {
         Camera *camera = &plan->cameras[pass];
-        if (plan->light.kind == LIGHT_DIRECTIONAL) {
+        if (plan->light.has_reach) {
+            cascade_close_at_reach(camera, &plan->light);
+        } else if (plan->light.kind == LIGHT_DIRECTIONAL) {
             cull_cascade_close(camera, depths_of(scene, &context->hits.lists[pass], &camera->pose));
         }
         record_pass(history, plan, pass, scene, context, changes);

@@ -1,24 +1,50 @@
 #include "core/shadow/cascade.h"
 
-static double split_depth(const Light *light, double from, double to, int number) {
-    if (number == 0 || number == light->cascades) {
-        return number == 0 ? from : to;
+// Stands for the near depth of a camera whose own depends on a slant, as a share of the last split.
+#define NOMINAL_NEAR 1e-3
+
+static bool is_oblique(const Frustum *camera) {
+    return vec3_length(vec3_cross(camera->planes[PLANE_NEAR].normal, camera->forward)) > 1e-4;
+}
+
+// The depths that are split. An oblique near plane tilts the far one too, so neither is used.
+static Span split_range(const Light *light, const Frustum *camera) {
+    if (!is_oblique(camera)) {
+        return (Span){camera->near_depth, light_last_split(light, camera)};
     }
+    return (Span){smaller(camera->near_depth, 0),
+                  isfinite(light->distance) ? light->distance : camera->far_depth};
+}
+
+static double split_depth(const Light *light, const Frustum *camera, int number) {
+    Span range = split_range(light, camera);
+    if (light->split_count) {
+        return number == 0 ? smaller(range.low, light->splits[0]) : light->splits[number - 1];
+    }
+    if (number == 0 || number == light->cascades) {
+        return number == 0 ? range.low : range.high;
+    }
+    double from = camera->perspective && is_oblique(camera) ? range.high * NOMINAL_NEAR : range.low;
     double share = (double)number / light->cascades;
-    double uniform = from + (to - from) * share;
+    double uniform = from + (range.high - from) * share;
     if (from <= 0) {
         return uniform;
     }
-    double logarithmic = pow(from, 1 - share) * pow(to, share);
+    double logarithmic = pow(from, 1 - share) * pow(range.high, share);
     return uniform + (logarithmic - uniform) * light->lambda;
 }
 
 Slice cull_cascade_slice(const Light *light, const Frustum *camera, int cascade) {
-    double end = smaller(camera->far_depth, light->distance);
-    double far_depth = split_depth(light, camera->near_depth, end, cascade + 1);
-    bool is_last = cascade + 1 == light->cascades;
-    return (Slice){split_depth(light, camera->near_depth, end, cascade), far_depth,
-                   is_last ? smaller(camera->far_reach, light->distance) : far_depth};
+    double near_depth = split_depth(light, camera, cascade);
+    double far_depth = split_depth(light, camera, cascade + 1);
+    Slice slice = {near_depth, far_depth, near_depth, far_depth};
+    if (cascade > 0 && light->overlap > 0) {
+        slice.near_reach -= light->overlap * (near_depth - split_depth(light, camera, cascade - 1));
+    }
+    if (!light->split_count && cascade + 1 == light->cascades) {
+        slice.far_reach = larger(far_depth, smaller(camera->far_reach, light->distance));
+    }
+    return slice;
 }
 
 static double farthest_corner(const Frustum *camera, double depth, Vec3 from) {
@@ -36,14 +62,14 @@ static Vec3 middle_at(const Frustum *camera, double depth) {
 
 // Centred on the line between the slice's two faces, where both faces' corners are equally far.
 static Sphere sphere_round(const Frustum *camera, Slice slice) {
-    Vec3 start = middle_at(camera, slice.near_depth);
+    Vec3 start = middle_at(camera, slice.near_reach);
     Vec3 end = middle_at(camera, slice.far_reach);
     Vec3 line = vec3_sub(end, start);
-    double near_radius = farthest_corner(camera, slice.near_depth, start);
+    double near_radius = farthest_corner(camera, slice.near_reach, start);
     double far_radius = farthest_corner(camera, slice.far_reach, end);
     double lean = (far_radius * far_radius - near_radius * near_radius) / vec3_dot(line, line);
     Vec3 center = vec3_along(start, line, clamped((1 + lean) / 2, 0, 1));
-    double radius = larger(farthest_corner(camera, slice.near_depth, center),
+    double radius = larger(farthest_corner(camera, slice.near_reach, center),
                            farthest_corner(camera, slice.far_reach, center));
     // Far enough from the origin, rounding makes the whole slice one point.
     return (Sphere){center, radius + 4 * DBL_EPSILON * vec3_largest(center)};

@@ -7,11 +7,11 @@
 // A part of the camera's view, as depths along its axis.
 typedef struct {
     double near_depth, far_depth;
-    double far_reach; // as for a frustum
+    double near_reach; // near_depth, less the overlap with the slice before
+    double far_reach;  // as for a frustum
 } Slice;
 
-// The camera's near depth, and the lesser of its far depth and the light's distance, must be
-// finite and in that order.
+// The camera's near depth and the light's last split must be finite, and in that order.
 Slice cull_cascade_slice(const Light *light, const Frustum *camera, int cascade);
 
 // The square round the slice, open toward the light. It stands in the middle of the slice and not
@@ -30,3 +30,8 @@ typedef struct {
     Camera cameras[MAX_PASSES];
     Slice slices[MAX_PASSES]; // of cascades
 } ShadowPlan;
+
+// The same for a light with a reach, whose casters do not matter.
+static inline void cascade_close_at_reach(Camera *cascade, const Light *light) {
+    cascade->lens.near_depth = -(cascade->lens.right + light->reach);
+}

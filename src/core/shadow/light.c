@@ -8,7 +8,7 @@ static const Vec3 FACES[6][2] = {
 
 int cull_light_pass_count(const Light *light) {
     if (light->kind == LIGHT_DIRECTIONAL) {
-        return light->cascades;
+        return light->split_count ? light->split_count : light->cascades;
     }
     return light->kind == LIGHT_OMNI ? 6 : 1;
 }

@@ -21,7 +21,18 @@ typedef struct {
     int cascades, resolution;
     double distance; // infinite follows the camera
     double lambda;
+    int split_count; // if not 0, the splits take the place of `cascades`, `distance` and `lambda`
+    double splits[MAX_PASSES];
+    double overlap;
+    bool has_reach;
+    double reach;
 } Light;
+
+// The depth at which a sun's shadows end.
+static inline double light_last_split(const Light *light, const Frustum *camera) {
+    return light->split_count ? light->splits[light->split_count - 1]
+                              : smaller(light->distance, camera->far_depth);
+}
 
 static inline double light_near_depth(const Light *light) {
     return light->near_depth > 0 ? light->near_depth : light->range / 1000;

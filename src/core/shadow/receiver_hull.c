@@ -55,7 +55,7 @@ void cull_hull_of_slice(Hull *hull, const Light *light, const Frustum *camera, S
         camera->planes[PLANE_RIGHT],
         camera->planes[PLANE_BOTTOM],
         camera->planes[PLANE_TOP],
-        plane_through(vec3_along(camera->eye, forward, slice.near_depth), forward),
+        plane_through(vec3_along(camera->eye, forward, slice.near_reach), forward),
         plane_through(vec3_along(camera->eye, forward, slice.far_reach), vec3_scale(forward, -1)),
     };
     sweep(hull, light, planes, PLANE_FAR + 1);
