@@ -1,6 +1,6 @@
 // The depth buffer against rays cast in double precision, for every kind of lens, and every
 // instruction set against the scalar one.
-#include "core/occlusion/depth_buffer.h"
+#include "core/occlusion/draw_queue.h"
 #include "support/check.h"
 #include "support/digest.h"
 #include "support/heap.h"
@@ -19,6 +19,7 @@ typedef struct {
     Memory memory;
     Frustum frustum;
     DepthBuffer buffer;
+    DrawQueue queue;
     Face faces[MOST_TRIANGLES];
     int face_count;
     Digest digest;
@@ -151,6 +152,21 @@ static void add_face(Trial *trial, const Mat4 *transform, const Vec3 corners[3],
                side};
 }
 
+static void draw(Trial *trial, const OccluderShape *occluder) {
+    Aabb bounds = cull_aabb_transformed(&occluder->box, &occluder->transform);
+    Index index = {.memory = &trial->memory};
+    CHECK(cull_index_insert(&index, &(Row){.box = float_box_padded(&bounds), .layers = 1}));
+    DrawQueue *queue = &trial->queue;
+    const Volume everywhere = {.tests = 0};
+    CHECK(cull_queue_begin(queue, &(DrawOrder){&trial->buffer, &index, &everywhere, 1, SIZE_MAX}));
+    uint32_t slot = 0;
+    for (QueueStep step; (step = cull_queue_step(queue, &slot)) != QUEUE_DONE;) {
+        CHECK(step != QUEUE_OFFERS || cull_queue_accept(queue, occluder));
+    }
+    digest_add(&trial->digest, queue->triangles);
+    cull_index_clear(&index);
+}
+
 // A square of `steps` by `steps` quads, from -1 to 1, with hills of some height.
 static void draw_sheet(Trial *trial, const Mat4 *transform, int steps, double height, Side side) {
     static const int quad[6][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
@@ -165,7 +181,7 @@ static void draw_sheet(Trial *trial, const Mat4 *transform, int steps, double he
         }
     }
     Mesh *mesh = cull_mesh_new(&trial->memory, &(MeshSource){points, NULL, count, count / 3, side});
-    digest_add(&trial->digest, cull_depth_draw_mesh(&trial->buffer, mesh, transform, SIZE_MAX));
+    draw(trial, &(OccluderShape){mesh, mesh->bounds, *transform});
     cull_mesh_release(mesh);
 }
 
@@ -183,7 +199,7 @@ static void draw_block(Trial *trial, const Mat4 *transform) {
         }
         add_face(trial, transform, corners, SIDE_FRONT);
     }
-    cull_depth_draw_box(&trial->buffer, &UNIT_BOX, transform, SIZE_MAX);
+    draw(trial, &(OccluderShape){NULL, UNIT_BOX, *transform});
 }
 
 static void begin(Trial *trial, Simd simd) {
@@ -221,7 +237,7 @@ static void probe(Trial *trial, bool with_rays) {
 
     bool hides_box = cull_depth_hides_box(&trial->buffer, &box);
     bool hides_shape = cull_depth_hides_shape(&trial->buffer, &shape);
-    bool hides_node = cull_depth_hidden_nodes(&trial->buffer, node, 1, 1);
+    bool hides_node = cull_depth_hidden_nodes(&trial->buffer, (Boxes){node, 1, 1});
     digest_add(&trial->digest, hides_box + 2U * hides_shape + 4U * hides_node);
     CHECK(hides_box || !hides_node);
     if (with_rays && (hides_box || hides_shape)) {
@@ -287,6 +303,7 @@ int main(void) {
     static Trial trial;
     Heap heap = {0};
     trial.memory = heap_memory(&heap);
+    trial.queue.memory = &trial.memory;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         int kind = (int)(seed % LENS_KINDS);
         Digest scalar = 0;
@@ -308,6 +325,7 @@ int main(void) {
     }
     CHECK(trial.hidden_count > SEEDS * PROBES / 10);
     cull_depth_free(&trial.buffer, &trial.memory);
+    cull_queue_free(&trial.queue);
     CHECK(heap.bytes == 0);
     return 0;
 }

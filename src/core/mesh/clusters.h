@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/base/array.h"
+#include "core/base/compiler.h"
 #include "core/spatial/float_box.h"
 
 enum { CLUSTER_QUADS = 16, CLUSTER_NODE_WIDTH = 16, MAX_CLUSTER_LEVELS = 5 };
@@ -39,6 +40,15 @@ static inline uint32_t run_length(size_t total, uint32_t full_length, uint32_t r
 // Its columns are as long as it has quads.
 static inline float *cluster_at(const Clusters *clusters, uint32_t cluster) {
     return clusters->corners.at + (size_t)cluster * CLUSTER_COLUMNS * CLUSTER_QUADS;
+}
+
+static inline void clusters_prefetch(const Clusters *clusters, uint32_t cluster) {
+    size_t floats =
+        (size_t)run_length(clusters->quad_count, CLUSTER_QUADS, cluster) * CLUSTER_COLUMNS;
+    PREFETCH(&clusters->pairs.at[cluster]);
+    for (size_t i = 0; i < floats; i += CACHE_LINE / sizeof(float)) {
+        PREFETCH(cluster_at(clusters, cluster) + i);
+    }
 }
 
 // How far the last corner is from the plane of the others, as a share of the quad's size or so.

@@ -8,12 +8,11 @@
 #include "core/base/array.h"
 #include "core/base/simd.h"
 #include "core/geometry/shape.h"
-#include "core/mesh/mesh.h"
 #include "core/occlusion/projection.h"
 #include "core/spatial/float_box.h"
 
 enum { MIN_RESOLUTION = 16, DEFAULT_RESOLUTION = 720, MAX_RESOLUTION = 4320 };
-enum { DEFAULT_MAX_TRIANGLES = 32768, BOX_TRIANGLES = 12 };
+enum { DEFAULT_MAX_TRIANGLES = 16384 };
 
 // All zeros is a buffer that has not begun, and may only begin or be freed.
 typedef struct {
@@ -25,17 +24,19 @@ typedef struct {
     ARRAY(float) farthest; // for each tile, the least nearness in it
 } DepthBuffer;
 
-enum { MAX_RECTANGLES = 32 };
+enum { MAX_BOXES = 32 };
 
+// Those rows of six columns of sides that have a bit in `rows`. Whole vectors are read, as by the
+// index's kernels.
 typedef struct {
-    uint32_t left[MAX_RECTANGLES], right[MAX_RECTANGLES];
-    uint32_t top[MAX_RECTANGLES], bottom[MAX_RECTANGLES];
-    float nearest[MAX_RECTANGLES];
-} ScreenRects;
+    const float *sides;
+    uint32_t stride; // from one column to the next
+    uint32_t rows;
+} Boxes;
 
-static inline ScreenRect rectangle_at(const ScreenRects *all, unsigned i) {
-    return (ScreenRect){(int)all->left[i], (int)all->right[i], (int)all->top[i],
-                        (int)all->bottom[i], all->nearest[i]};
+// False for a lens whose pixels are out of float32's range.
+static inline bool depth_can_hide(const DepthBuffer *buffer) {
+    return buffer->projection.plane_count > 0;
 }
 
 static inline Grid depth_grid(const DepthBuffer *buffer) {
@@ -55,28 +56,17 @@ bool cull_depth_begin(DepthBuffer *buffer, Memory *memory, const Frustum *frustu
 
 void cull_depth_free(DepthBuffer *buffer, Memory *memory);
 
-// Each draws the part of an occluder that is inside the frustum's planes, and returns how many
-// triangles that took: at most `budget`, and none for clusters that are hidden or out of view.
-// Nearest first is quickest and hides most. A box is solid, and hides nothing from an eye in it.
-size_t cull_depth_draw_mesh(DepthBuffer *buffer, const Mesh *mesh, const Mat4 *transform,
-                            size_t budget);
-size_t cull_depth_draw_box(DepthBuffer *buffer, const Aabb *box, const Mat4 *transform,
-                           size_t budget);
-
 // The tests. Bounds are hidden if occluders are nearer at every pixel centre on or next to them.
 // None of them tests the frustum's planes, and an empty buffer hides nothing.
 
 bool cull_depth_hides_box(const DepthBuffer *buffer, const FloatBox *box);
 
-// The same for the rows of six columns of sides, `stride` floats apart, that have a bit in `rows`.
-// Returns the bits of those that are hidden. It reads whole vectors, as the index's kernels do.
-uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, const float *sides, size_t stride,
-                                 uint32_t rows);
+// Returns the rows that are hidden.
+uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, Boxes boxes);
 
 // The same for the nodes of a tree: one is hidden only if every box within it would be, by
 // cull_depth_hides_box, now and whatever is drawn later.
-uint32_t cull_depth_hidden_nodes(const DepthBuffer *buffer, const float *sides, size_t stride,
-                                 uint32_t rows);
+uint32_t cull_depth_hidden_nodes(const DepthBuffer *buffer, Boxes nodes);
 
 // Tighter than its world box for a shape that is turned, and slower: test the world box first.
 bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape);

@@ -2,10 +2,6 @@
 #include "core/geometry/shape.h"
 #include "core/occlusion/raster.h"
 
-static bool can_hide(const DepthBuffer *buffer) {
-    return buffer->projection.plane_count > 0;
-}
-
 // One lookup settles most of what is in plain sight.
 static bool point_shows(const DepthBuffer *buffer, Vec3 point) {
     const Projection *projection = &buffer->projection;
@@ -53,35 +49,31 @@ static bool hides_world_box(const DepthBuffer *buffer, const ScreenRect *rectang
     return hides_solid(buffer, rectangle, &solid);
 }
 
-uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, const float *sides, size_t stride,
-                                 uint32_t rows) {
-    if (!can_hide(buffer)) {
+uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, Boxes boxes) {
+    if (!boxes.rows || !depth_can_hide(buffer)) {
         return 0;
     }
     ScreenRects rectangles;
-    buffer->raster->project(buffer, &buffer->projection.boxes, sides, stride, rows, false,
-                            &rectangles);
+    buffer->raster->project(buffer, &buffer->projection.boxes, boxes, false, &rectangles);
     uint32_t hidden = 0;
-    for (; rows; rows &= rows - 1) {
+    for (uint32_t rows = boxes.rows; rows; rows &= rows - 1) {
         unsigned row = lowest_bit(rows);
         ScreenRect rectangle = rectangle_at(&rectangles, row);
-        hidden |= (uint32_t)(buffer->raster->hides_rectangle(buffer, &rectangle) ||
-                             hides_world_box(buffer, &rectangle, sides + row, stride))
-                  << row;
+        bool is_hidden = buffer->raster->hides_rectangle(buffer, &rectangle) ||
+                         hides_world_box(buffer, &rectangle, boxes.sides + row, boxes.stride);
+        hidden |= (uint32_t)is_hidden << row;
     }
     return hidden;
 }
 
-uint32_t cull_depth_hidden_nodes(const DepthBuffer *buffer, const float *sides, size_t stride,
-                                 uint32_t rows) {
-    if (!can_hide(buffer)) {
+uint32_t cull_depth_hidden_nodes(const DepthBuffer *buffer, Boxes nodes) {
+    if (!nodes.rows || !depth_can_hide(buffer)) {
         return 0;
     }
     ScreenRects rectangles;
-    buffer->raster->project(buffer, &buffer->projection.boxes, sides, stride, rows, true,
-                            &rectangles);
+    buffer->raster->project(buffer, &buffer->projection.boxes, nodes, true, &rectangles);
     uint32_t hidden = 0;
-    for (; rows; rows &= rows - 1) {
+    for (uint32_t rows = nodes.rows; rows; rows &= rows - 1) {
         ScreenRect rectangle = rectangle_at(&rectangles, lowest_bit(rows));
         hidden |= (uint32_t)buffer->raster->hides_for_good(buffer, &rectangle) << lowest_bit(rows);
     }
@@ -89,24 +81,15 @@ uint32_t cull_depth_hidden_nodes(const DepthBuffer *buffer, const float *sides, 
 }
 
 // One box is six columns of a single row, with room for a vector to be read from the last.
-typedef struct {
-    float sides[SIDES + MAX_LANES];
-} LoneBox;
-
-static LoneBox lone_box(const FloatBox *box) {
-    LoneBox lone = {0};
-    memcpy(lone.sides, box->side, sizeof box->side);
-    return lone;
-}
-
 bool cull_depth_hides_box(const DepthBuffer *buffer, const FloatBox *box) {
-    LoneBox lone = lone_box(box);
-    return cull_depth_hidden_boxes(buffer, lone.sides, 1, 1);
+    float sides[SIDES + MAX_LANES] = {0};
+    memcpy(sides, box->side, sizeof box->side);
+    return cull_depth_hidden_boxes(buffer, (Boxes){sides, 1, 1});
 }
 
 bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape) {
     Aabb local = shape->local.is_sphere ? sphere_bounds(&shape->local.sphere) : shape->local.box;
-    if (!can_hide(buffer) || !aabb_is_finite(&local)) {
+    if (!depth_can_hide(buffer) || !aabb_is_finite(&local)) {
         return false;
     }
     Parallelepiped solid =

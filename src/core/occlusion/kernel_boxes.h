@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/occlusion/kernel_tiles.h"
+#include "core/spatial/kernel_tests.h"
 
 // What a box is grown by to cover rounding: a share of each side's distance from the eye, and part
 // of a pixel. A node grows by more, so that its rectangle holds that of any box within it.
@@ -107,19 +108,29 @@ WIDE uint32_t project_lanes(const DepthBuffer *buffer, const BoxProjection *proj
 }
 
 static WIDE_TARGET uint32_t project_boxes(const DepthBuffer *buffer,
-                                          const BoxProjection *projection, const float *sides,
-                                          size_t stride, uint32_t rows, bool are_nodes,
-                                          ScreenRects *rectangles) {
+                                          const BoxProjection *projection, Boxes boxes,
+                                          bool are_nodes, ScreenRects *rectangles) {
     float padding = are_nodes ? NODE_PADDING : 1;
     uint32_t in_view = 0;
-    for (int first = 0; first < MAX_RECTANGLES && rows >> first; first += LANES) {
-        if (rows >> first & low_bits(LANES)) {
+    for (int first = 0; first < MAX_BOXES && boxes.rows >> first; first += LANES) {
+        if (boxes.rows >> first & low_bits(LANES)) {
             Terms terms;
-            find_terms(projection, sides + first, stride, padding * BOX_PADDING, &terms);
+            find_terms(projection, boxes.sides + first, boxes.stride, padding * BOX_PADDING,
+                       &terms);
             in_view |= project_lanes(buffer, projection, &terms, padding * OUTLINE_PADDING,
                                      rectangles, first)
                        << first;
         }
     }
-    return in_view & rows;
+    return in_view & boxes.rows;
+}
+
+static WIDE_TARGET uint32_t find_boxes(const Volume *volume, Boxes boxes) {
+    uint32_t outside = 0;
+    for (int first = 0; first < MAX_BOXES && boxes.rows >> first; first += LANES) {
+        outside |= (uint32_t)rows_outside(volume, volume->tests,
+                                          (Columns){boxes.sides + first, boxes.stride}, 1)
+                   << first;
+    }
+    return boxes.rows & ~outside;
 }

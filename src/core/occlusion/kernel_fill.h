@@ -9,7 +9,7 @@
 
 // Pixels are given up only if they are this many times closer to the reference layer than to the
 // nearest. Otherwise they are kept, since later ones may complete them.
-#define GAP_TO_DISCARD 16
+#define GAP_TO_DISCARD 6
 
 enum { BATCH = MAX_PIECES };
 
@@ -24,6 +24,7 @@ typedef struct {
     // The least nearness in a subtile, by its first pixel.
     float slope_x[BATCH], slope_y[BATCH], nearness[BATCH];
     float least[BATCH], greatest[BATCH];
+    float horizon; // the nearness of what is infinitely far
 } Setup;
 
 // A quad, a row and a column, in few enough bits that a float holds them.
@@ -66,7 +67,7 @@ WIDE void cover_tile(const Setup *setup, unsigned quad, uint32_t x, float top,
 //
 // With the two layers that are there, that makes three. If the pixels complete the working layer,
 // the old reference goes and nothing is lost. Otherwise the middle one joins one of the others.
-WIDE Wide merge_subtiles(Tile *tile, int first, WideInts pixels, Wide nearness) {
+WIDE Wide merge_subtiles(Tile *tile, int first, WideInts pixels, Wide nearness, float horizon) {
     Wide reference = wide_load(tile->reference + first), working = wide_load(tile->working + first);
     WideInts mask = ints_load(tile->mask + first);
     pixels = ints_select(wide_less(reference, nearness), pixels, ints_splat(0));
@@ -79,9 +80,10 @@ WIDE Wide merge_subtiles(Tile *tile, int first, WideInts pixels, Wide nearness) 
                               wide_min(working, nearness));
 
     WideMask is_full = ints_zero(ints_without(ints_splat(UINT32_MAX), both));
-    WideMask is_apart =
-        mask_or(is_full, wide_less(wide_scale(wide_sub(middle, reference), GAP_TO_DISCARD),
-                                   wide_sub(nearer, middle)));
+    WideMask is_apart = mask_or(
+        is_full, wide_less(wide_scale(wide_sub(middle, wide_max(reference, wide_splat(horizon))),
+                                      GAP_TO_DISCARD),
+                           wide_sub(nearer, middle)));
     reference = wide_select(is_full, middle, reference);
     wide_store(tile->reference + first, reference);
     wide_store(tile->working + first, wide_select(is_apart, nearer, middle));
@@ -103,7 +105,8 @@ WIDE void fill_tile(Grid grid, const Setup *setup, uint32_t entry) {
         Wide nearness = wide_plus(wide_scale(y, setup->slope_y[quad]), setup->nearness[quad]);
         nearness = wide_add(wide_scale(x, setup->slope_x[quad]), nearness);
         nearness = wide_max(nearness, wide_splat(setup->least[quad]));
-        Wide reference = merge_subtiles(&grid.tiles[place], i, ints_transposed(rows, i), nearness);
+        Wide reference = merge_subtiles(&grid.tiles[place], i, ints_transposed(rows, i), nearness,
+                                        setup->horizon);
         farthest = i ? wide_min(farthest, reference) : reference;
     }
     grid.farthest[place] = wide_least(farthest);
@@ -164,10 +167,49 @@ WIDE uint32_t *queue_row(Grid grid, const Setup *setup, unsigned quad, uint32_t 
     return end;
 }
 
+WIDE Wide tile_of(Wide pixel, float tile_size) {
+    return wide_from_ints(ints_from_wide(wide_scale(pixel, 1 / tile_size)));
+}
+
+// Queues the tiles of the quads that are within one or two, LANES at a time. Returns the others.
+WIDE uint32_t queue_small_quads(const Setup *setup, uint32_t quads, uint32_t **end) {
+    uint32_t entries[2][BATCH], taken[2] = {0, 0};
+    for (int first = 0; first < BATCH && quads >> first; first += LANES) {
+        if (!(quads >> first & low_bits(LANES))) {
+            continue;
+        }
+        const Wide x[2] = {wide_load(setup->left + first),
+                           wide_plus(wide_load(setup->right + first), -1)};
+        const Wide y[2] = {wide_load(setup->top + first),
+                           wide_plus(wide_load(setup->bottom + first), -1)};
+        Wide label = wide_scale(wide_plus(wide_load(COUNTING), (float)first), 1 << QUAD_SHIFT),
+             steps[2];
+        for (int i = 0; i < 2; i++) {
+            Wide column = tile_of(x[i], TILE_WIDTH), row = tile_of(y[i], TILE_HEIGHT);
+            steps[i] = wide_add(column, row);
+            ints_store(
+                entries[i] + first,
+                ints_from_wide(wide_add(wide_add(label, column), wide_scale(row, 1 << ROW_SHIFT))));
+        }
+        taken[0] |= mask_bits(wide_less(steps[1], wide_plus(steps[0], 2))) << first;
+        taken[1] |= mask_bits(wide_less(steps[0], steps[1])) << first;
+    }
+    for (int i = 0; i < 2; i++) {
+        uint32_t lanes = quads & taken[0] & taken[i];
+        for (int first = 0; first < BATCH && lanes >> first; first += LANES) {
+            if (lanes >> first & low_bits(LANES)) {
+                *end = ints_append(*end, entries[i] + first,
+                                   (uint32_t)(lanes >> first & low_bits(LANES)));
+            }
+        }
+    }
+    return quads & ~taken[0];
+}
+
 static WIDE_TARGET void fill_quads(Grid grid, const Setup *setup, uint32_t quads) {
     TileQueue queue;
     uint32_t *end = queue.at;
-    for (; quads; quads &= quads - 1) {
+    for (quads = queue_small_quads(setup, quads, &end); quads; quads &= quads - 1) {
         unsigned quad = lowest_bit(quads);
         uint32_t first = (uint32_t)(int)setup->top[quad] / TILE_HEIGHT;
         uint32_t last = (uint32_t)((int)setup->bottom[quad] - 1) / TILE_HEIGHT;

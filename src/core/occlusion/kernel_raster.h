@@ -5,5 +5,5 @@
 #include "core/occlusion/kernel_hides.h"
 #include "core/occlusion/kernel_quads.h"
 
-static const Raster RASTER = {clear_tiles,     draw_cluster,   project_boxes,
+static const Raster RASTER = {clear_tiles,     draw_cluster,   find_boxes, project_boxes,
                               hides_rectangle, hides_for_good, hides_slabs};

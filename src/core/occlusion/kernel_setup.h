@@ -111,6 +111,7 @@ WIDE uint32_t set_up(const DepthBuffer *buffer, const Corners *corners, Side sid
                                      setup->top + first, setup->bottom + first);
     lanes &= mask_bits(mask_and(shows, mask_and(has_columns, has_rows)));
     if (lanes) {
+        setup->horizon = projection_horizon(&buffer->projection);
         area = wide_select(shows, area, wide_splat(1));
         set_up_edges(corners, area, growth, setup, first);
         set_up_nearness(corners, area, &buffer->projection, setup, first);

@@ -211,7 +211,7 @@ static bool bound_nearness(const Projection *projection, Vec3 line, double weigh
 }
 
 void cull_projection_slabs(const Projection *projection, const Parallelepiped *box, Slabs *slabs) {
-    const float none = -UNCOVERED, horizon = projection->perspective ? 0 : UNCOVERED;
+    const float none = -UNCOVERED, horizon = projection_horizon(projection);
     *slabs = (Slabs){
         {{0, 0, none}, {0, 0, none}, {0, 0, none}},
         {{0, 0, horizon}, {0, 0, horizon}, {0, 0, horizon}, {0, 0, horizon}, {0, 0, horizon}}};

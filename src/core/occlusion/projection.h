@@ -88,6 +88,10 @@ static inline Vec3 placement_point(const Placement *placement, Vec3 point) {
                plane_distance(&placement->rows[2], point));
 }
 
+static inline float projection_horizon(const Projection *projection) {
+    return projection->perspective ? 0 : UNCOVERED;
+}
+
 static inline double projection_depth(const Projection *projection, float nearness) {
     if (projection->perspective) {
         return nearness > 0 ? 1.0 / nearness : INFINITY;

@@ -2,10 +2,22 @@
 #pragma once
 
 #include "core/base/compiler.h"
+#include "core/mesh/mesh.h"
 #include "core/occlusion/depth_buffer.h"
+#include "core/spatial/search.h"
 
 // The most floats that a kernel reads at once.
 enum { MAX_LANES = 16 };
+
+typedef struct {
+    uint32_t left[MAX_BOXES], right[MAX_BOXES], top[MAX_BOXES], bottom[MAX_BOXES];
+    float nearest[MAX_BOXES];
+} ScreenRects;
+
+static inline ScreenRect rectangle_at(const ScreenRects *all, unsigned i) {
+    return (ScreenRect){(int)all->left[i], (int)all->right[i], (int)all->top[i],
+                        (int)all->bottom[i], all->nearest[i]};
+}
 
 typedef struct Raster {
     void (*clear)(Grid grid);
@@ -14,10 +26,12 @@ typedef struct Raster {
     void (*draw)(DepthBuffer *buffer, const Placement *placement, Side side, const float *cluster,
                  size_t stride, uint32_t count);
 
-    // Projects the boxes that have a bit in `rows`, and returns those that may be in the picture.
-    uint32_t (*project)(const DepthBuffer *buffer, const BoxProjection *projection,
-                        const float *sides, size_t stride, uint32_t rows, bool are_nodes,
-                        ScreenRects *rectangles);
+    // The rows that a search of the index would find in the volume.
+    uint32_t (*find)(const Volume *volume, Boxes boxes);
+
+    // Projects all the rows, and returns those that may be in the picture.
+    uint32_t (*project)(const DepthBuffer *buffer, const BoxProjection *projection, Boxes boxes,
+                        bool are_nodes, ScreenRects *rectangles);
 
     bool (*hides_rectangle)(const DepthBuffer *buffer, const ScreenRect *rectangle);
 
