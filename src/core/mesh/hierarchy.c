@@ -173,8 +173,9 @@ static bool add_node(const Builder *builder, Range range, int depth) {
             node->sides[1][axis][i] = parts[i].count ? parts[i].box.max[axis] : -INFINITY;
         }
         bool is_leaf = parts[i].count <= LEAF_TRIANGLES;
-        node->children[i] = is_leaf ? (MeshChild){parts[i].first, parts[i].count}
-                                    : (MeshChild){(uint32_t)mesh->nodes.count, 0};
+        node->children[i] = is_leaf
+                                ? (MeshChild){parts[i].first, parts[i].count ? parts[i].count : 1}
+                                : (MeshChild){(uint32_t)mesh->nodes.count, 0};
         if (!is_leaf && !add_node(builder, parts[i], depth + 1)) {
             return false;
         }

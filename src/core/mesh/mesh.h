@@ -24,7 +24,7 @@ typedef struct {
     uint32_t count; // a leaf's triangles; 0 for a node
 } MeshChild;
 
-// An unused child has an inverted box.
+// An unused child has an inverted box, and is a leaf of any one triangle.
 typedef struct {
     float sides[2][3][NODE_WIDTH]; // min then max, of each axis, of each child
     MeshChild children[NODE_WIDTH];

@@ -4,6 +4,15 @@
 
 #include "core/base/compiler.h"
 
+// A node is four lanes wide, which the set that every processor has is enough for.
+#if defined(CULL_X86)
+#include "core/base/wide_sse2.h"
+#elif defined(CULL_NEON)
+#include "core/base/wide_neon.h"
+#else
+#include "core/base/wide_scalar.h"
+#endif
+
 // Covers the roundings of a slab test, as a share of its distance.
 #define SLAB_SLACK 0x1p-20f
 
@@ -21,29 +30,42 @@ typedef struct {
     double from, to;
     Side sides;
     const Triangle *nearest; // at `to`
-
-    int entry_side[3];
-    float entry_origin[3], exit_origin[3]; // rounded so that every slab grows
-    float inverse[3];
 } Walk;
+
+typedef struct {
+    Wide entry_origin, exit_origin; // rounded so that the slab grows
+    Wide inverse;
+    size_t entry_side, exit_side; // where they are among a node's floats
+} Slab;
+
+typedef struct {
+    Slab axes[3];
+    Wide from;
+} Slabs;
 
 typedef struct {
     MeshChild child;
     float entry;
 } Pending;
 
-static void prepare_slabs(Walk *walk, Vec3 direction) {
-    for (int axis = 0; axis < 3; axis++) {
-        double origin = walk->origin.at[axis];
-        double padding = copysign(fabs(origin) * FLT_EPSILON + FLT_MIN, direction.at[axis]);
-        walk->entry_side[axis] = padding < 0;
-        walk->entry_origin[axis] = (float)(origin + padding);
-        walk->exit_origin[axis] = (float)(origin - padding);
-        walk->inverse[axis] = 1 / (float)direction.at[axis];
-    }
+static float grown(double distance) {
+    return (float)smaller(distance + fabs(distance) * SLAB_SLACK, FLT_MAX);
 }
 
-static void prepare(Walk *walk, const Mesh *mesh, const MeshRay *ray, double speed) {
+static void prepare_slabs(Slabs *slabs, const Walk *walk, Vec3 direction) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        double origin = walk->origin.at[axis];
+        double padding = copysign(fabs(origin) * FLT_EPSILON + FLT_MIN, direction.at[axis]);
+        size_t backward = padding < 0 ? 3 : 0;
+        slabs->axes[axis] =
+            (Slab){wide_splat((float)(origin + padding)), wide_splat((float)(origin - padding)),
+                   wide_splat(1 / (float)direction.at[axis]), (axis + backward) * NODE_WIDTH,
+                   (axis + 3 - backward) * NODE_WIDTH};
+    }
+    slabs->from = wide_splat(-grown(-walk->from));
+}
+
+static void prepare(Walk *walk, Slabs *slabs, const Mesh *mesh, const MeshRay *ray, double speed) {
     Vec3 direction =
         xyz(ray->direction.x / speed, ray->direction.y / speed, ray->direction.z / speed);
     int longest = vec3_largest_axis(direction);
@@ -60,7 +82,7 @@ static void prepare(Walk *walk, const Mesh *mesh, const MeshRay *ray, double spe
     walk->to = ray->to * speed;
     walk->sides = ray->sides;
     walk->nearest = NULL;
-    prepare_slabs(walk, direction);
+    prepare_slabs(slabs, walk, direction);
 }
 
 // Into the space in which the ray is the Z axis. A shared vertex always lands in the same place.
@@ -99,42 +121,59 @@ FORCE_INLINE void test_triangle(Walk *walk, const Triangle *triangle) {
     }
 }
 
-static float grown(double distance) {
-    return (float)(distance + fabs(distance) * SLAB_SLACK);
+// A bit for each child that the ray meets before `limit`. A ray along a slab makes a NaN only when
+// it is just outside, where either answer will do.
+FORCE_INLINE uint32_t children_met(const Slabs *slabs, const MeshNode *node, float limit,
+                                   float entries[NODE_WIDTH]) {
+    const float *sides = (const float *)node;
+    uint32_t missed = 0;
+    for (int i = 0; i < NODE_WIDTH; i += LANES) {
+        Wide entry = slabs->from;
+        Wide exit = wide_splat(limit);
+        for (int axis = 0; axis < 3; axis++) {
+            const Slab *slab = &slabs->axes[axis];
+            Wide to_entry = wide_sub(wide_load(sides + slab->entry_side + i), slab->entry_origin);
+            Wide to_exit = wide_sub(wide_load(sides + slab->exit_side + i), slab->exit_origin);
+            entry = wide_max(wide_mul(to_entry, slab->inverse), entry);
+            exit = wide_min(wide_mul(to_exit, slab->inverse), exit);
+        }
+        exit = wide_max(wide_mul(exit, wide_splat(1 + SLAB_SLACK)),
+                        wide_mul(exit, wide_splat(1 - SLAB_SLACK)));
+        wide_store(entries + i, entry);
+        missed |= mask_bits(wide_less(exit, entry)) << i;
+    }
+    return ~missed & (uint32_t)low_bits(NODE_WIDTH);
 }
 
-// Adds the children that the ray meets, the nearest last, and returns the new top. A NaN, from a
-// ray that lies in a side, loses each comparison and so rules nothing out.
-FORCE_INLINE Pending *push_children(const Walk *walk, const MeshNode *node, Pending *top) {
-    float entries[NODE_WIDTH], exits[NODE_WIDTH];
-    for (int i = 0; i < NODE_WIDTH; i++) {
-        entries[i] = -grown(-walk->from);
-        exits[i] = grown(walk->to);
-    }
-    for (int axis = 0; axis < 3; axis++) {
-        const float *near = node->sides[walk->entry_side[axis]][axis];
-        const float *far = node->sides[!walk->entry_side[axis]][axis];
-        for (int i = 0; i < NODE_WIDTH; i++) {
-            float entry = (near[i] - walk->entry_origin[axis]) * walk->inverse[axis];
-            float exit = (far[i] - walk->exit_origin[axis]) * walk->inverse[axis];
-            entries[i] = entry > entries[i] ? entry : entries[i];
-            exits[i] = exit < exits[i] ? exit : exits[i];
+// Goes down by the nearest child each time, and leaves the others on the stack, nearest last.
+// Returns a leaf, which is empty if the ray misses.
+FORCE_INLINE MeshChild descend(const Walk *walk, const Slabs *slabs, MeshChild child,
+                               Pending **top) {
+    float limit = grown(walk->to);
+    while (child.count == 0) {
+        const MeshNode *node = &walk->mesh->nodes.at[child.first];
+        float entries[NODE_WIDTH];
+        uint32_t met = children_met(slabs, node, limit, entries);
+        if (!met) {
+            return (MeshChild){0, 0};
         }
-    }
-    Pending *first = top;
-    for (int i = 0; i < NODE_WIDTH; i++) {
-        if (entries[i] - exits[i] <= fabsf(entries[i]) * SLAB_SLACK && entries[i] < INFINITY) {
-            Pending *place = top++;
-            for (; place > first && place[-1].entry < entries[i]; place--) {
+        Pending nearest = {node->children[lowest_bit(met)], entries[lowest_bit(met)]};
+        for (Pending *first = *top; (met &= met - 1) != 0;) {
+            Pending other = {node->children[lowest_bit(met)], entries[lowest_bit(met)]};
+            Pending farther = other.entry < nearest.entry ? nearest : other;
+            nearest = other.entry < nearest.entry ? other : nearest;
+            Pending *place = (*top)++;
+            for (; place > first && place[-1].entry < farther.entry; place--) {
                 place[0] = place[-1];
             }
-            *place = (Pending){node->children[i], entries[i]};
+            *place = farther;
         }
+        child = nearest.child;
     }
-    return top;
+    return child;
 }
 
-static void traverse(Walk *walk, bool any_will_do) {
+static void traverse(Walk *walk, const Slabs *slabs, bool any_will_do) {
     Pending stack[MAX_MESH_DEPTH * (NODE_WIDTH - 1) + 1];
     stack[0] = (Pending){{0, 0}, -INFINITY};
     for (Pending *top = stack + 1; top > stack && !(any_will_do && walk->nearest);) {
@@ -142,11 +181,9 @@ static void traverse(Walk *walk, bool any_will_do) {
         if (next.entry > grown(walk->to)) {
             continue;
         }
-        if (next.child.count == 0) {
-            top = push_children(walk, &walk->mesh->nodes.at[next.child.first], top);
-        }
-        for (uint32_t i = 0; i < next.child.count; i++) {
-            test_triangle(walk, &walk->mesh->triangles.at[next.child.first + i]);
+        MeshChild leaf = descend(walk, slabs, next.child, &top);
+        for (uint32_t i = 0; i < leaf.count; i++) {
+            test_triangle(walk, &walk->mesh->triangles.at[leaf.first + i]);
         }
     }
 }
@@ -158,8 +195,9 @@ static bool cast(const Mesh *mesh, const MeshRay *ray, bool any_will_do, MeshHit
         return false;
     }
     Walk walk;
-    prepare(&walk, mesh, ray, speed);
-    traverse(&walk, any_will_do);
+    Slabs slabs;
+    prepare(&walk, &slabs, mesh, ray, speed);
+    traverse(&walk, &slabs, any_will_do);
     if (walk.nearest) {
         *hit = (MeshHit){clamped(walk.to / speed, ray->from, ray->to), walk.nearest->number};
     }
