@@ -7,7 +7,7 @@ local scenes = require "bench.support.scenes"
 local subjects = require "bench.support.subjects"
 local worlds = require "bench.support.worlds"
 
-local COUNTS = { 100, 300, 1000, 3000, 10000 }
+local COUNTS = { 100, 200, 300, 500, 1000, 2000, 3000, 10000, 100000 }
 local SCHEDULE = { turn = 0.01 }
 
 report.section "Default index against flat, into a Buffer"
