@@ -197,6 +197,22 @@ describe("cascades", function()
         expect.close({ before.view, before.projection }, { pass.view, pass.projection })
       end)
 
+      it("take their depth range from the casters alone, whichever rule drops the rest", function()
+        local sun = { direction = { 0.1, -1, 0.2 } }
+        local alone = cascades(scene_of { tower = { -9, 90, -28 } }, sun)[1]
+        local scene = scene_of { tower = { -9, 90, -28 }, cloud = { -30, 300, -70 } }
+        assert.is_true(cascades(scene, sun)[1].projection[11] > alone.projection[11])
+
+        local function is_tower(item)
+          return item == "tower"
+        end
+        local filtered = cull.ShadowRenderer.new(scene, { filter = is_tower })
+        local passes = filtered:cull(lights.new("directional", sun), fixtures.camera())
+        assert.same(alone.projection, passes[1].projection)
+        scene:set("cloud", { cast_shadows = false })
+        assert.same(alone.projection, cascades(scene, sun)[1].projection)
+      end)
+
       it("follow `cascade_mask`, before `cull = false`", function()
         local scene = scene_of {
           all = { 0, 0, -10 },

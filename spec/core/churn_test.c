@@ -98,7 +98,9 @@ static void random_search(Random *random, const Region *region, Search *search) 
             cull_volume_cut(cull_search_add_box(search, &frustum->bounds), frustum->planes,
                             frustum->plane_count);
         }
-        search->mode = kind == PASSES ? SEARCH_EACH : SEARCH_UNION;
+        if (kind == PASSES) {
+            cull_search_along(search, ray.direction);
+        }
     }
     search->wants_keys = random_one_in(random, 2);
 }

@@ -6,14 +6,16 @@
 #include "core/geometry/portal.h"
 
 static LuaFrustum *self(lua_State *L) {
-    return cull_read_self(L, &CULL_FRUSTUM);
+    LuaFrustum *object = cull_read_self(L, &CULL_FRUSTUM);
+    frustum_of(object);
+    return object;
 }
 
 int cull_read_camera(Argument camera, Frustums *frustums) {
     lua_State *L = camera.L;
-    const LuaFrustum *only = cull_to_object(L, camera.index, &CULL_FRUSTUM);
+    LuaFrustum *only = cull_to_object(L, camera.index, &CULL_FRUSTUM);
     if (only) {
-        *frustums = (Frustums){{&only->frustum}, 1};
+        *frustums = (Frustums){{frustum_of(only)}, 1};
         return camera.index;
     }
     if (!lua_istable(L, camera.index)) {
@@ -44,7 +46,7 @@ static int rebuild(lua_State *L, FrustumBuilder *build) {
     build(L, 2, &frustum, &convention);
     object->frustum = frustum;
     object->convention = convention;
-    object->is_pass = false;
+    object->is_pending = false;
     return return_self(L);
 }
 
@@ -163,7 +165,7 @@ static int frustum_through(lua_State *L) {
     LuaFrustum *out = cull_push_out_object(L, 3, &CULL_FRUSTUM);
     out->frustum = narrowed;
     out->convention = object->convention;
-    out->is_pass = false;
+    out->is_pending = false;
     return 1;
 }
 

@@ -7,14 +7,22 @@ typedef struct {
     Header header;
     Frustum frustum;
     Convention convention;
-    bool is_pass; // a renderer made it from `camera`, and no setter has run since
+    bool is_pending; // `frustum` is yet to be made from a pass's `camera`: few are ever read
     Camera camera;
 } LuaFrustum;
 
 extern const Type CULL_FRUSTUM;
 
+static inline const Frustum *frustum_of(LuaFrustum *object) {
+    if (object->is_pending) {
+        cull_frustum_from_camera(&object->frustum, &object->camera);
+        object->is_pending = false;
+    }
+    return &object->frustum;
+}
+
 static inline const Frustum *read_frustum(Argument argument) {
-    return &((const LuaFrustum *)cull_read_object(argument, &CULL_FRUSTUM))->frustum;
+    return frustum_of(cull_read_object(argument, &CULL_FRUSTUM));
 }
 
 // A Frustum, or an array of them. Pushes each, and returns the index of the first.

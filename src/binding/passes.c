@@ -1,6 +1,5 @@
 #include "binding/passes.h"
 
-#include "binding/frustum.h"
 #include "binding/scene.h"
 #include "binding/support/list.h"
 #include "binding/support/matrix.h"
@@ -21,9 +20,9 @@ void cull_passes_new(lua_State *L) {
 }
 
 // For the pass on top. `slice` is NULL unless it is a cascade.
-static void write_fields(lua_State *L, size_t count, bool changed, const Slice *slice) {
-    cull_set_integer(L, "count", (int64_t)count);
-    cull_set_boolean(L, "changed", changed);
+static void write_fields(lua_State *L, PassFields fields, const Slice *slice) {
+    cull_set_integer(L, "count", (int64_t)fields.count);
+    cull_set_boolean(L, "changed", fields.changed);
     if (slice) {
         cull_set_number(L, "split_near", slice->near_depth);
         cull_set_number(L, "split_far", slice->far_depth);
@@ -35,7 +34,7 @@ static void make_pass(lua_State *L, int values, int pass, const Light *light,
                       const Convention *convention) {
     static const char *const fields[PARTS] = {NULL, "casters", "frustum", "view", "projection"};
     lua_createtable(L, 0, 8);
-    write_fields(L, 0, true, light->kind == LIGHT_DIRECTIONAL ? &(Slice){0} : NULL);
+    write_fields(L, (PassFields){0}, light->kind == LIGHT_DIRECTIONAL ? &(Slice){0} : NULL);
     for (Part part = PART_CASTERS; part < PARTS; part++) {
         if (part == PART_FRUSTUM) {
             ((LuaFrustum *)cull_new_object(L, &CULL_FRUSTUM, 0))->convention = *convention;
@@ -63,34 +62,31 @@ void cull_passes_reserve(lua_State *L, int passes, const Light *light,
     lua_getuservalue(L, passes);
     for (int pass = self->made; pass < count; pass++) {
         make_pass(L, lua_gettop(L), pass, light, convention);
+        lua_rawgeti(L, -1, position_of(pass, PART_FRUSTUM));
+        self->frustums[pass] = lua_touserdata(L, -1);
+        lua_pop(L, 1);
     }
     lua_pop(L, 1);
     self->made = count;
 }
 
-void cull_passes_push_frustums(lua_State *L, int passes, const ShadowPlan *plan,
+void cull_passes_push_frustums(lua_State *L, int passes, const ShadowPlan *plan, bool are_needed,
                                Frustums *frustums) {
-    check_memory(L, lua_checkstack(L, MAX_PASSES + LUA_MINSTACK));
-    lua_getuservalue(L, passes);
+    const LuaPasses *self = lua_touserdata(L, passes);
     frustums->count = plan->count;
     for (int pass = 0; pass < plan->count; pass++) {
-        const Camera *camera = &plan->cameras[pass];
-        lua_rawgeti(L, -1 - pass, position_of(pass, PART_FRUSTUM));
-        LuaFrustum *object = lua_touserdata(L, -1);
-        if (!object->is_pass || !camera_identical(&object->camera, camera)) {
-            cull_frustum_from_camera(&object->frustum, camera);
-            object->camera = *camera;
-            object->is_pass = true;
-        }
-        frustums->at[pass] = &object->frustum;
+        LuaFrustum *object = self->frustums[pass];
+        object->camera = plan->cameras[pass];
+        object->is_pending = true;
+        frustums->at[pass] = are_needed ? frustum_of(object) : NULL;
     }
-}
-
-static void write_matrix_part(lua_State *L, int values, int position, Mat4 matrix,
-                              const Convention *convention) {
-    lua_rawgeti(L, values, position);
-    cull_write_matrix(L, lua_gettop(L), &matrix, convention);
-    lua_pop(L, 1);
+    if (are_needed) {
+        check_memory(L, lua_checkstack(L, MAX_PASSES + LUA_MINSTACK));
+        lua_getuservalue(L, passes);
+        for (int pass = 0; pass < plan->count; pass++) {
+            lua_rawgeti(L, -1 - pass, position_of(pass, PART_FRUSTUM));
+        }
+    }
 }
 
 static void show_passes(lua_State *L, int values, int count) {
@@ -101,43 +97,67 @@ static void show_passes(lua_State *L, int values, int count) {
     cull_end_list(L, lua_gettop(L), (size_t)count);
 }
 
-static void write_casters(lua_State *L, int values, int scene, int count, size_t *counts) {
-    Scene *objects = &((LuaScene *)lua_touserdata(L, scene))->scene;
-    const IdList *lists = ((const LuaSource *)lua_touserdata(L, scene))->context.hits.lists;
-    for (int pass = 0; pass < count; pass++) {
-        lua_rawgeti(L, values, position_of(pass, PART_CASTERS));
-        cull_write_items(L, scene, &lists[pass], (ItemsOut){values + 1, NULL});
-        lua_pop(L, 1);
+// A table that lists the same items as before is left alone, unless the user has cut it short.
+static void write_casters(lua_State *L, int values, int scene, int pass, const IdList *list,
+                          bool is_same) {
+    lua_rawgeti(L, values, position_of(pass, PART_CASTERS));
+    if (!is_same || lua_rawlen(L, -1) != list->count) {
+        cull_write_items(L, scene, list, (ItemsOut){values + 1, NULL});
     }
-    for (int pass = 0; pass < count; pass++) {
-        cull_scene_mark_seen(objects, &lists[pass]);
-        counts[pass] = lists[pass].count;
+    lua_settop(L, values);
+}
+
+static void write_matrices(lua_State *L, int values, int pass, const Camera *camera,
+                           const ShadowChanges *changes, const Convention *convention) {
+    if ((changes->positions | changes->axes) >> pass & 1) {
+        lua_rawgeti(L, values, position_of(pass, PART_VIEW));
+        if (changes->axes >> pass & 1 ||
+            !cull_write_translation(L, values + 1, view_translation(&camera->pose), convention)) {
+            Mat4 view = cull_view_matrix(&camera->pose);
+            cull_write_matrix(L, values + 1, &view, convention);
+        }
+        lua_settop(L, values);
+    }
+    if (changes->lenses >> pass & 1) {
+        Mat4 projection = cull_projection_matrix(&camera->lens, convention->clip);
+        lua_rawgeti(L, values, position_of(pass, PART_PROJECTION));
+        cull_write_matrix(L, values + 1, &projection, convention);
+        lua_settop(L, values);
+    }
+}
+
+static void update_fields(lua_State *L, int values, int pass, PassFields *written,
+                          PassFields fields, const Slice *slice) {
+    if (slice || fields.count != written->count || fields.changed != written->changed) {
+        lua_rawgeti(L, values, position_of(pass, PART_TABLE));
+        write_fields(L, fields, slice);
+        lua_settop(L, values);
+        *written = fields;
     }
 }
 
 void cull_passes_publish(lua_State *L, int passes, int scene, const ShadowPlan *plan,
                          const ShadowChanges *changes, const Convention *convention) {
     LuaPasses *self = lua_touserdata(L, passes);
+    LuaScene *source = lua_touserdata(L, scene);
+    const IdList *lists = source->source.context.hits.lists;
     self->history.count = 0; // should a table fail to grow, the next cull starts afresh
     lua_getuservalue(L, passes);
     int values = lua_gettop(L);
-    size_t counts[MAX_PASSES];
-    write_casters(L, values, scene, plan->count, counts);
     for (int pass = 0; pass < plan->count; pass++) {
-        const Camera *camera = &plan->cameras[pass];
-        if (changes->poses >> pass & 1) {
-            write_matrix_part(L, values, position_of(pass, PART_VIEW),
-                              cull_view_matrix(&camera->pose), convention);
-        }
-        if (changes->lenses >> pass & 1) {
-            write_matrix_part(L, values, position_of(pass, PART_PROJECTION),
-                              cull_projection_matrix(&camera->lens, convention->clip), convention);
-        }
-        lua_rawgeti(L, values, position_of(pass, PART_TABLE));
-        write_fields(L, counts[pass],
-                     (changes->poses | changes->lenses | changes->casters) >> pass & 1,
-                     plan->light.kind == LIGHT_DIRECTIONAL ? &plan->slices[pass] : NULL);
-        lua_pop(L, 1);
+        write_casters(L, values, scene, pass, &lists[pass],
+                      !((changes->casters | changes->order) >> pass & 1));
+    }
+    unsigned changed = changes->positions | changes->axes | changes->lenses | changes->casters;
+    PassFields fields[MAX_PASSES];
+    for (int pass = 0; pass < plan->count; pass++) {
+        cull_scene_mark_seen(&source->scene, &lists[pass]);
+        fields[pass] = (PassFields){lists[pass].count, changed >> pass & 1};
+    }
+    for (int pass = 0; pass < plan->count; pass++) {
+        write_matrices(L, values, pass, &plan->cameras[pass], changes, convention);
+        update_fields(L, values, pass, &self->fields[pass], fields[pass],
+                      plan->light.kind == LIGHT_DIRECTIONAL ? &plan->slices[pass] : NULL);
     }
     lua_rawgeti(L, values, PASS_ARRAY);
     if (self->shown != plan->count) {

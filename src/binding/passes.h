@@ -2,14 +2,22 @@
 // keyed by it lets both go. `passes` is always an absolute index.
 #pragma once
 
-#include "binding/support/convention.h"
+#include "binding/frustum.h"
 #include "core/frame/shadow_history.h"
+
+// What a pass's table says.
+typedef struct {
+    size_t count;
+    bool changed;
+} PassFields;
 
 typedef struct {
     Owner owner;
     ShadowHistory history;
     int made;  // passes that have their tables
     int shown; // passes in the array that the user gets
+    PassFields fields[MAX_PASSES];
+    LuaFrustum *frustums[MAX_PASSES]; // which its Lua values keep alive
 } LuaPasses;
 
 extern const Type CULL_PASSES;
@@ -21,8 +29,9 @@ void cull_passes_new(lua_State *L);
 void cull_passes_reserve(lua_State *L, int passes, const Light *light,
                          const Convention *convention);
 
-// Brings each pass's Frustum up to the plan and pushes it.
-void cull_passes_push_frustums(lua_State *L, int passes, const ShadowPlan *plan,
+// Brings each pass's Frustum up to the plan. Unless they `are_needed`, none is pushed and
+// `frustums` gets only their count.
+void cull_passes_push_frustums(lua_State *L, int passes, const ShadowPlan *plan, bool are_needed,
                                Frustums *frustums);
 
 // Writes the scene's lists and the committed plan into the tables, and pushes their array.

@@ -147,7 +147,10 @@ static int renderer_cull(lua_State *L) {
     const Frustum *camera = read_view_camera(L, &plan->light, renderer->receivers);
     Frustums frustums;
     cull_shadow_plan(plan, camera, &((const LuaPasses *)lua_touserdata(L, PASSES))->history);
-    cull_passes_push_frustums(L, PASSES, plan, &frustums);
+    // The walk finds an omni light's casters from its position alone.
+    bool needs_frustums = plan->light.kind != LIGHT_OMNI || renderer->query.exact || has_filter ||
+                          scene->callback_count > 0;
+    cull_passes_push_frustums(L, PASSES, plan, needs_frustums, &frustums);
     begin_query(&call.query, &CULL_SCENE_SOURCE, commit, sizeof call);
     call.query.source = SCENE;
     call.query.filter = has_filter ? FILTER : 0;

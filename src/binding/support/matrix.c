@@ -170,3 +170,15 @@ void cull_write_matrix(lua_State *L, int table, const Mat4 *matrix, const Conven
         cull_write_numbers(L, table, listed, 16);
     }
 }
+
+bool cull_write_translation(lua_State *L, int table, Vec3 translation,
+                            const Convention *convention) {
+    if (convention->layout > LAYOUT_ROW) {
+        return false;
+    }
+    for (int row = 0; row < 3; row++) {
+        lua_pushnumber(L, translation.at[row]);
+        set_raw_element(L, table, (size_t)entry_at(convention->layout, 12 + row) + 1);
+    }
+    return true;
+}

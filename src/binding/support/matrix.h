@@ -16,3 +16,7 @@ _Noreturn void cull_refuse_projective(Argument argument, const Mat4 *matrix, con
 
 // Overwrites the table at an absolute index.
 void cull_write_matrix(lua_State *L, int table, const Mat4 *matrix, const Convention *convention);
+
+// Changes only the translation of a matrix. False, with nothing written, unless it is a flat array.
+bool cull_write_translation(lua_State *L, int table, Vec3 translation,
+                            const Convention *convention);

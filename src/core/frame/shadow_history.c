@@ -34,6 +34,20 @@ static Span depths_of(const Scene *scene, const IdList *casters, const Pose *pos
     return depths;
 }
 
+// The walk has measured what it listed, in float32. That will do unless it is too coarse, or a
+// caster that has been dropped since may be what reached past the cascade's own depth.
+static Span depths_of_pass(const Scene *scene, const Hits *hits, int pass, const Camera *cascade) {
+    const Reach *reach = &hits->reaches[pass];
+    const Pose *pose = &cascade->pose;
+    double origin = vec3_dot(pose->position, pose->forward);
+    Span depths = {reach->depths.low - origin, reach->depths.high - origin};
+    double farthest = larger(-depths.low, depths.high);
+    double half = cascade->lens.right;
+    bool is_fine = PADDING * (vec3_manhattan(pose->position) + larger(farthest, 0)) < half / 1024;
+    bool is_current = reach->count == hits->lists[pass].count || farthest < 0.99 * half;
+    return is_fine && is_current ? depths : depths_of(scene, &hits->lists[pass], pose);
+}
+
 // A stamp is the low half of an epoch. An old one that wraps into the window only costs a redraw.
 static bool any_stamped_since(const Scene *scene, const IdList *casters, uint64_t epoch) {
     uint64_t window = scene->epoch - epoch;
@@ -45,11 +59,16 @@ static bool any_stamped_since(const Scene *scene, const IdList *casters, uint64_
     return false;
 }
 
+static bool same_list(const IdList *now, const IdList *before) {
+    return now->count == before->count &&
+           (!now->count || memcmp(now->at, before->at, now->count * sizeof *now->at) == 0);
+}
+
 // An edit elsewhere in the index can reorder a list without changing what is in it.
 static bool same_slots(IdList *marks, const IdList *now, const IdList *before) {
     bool same = now->count == before->count;
-    if (!same || !now->count || memcmp(now->at, before->at, now->count * sizeof *now->at) == 0) {
-        return same;
+    if (!same) {
+        return false;
     }
     for (size_t i = 0; i < now->count; i++) {
         marks->at[now->at[i]] = 1;
@@ -70,15 +89,20 @@ static void record_pass(ShadowHistory *history, const ShadowPlan *plan, int pass
     IdList *remembered = &history->casters[pass];
     bool is_new = pass >= history->count;
     Camera *before = &history->cameras[pass];
-    if (is_new || !camera_identical(camera, before)) {
-        changes->poses |= (unsigned)(is_new || !pose_equal(&camera->pose, &before->pose)) << pass;
-        changes->lenses |= (unsigned)(is_new || !lens_equal(&camera->lens, &before->lens)) << pass;
-        *before = *camera;
-    }
-    changes->casters |= (unsigned)(is_new || !same_slots(&context->marks, casters, remembered) ||
-                                   any_stamped_since(scene, casters, history->epoch))
+    bool has_moved = is_new || !vec3_equal(camera->pose.position, before->pose.position);
+    changes->positions |= (unsigned)has_moved << pass;
+    changes->axes |= (unsigned)(is_new || !axes_equal(&camera->pose, &before->pose)) << pass;
+    changes->lenses |= (unsigned)(is_new || !lens_equal(&camera->lens, &before->lens)) << pass;
+    *before = *camera;
+
+    bool is_same = !is_new && same_list(casters, remembered);
+    bool has_same = is_same || (!is_new && same_slots(&context->marks, casters, remembered));
+    changes->order |= (unsigned)!is_same << pass;
+    changes->casters |= (unsigned)(!has_same || any_stamped_since(scene, casters, history->epoch))
                         << pass;
-    copy_ids_into(remembered, casters);
+    if (!is_same) {
+        copy_ids_into(remembered, casters);
+    }
 }
 
 bool cull_shadow_commit(ShadowHistory *history, ShadowPlan *plan, const Scene *scene,
@@ -98,7 +122,7 @@ bool cull_shadow_commit(ShadowHistory *history, ShadowPlan *plan, const Scene *s
         if (plan->light.has_reach) {
             cascade_close_at_reach(camera, &plan->light);
         } else if (plan->light.kind == LIGHT_DIRECTIONAL) {
-            cull_cascade_close(camera, depths_of(scene, &context->hits.lists[pass], &camera->pose));
+            cull_cascade_close(camera, depths_of_pass(scene, &context->hits, pass, camera));
         }
         record_pass(history, plan, pass, scene, context, changes);
     }

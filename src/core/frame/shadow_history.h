@@ -18,7 +18,8 @@ typedef struct {
 
 // A bit for each pass.
 typedef struct {
-    unsigned poses, lenses, casters;
+    unsigned positions, axes, lenses, casters;
+    unsigned order; // the list is another, though it may hold the same casters
 } ShadowChanges;
 
 // Fills in a plan that has its light. A directional one needs a camera fit for cull_cascade_slice.

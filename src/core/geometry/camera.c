@@ -14,12 +14,13 @@ Pose cull_pose_looking(Vec3 position, Vec3 direction, Vec3 up) {
 
 Mat4 cull_view_matrix(const Pose *pose) {
     const Vec3 rows[3] = {pose->right, pose->up, vec3_sub(vec3_splat(0), pose->forward)};
+    const Vec3 translation = view_translation(pose);
     Mat4 view = MAT4_IDENTITY;
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) {
             view.column[column][row] = rows[row].at[column];
         }
-        view.column[3][row] = 0 - vec3_dot(rows[row], pose->position);
+        view.column[3][row] = translation.at[row];
     }
     return view;
 }

@@ -38,17 +38,17 @@ static inline Lens lens_centered(bool perspective, double half_width, double hal
 // `direction` must not be zero. Where `up` is in line with it, another up is chosen.
 Pose cull_pose_looking(Vec3 position, Vec3 direction, Vec3 up);
 
+// The last column of its view matrix.
+static inline Vec3 view_translation(const Pose *pose) {
+    return xyz(0 - vec3_dot(pose->right, pose->position), 0 - vec3_dot(pose->up, pose->position),
+               0 + vec3_dot(pose->forward, pose->position));
+}
+
 Mat4 cull_view_matrix(const Pose *pose);
 Mat4 cull_projection_matrix(const Lens *lens, ClipSpace clip);
 
-// Bit for bit, which is quicker than by value but tells 0 from -0.
-static inline bool camera_identical(const Camera *a, const Camera *b) {
-    return memcmp(a, b, offsetof(Camera, lens.perspective) + sizeof(bool)) == 0;
-}
-
-static inline bool pose_equal(const Pose *a, const Pose *b) {
-    return vec3_equal(a->position, b->position) && vec3_equal(a->forward, b->forward) &&
-           vec3_equal(a->up, b->up);
+static inline bool axes_equal(const Pose *a, const Pose *b) {
+    return vec3_equal(a->forward, b->forward) && vec3_equal(a->up, b->up);
 }
 
 static inline bool lens_equal(const Lens *a, const Lens *b) {

@@ -15,6 +15,7 @@ bool cull_index_search(const Index *index, const Search *search, Hits *hits, Mem
     hits->work = (Work){0};
     for (int i = 0; i < search_list_count(search); i++) {
         hits->lists[i].count = 0;
+        hits->reaches[i] = REACH_NONE;
     }
     return index->nodes.count == 0 || KERNELS[index->simd]->search(index, search, hits, memory);
 }

@@ -71,6 +71,9 @@ RunStatus cull_run(Request *request, Context *context, Questions *questions) {
 // A filter may have moved what a ray hit, so the hits are measured again.
 bool cull_resume(const Request *request, Context *context, const Questions *questions) {
     const Run run = {request, as_scene(request->source), context, NULL};
+    for (int list = 0; list < request_list_count(request); list++) {
+        context->hits.reaches[list] = REACH_UNKNOWN;
+    }
     return cull_take_answers(&run, questions) &&
            apply((const Stage *const[]){&CULL_RAY_STAGE, NULL}, &run) && apply(LATE, &run);
 }

@@ -62,7 +62,10 @@ void cull_plan_search(const Request *request, Search *search) {
         }
     } else if (request->kind == REQUEST_SHADOW) {
         bool is_omni = request->shadow.light.kind == LIGHT_OMNI;
-        search->mode = is_omni ? SEARCH_CUBE_MAP : SEARCH_EACH;
+        search->mode = is_omni ? SEARCH_CUBE_MAP : SEARCH_UNION;
+        if (request->shadow.light.kind == LIGHT_DIRECTIONAL) {
+            cull_search_along(search, request->shadow.cameras[0].pose.forward);
+        }
         for (int pass = 0; pass < (is_omni ? 1 : request->frustums.count); pass++) {
             add_pass(search, request, pass);
         }
@@ -89,6 +92,7 @@ bool cull_append(const Run *run, int list, uint32_t slot) {
     if (context->has_details) {
         context->details[list].at[ids->count] = cull_detail_of(run, slot);
     }
+    context->hits.reaches[list] = REACH_UNKNOWN;
     ids->at[ids->count++] = context->has_keys ? run->scene->keys.at[slot] : slot;
     return true;
 }

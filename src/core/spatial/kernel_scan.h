@@ -50,9 +50,9 @@ WIDE uint32_t *append_rows(uint32_t *end, const uint32_t *ids, uint64_t rows, si
     return end;
 }
 
-// Appends the rows of one group that any of the volumes `from` to `to` holds.
-WIDE uint32_t *scan_group(const Walk *walk, const Visit *visit, int from, int to, uint32_t first,
-                          size_t vectors, uint32_t *end) {
+// The rows of one group that any of the volumes `from` to `to` holds.
+WIDE uint64_t rows_kept(const Walk *walk, const Visit *visit, int from, int to, uint32_t first,
+                        size_t vectors) {
     const Leaf *leaf = leaf_at(walk->index, visit->branch);
     Columns columns = {leaf->block.sides + first, leaf->block.capacity};
     uint64_t outside = UINT64_MAX;
@@ -61,8 +61,13 @@ WIDE uint32_t *scan_group(const Walk *walk, const Visit *visit, int from, int to
             outside &= rows_outside(&walk->search->volumes[i], visit->tests[i], columns, vectors);
         }
     }
-    uint64_t kept = eligible_rows(walk, leaf, first, vectors) & ~outside;
-    return append_rows(end, block_ids(&leaf->block, walk->id_column) + first, kept, vectors);
+    return eligible_rows(walk, leaf, first, vectors) & ~outside;
+}
+
+WIDE uint32_t *scan_group(const Walk *walk, const Visit *visit, int from, int to, uint32_t first,
+                          size_t vectors, uint32_t *end) {
+    const uint32_t *ids = block_ids(&leaf_at(walk->index, visit->branch)->block, walk->id_column);
+    return append_rows(end, ids + first, rows_kept(walk, visit, from, to, first, vectors), vectors);
 }
 
 WIDE uint32_t *copy_ids(const Walk *walk, const Block *block, uint32_t *end) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/spatial/kernel_cube_map.h"
+#include "core/spatial/kernel_depths.h"
 #include "core/spatial/kernel_scan.h"
 
 #include <stddef.h>
@@ -80,7 +81,7 @@ WIDE bool scan_visit(const Walk *walk, const Visit *visit, SearchMode mode, int 
         return scan_leaf(walk, visit, 0, volumes);
     }
     for (int i = 0; i < volumes; i++) {
-        if (!(visit->tests[i] & MISSED) && !scan_leaf(walk, visit, i, i + 1)) {
+        if (!(visit->tests[i] & MISSED) && !scan_leaf_with_depths(walk, visit, i)) {
             return false;
         }
     }
@@ -126,9 +127,11 @@ WIDE_TARGET static bool search_index(const Index *index, const Search *search, H
     if (search->mode == SEARCH_CUBE_MAP) {
         return walk_tree(&walk, SEARCH_CUBE_MAP, 1);
     }
+    if (search->mode == SEARCH_CASCADES) {
+        return walk_tree(&walk, SEARCH_CASCADES, search->volume_count);
+    }
     if (search->volume_count == 1) {
         return walk_tree(&walk, SEARCH_UNION, 1);
     }
-    return walk_tree(&walk, search->mode == SEARCH_EACH ? SEARCH_EACH : SEARCH_UNION,
-                     search->volume_count);
+    return walk_tree(&walk, SEARCH_UNION, search->volume_count);
 }

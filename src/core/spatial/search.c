@@ -10,6 +10,15 @@ void cull_search_begin(Search *search, SearchMode mode, uint32_t layers) {
     search->volume_count = 0;
 }
 
+void cull_search_along(Search *search, Vec3 direction) {
+    search->mode = SEARCH_CASCADES;
+    for (int axis = 0; axis < 3; axis++) {
+        // Never zero, so that a box that is infinite on any axis has a vast reach.
+        search->depth_axis[axis] =
+            fabs(direction.at[axis]) < 1e-15 ? 1e-15F : (float)direction.at[axis];
+    }
+}
+
 Volume *cull_search_add_box(Search *search, const Aabb *box) {
     static const Volume sides = {{{1, 0, 0, -1, 0, 0}, {0, 1, 0, 0, -1, 0}, {0, 0, 1, 0, 0, -1}},
                                  .next_test = SIDES};

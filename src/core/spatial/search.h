@@ -28,7 +28,7 @@ typedef struct {
 
 typedef enum {
     SEARCH_UNION,    // one list of what any volume holds
-    SEARCH_EACH,     // a list for each volume
+    SEARCH_CASCADES, // a list for each volume, and its Reach
     SEARCH_CUBE_MAP, // of what one volume holds, a list for each of `faces`
 } SearchMode;
 
@@ -38,6 +38,7 @@ typedef struct {
     bool wants_keys; // lists of keys, in place of slots
     int volume_count;
     CubeFaces faces;
+    float depth_axis[3];
     Volume volumes[MAX_VOLUMES];
 } Search;
 
@@ -45,8 +46,18 @@ typedef struct {
     size_t nodes_visited, boxes_tested;
 } Work;
 
+// Covers a list's boxes along the search's `depth_axis`, from the world's origin.
+typedef struct {
+    Span depths;
+    size_t count; // of the list, when they were measured
+} Reach;
+
+#define REACH_NONE ((Reach){{INFINITY, -INFINITY}, 0})
+#define REACH_UNKNOWN ((Reach){{-INFINITY, INFINITY}, 0})
+
 typedef struct {
     IdList lists[MAX_VOLUMES];
+    Reach reaches[MAX_VOLUMES];
     IdList visits; // the walk's own queues
     Work work;
 } Hits;
@@ -55,10 +66,13 @@ static inline int search_list_count(const Search *search) {
     if (search->mode == SEARCH_CUBE_MAP) {
         return CUBE_FACES;
     }
-    return search->mode == SEARCH_EACH ? search->volume_count : 1;
+    return search->mode == SEARCH_CASCADES ? search->volume_count : 1;
 }
 
 void cull_search_begin(Search *search, SearchMode mode, uint32_t layers);
+
+// Makes it a search for cascades, under a light that travels along the unit `direction`.
+void cull_search_along(Search *search, Vec3 direction);
 
 // Each adds a volume and returns it, to be cut further.
 Volume *cull_search_add_box(Search *search, const Aabb *box);
