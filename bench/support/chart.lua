@@ -50,12 +50,6 @@ local function bar(x, y, width, height, colour)
   return element:format(x, y, width, height, colour)
 end
 
----@param result bench.Result
----@return number times As fast as the peer.
-local function speed(result)
-  return result.peer_seconds / result.seconds
-end
-
 ---@param ratio number
 ---@return string
 local function times(ratio)
@@ -76,7 +70,7 @@ local function group_headlines(results)
         groups[#groups + 1] = by_title[title]
       end
       table.insert(by_title[title].rows, result)
-      local power = math.log(speed(result), 10)
+      local power = math.log(result.speed, 10)
       lowest, highest = math.min(lowest, math.floor(power)), math.max(highest, math.ceil(power))
     end
   end
@@ -88,7 +82,7 @@ end
 ---@param scale bench.Scale
 ---@return string
 local function draw_row(result, y, scale)
-  local ratio, baseline = speed(result), y + BAR_HEIGHT - 3.5
+  local ratio, baseline = assert(result.speed), y + BAR_HEIGHT - 3.5
   local colour = ratio >= LEAST_LEAD and WIN or ratio <= 1 / LEAST_LEAD and LOSS or TIE
   local left, right = scale(math.min(ratio, 1)), scale(math.max(ratio, 1))
   return table.concat({

@@ -28,7 +28,7 @@ harness.QUICK = os.getenv "BENCH_QUICK" == "true"
 harness.ROUNDS = tonumber(os.getenv "BENCH_ROUNDS" or (harness.QUICK and 3 or 7))
 
 ---@type bench.Schedule
-harness.USUAL = { turn = 0.04 }
+harness.USUAL = { turn = 0.025 }
 ---@type bench.Schedule
 harness.COLD = { turn = 0, prepare = native.flush_caches }
 

@@ -24,6 +24,7 @@ local statistics = require "bench.support.statistics"
 ---@field peer? string What a timed row is measured against.
 ---@field seconds? number cull's time.
 ---@field peer_seconds? number
+---@field speed? number How many times as fast as the peer cull is.
 ---@field spread? number Of the rounds' ratios.
 ---@field target? bench.Goal
 ---@field aim? bench.Goal
@@ -123,7 +124,8 @@ local function compare(case, subject, peer, sense)
   end
   return {
     case = case,
-    value = over.seconds / under.seconds,
+    value = statistics.median(ratios),
+    speed = statistics.median(ratios) ^ (sense == ">=" and 1 or -1),
     text = "",
     peer = peer.name,
     seconds = subject.seconds,
