@@ -11,7 +11,7 @@ description = {
   summary = "Visibility culling for games: cameras, shadow lights and instances, on SIMD",
   detailed = [[
     Finds what a camera can see and what casts a shadow into each pass of a light, and never
-    drops what can be seen. A C core behind a small API, for Lua 5.4, Lua 5.5 and LuaJIT.
+    drops what can be seen. A C core behind a small API, for Lua 5.1 to 5.5 and LuaJIT.
   ]],
   license = "MIT",
 }
@@ -35,4 +35,5 @@ build = {
   copy_directories = { "docs" },
 }
 
-test = { type = "command", command = "spec/run" }
+-- LuaRocks runs a script with the Lua that it was asked for.
+test = { type = "command", script = "rockspec/test.lua" }

@@ -105,7 +105,10 @@ describe("the glTF reader", function()
       { type = 5122, normalized = false, stored = { -300, 500 }, meant = { -300, 500 } },
     } do
       it(
-        ("quantized positions of type %d, normalized %s"):format(case.type, case.normalized),
+        ("quantized positions of type %d, normalized %s"):format(
+          case.type,
+          tostring(case.normalized)
+        ),
         function()
           local accessor = {
             componentType = case.type,

@@ -50,7 +50,8 @@ describe("the #folder, moved to vendor/cull,", function()
       assert(cull.debug == pictures)
       local scene = cull.Scene.new()
       scene:add("ball", cull.Sphere.new(0, 0, 0, 1))
-      io.write(pictures.svg({ scene = scene }):match "ball")
+      local camera = cull.Frustum.perspective { fov = 1, near = 1, far = 9 }
+      io.write(pictures.svg({ scene = scene, camera = camera }):match "ball")
     ]]
     local lua_path = root .. "/?.lua;" .. root .. "/?/init.lua"
     local output = child.run(code:format(lua_path, cpath, first or name, name, name .. ".debug"))

@@ -114,7 +114,10 @@ function c_source.declarations(tokens)
   for position, here in ipairs(code) do
     if here.token.kind == "name" then
       statement.is_typedef = statement.is_typedef or here.text == "typedef" and not here.within
-      names[here.text] = names[here.text] or declared_at(code, position, statement)
+      statement.is_extern = statement.is_extern or here.text == "extern" and not here.within
+      if not statement.is_extern then
+        names[here.text] = names[here.text] or declared_at(code, position, statement)
+      end
     elseif not here.within then
       statement = here.text == ";" and {} or statement
       statement.is_initializer = here.text == "=" or statement.is_initializer and here.text ~= ","

@@ -77,7 +77,7 @@ local function wrong_value(world)
     loop,
     raising(),
     io.stdout,
-    coroutine.create(print),
+    coroutine.create(function() end),
     POINTER,
     answering(fixtures.NAN),
     answering "text",

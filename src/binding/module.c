@@ -125,8 +125,9 @@ static Simd simd_cap(lua_State *L) {
         }
     }
     if (cap && *cap) {
-        luaL_error(L, "CULL_SIMD is \"%s\"; unset it, or use avx512, avx2, sse2, neon or scalar",
-                   cap);
+        luaL_error(
+            L, "CULL_SIMD is \"%s\"; unset it, or use avx512, avx2, sse2, neon, simd128 or scalar",
+            cap);
     }
     return SIMD_AVX512;
 }

@@ -18,7 +18,7 @@
 local cull = {}
 
 ---The instruction set that bulk culls use. The environment variable `CULL_SIMD` caps it.
----@return "avx512"|"avx2"|"sse2"|"neon"|"scalar"
+---@return "avx512"|"avx2"|"sse2"|"neon"|"simd128"|"scalar"
 function cull.simd() end
 
 ---One value with `.x .y .z`, or else `[1] [2] [3]`. In an argument list, three numbers do too.

@@ -17,9 +17,11 @@
 #define lua_getuservalue lua_getfenv // always a table
 #define lua_setuservalue lua_setfenv
 
-#ifndef LUA_GCISRUNNING
-#define LUA_GCISRUNNING 9 // LuaJIT's number, to which Lua 5.1 answers -1
-#endif
+// Lua 5.1 cannot tell. It answers -1, and is taken to be running.
+static inline bool is_collector_running(lua_State *L) {
+    enum { LUAJIT_GCISRUNNING = 9 };
+    return lua_gc(L, LUAJIT_GCISRUNNING, 0) != 0;
+}
 
 // Pushes `#table`.
 static inline void push_length(lua_State *L, int table) {
@@ -42,6 +44,10 @@ static inline void push_preload_table(lua_State *L) {
 }
 
 #else
+
+static inline bool is_collector_running(lua_State *L) {
+    return lua_gc(L, LUA_GCISRUNNING, 0) == 1;
+}
 
 static inline void push_length(lua_State *L, int table) {
     lua_len(L, table);

@@ -52,7 +52,7 @@ Memory cull_ledger_memory(lua_State *L) {
 void cull_ledger_settle(lua_State *L, const Memory *memory) {
     Ledger *ledger = memory->context;
     size_t growth = ledger->bytes - ledger->fewest_bytes;
-    if (growth < ledger->fewest_bytes + LEAST_GROWTH || lua_gc(L, LUA_GCISRUNNING, 0) != 1) {
+    if (growth < ledger->fewest_bytes + LEAST_GROWTH || !is_collector_running(L)) {
         return;
     }
     if (growth - ledger->fewest_bytes >= (size_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024) {

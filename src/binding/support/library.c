@@ -8,8 +8,8 @@
 
 // Declared here since windows.h defines macros such as `near` and `far`.
 struct HINSTANCE__;
-__declspec(dllimport) int __stdcall GetModuleHandleExA(unsigned long flags, const char *name,
-                                                       struct HINSTANCE__ **module);
+extern __declspec(dllimport) int __stdcall GetModuleHandleExA(unsigned long flags, const char *name,
+                                                              struct HINSTANCE__ **module);
 
 void cull_pin_library(void) {
     enum { PIN = 1, FROM_ADDRESS = 4 };

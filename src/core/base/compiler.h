@@ -30,6 +30,8 @@
 #define CULL_X86 1
 #elif defined(CULL_GNU) && defined(__aarch64__)
 #define CULL_NEON 1
+#elif defined(CULL_GNU) && defined(__wasm_simd128__)
+#define CULL_WASM 1
 #endif
 
 enum { CACHE_LINE = 64 };

@@ -7,7 +7,8 @@
 #endif
 
 const char *cull_simd_name(Simd simd) {
-    static const char *const names[SIMD_COUNT] = {"scalar", "sse2", "neon", "avx2", "avx512"};
+    static const char *const names[SIMD_COUNT] = {"scalar",  "sse2", "neon",
+                                                  "simd128", "avx2", "avx512"};
     return names[simd];
 }
 
@@ -41,6 +42,8 @@ Simd cull_simd_best(Simd cap) {
     return widest < cap ? widest : cap;
 #elif defined(CULL_NEON)
     return SIMD_NEON;
+#elif defined(CULL_WASM)
+    return SIMD_WASM;
 #else
     return SIMD_SCALAR;
 #endif

@@ -10,7 +10,15 @@
 
 #include <stdbool.h>
 
-typedef enum { SIMD_SCALAR, SIMD_SSE2, SIMD_NEON, SIMD_AVX2, SIMD_AVX512, SIMD_COUNT } Simd;
+typedef enum {
+    SIMD_SCALAR,
+    SIMD_SSE2,
+    SIMD_NEON,
+    SIMD_WASM,
+    SIMD_AVX2,
+    SIMD_AVX512,
+    SIMD_COUNT
+} Simd;
 
 const char *cull_simd_name(Simd simd);
 

@@ -5,7 +5,12 @@
 
 #include <immintrin.h>
 
+// These versions of Clang have a switch for the full width, which `zig cc` turns off.
+#if __clang_major__ >= 18 && __clang_major__ <= 21 && !defined(__apple_build_version__)
+#define WIDE_TARGET __attribute__((target("avx512f,avx512bw,popcnt,evex512")))
+#else
 #define WIDE_TARGET __attribute__((target("avx512f,avx512bw,popcnt")))
+#endif
 #define WIDE FORCE_INLINE WIDE_TARGET
 
 enum { LANES = 16 };

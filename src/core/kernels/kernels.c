@@ -8,6 +8,8 @@ static const Kernels *const KERNELS[SIMD_COUNT] = {
     [SIMD_AVX512] = &CULL_KERNELS_AVX512,
 #elif defined(CULL_NEON)
     [SIMD_NEON] = &CULL_KERNELS_NEON,
+#elif defined(CULL_WASM)
+    [SIMD_WASM] = &CULL_KERNELS_WASM,
 #endif
 };
 

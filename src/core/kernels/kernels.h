@@ -13,7 +13,7 @@ typedef struct {
 } Kernels;
 
 extern const Kernels CULL_KERNELS_SCALAR, CULL_KERNELS_SSE2, CULL_KERNELS_AVX2, CULL_KERNELS_AVX512,
-    CULL_KERNELS_NEON;
+    CULL_KERNELS_NEON, CULL_KERNELS_WASM;
 
 // Replaces the lists, growing them from `memory`.
 bool cull_index_search(const Index *index, const Search *search, Hits *hits, Memory *memory);

@@ -1,0 +1,10 @@
+#include "core/kernels/kernels.h"
+
+#ifdef CULL_WASM
+#include "core/base/wide_wasm.h"
+#include "core/lod/kernel_lod.h"
+#include "core/occlusion/kernel_raster.h"
+#include "core/spatial/kernel_walk.h"
+
+const Kernels CULL_KERNELS_WASM = {search_index, judge_lod_columns, &RASTER};
+#endif
