@@ -24,11 +24,11 @@ compile() {
   quietly cmake --build "$1" --parallel "$JOBS" "${@:2}"
 }
 
-# once NAME COMMAND...: for work that stages share. It is done again when a file has changed.
+# once NAME COMMAND...: for work that stages share. It is done again when the code has changed.
 once() {
   local stamp=.build/ci/once/$1 state
   mkdir -p .build/ci/once
-  state=$(git ls-files --cached --others --exclude-standard | xargs cat 2>/dev/null | cksum || true)
+  state=$(git ls-files -co --exclude-standard src lua spec CMakeLists.txt | xargs cat 2>/dev/null | cksum || true)
   (
     flock 9
     [[ $(cat "$stamp" 2>/dev/null) != "$state" ]] || exit 0
