@@ -229,17 +229,12 @@ static void probe(Trial *trial, bool with_rays) {
     PlacedShape shape = {.local.box = {xyz(0, 0, 0), xyz(1, 1, 1)},
                          .transform =
                              any_transform(trial, point_at(trial, x, y, depth), size * size)};
-    Aabb bounds = cull_shape_bounds(&shape),
-         around = aabb_expanded(&bounds, between(trial, 0, 0.1));
+    Aabb bounds = cull_shape_bounds(&shape);
     FloatBox box = float_box_padded(&bounds);
-    float node[SIDES + 16] = {0};
-    memcpy(node, float_box_padded(&around).side, sizeof box);
 
     bool hides_box = cull_depth_hides_box(&trial->buffer, &box);
     bool hides_shape = cull_depth_hides_shape(&trial->buffer, &shape);
-    bool hides_node = cull_depth_hidden_nodes(&trial->buffer, (Boxes){node, 1, 1});
-    digest_add(&trial->digest, hides_box + 2U * hides_shape + 4U * hides_node);
-    CHECK(hides_box || !hides_node);
+    digest_add(&trial->digest, hides_box + 2U * hides_shape);
     if (with_rays && (hides_box || hides_shape)) {
         trial->hidden_count++;
         for (int i = 0; i < 4; i++) {

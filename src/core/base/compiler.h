@@ -49,6 +49,18 @@ static inline unsigned lowest_bit(uint64_t bits) {
 #endif
 }
 
+static inline unsigned highest_bit(uint32_t bits) {
+#ifdef CULL_GNU
+    return 31 - (unsigned)__builtin_clz(bits);
+#else
+    unsigned position = 0;
+    while (bits >>= 1) {
+        position++;
+    }
+    return position;
+#endif
+}
+
 static inline int bit_count(uint32_t bits) {
 #ifdef CULL_GNU
     return __builtin_popcount(bits);

@@ -26,3 +26,12 @@ static inline Boxes boxes_of_leaf(const Leaf *leaf, uint32_t first, uint32_t lay
                         : rows_on_layers(block_ids(block, COLUMN_LAYERS) + first, count, layers);
     return (Boxes){block->sides + first, block->capacity, rows};
 }
+
+// `rectangle` must be that of a node: the leaf's own, or one above it. A window that is `for_good`
+// holds whatever is drawn later.
+static inline ScreenRect window_of_leaf(const DepthBuffer *buffer, const Leaf *leaf,
+                                        const ScreenRect *rectangle, bool for_good) {
+    bool pays = leaf->block.count > MAX_LANES && rectangle->nearest < INFINITY;
+    return pays ? buffer->raster->find_window(buffer, rectangle, for_good)
+                : whole_picture(&buffer->projection);
+}

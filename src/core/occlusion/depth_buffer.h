@@ -61,12 +61,8 @@ void cull_depth_free(DepthBuffer *buffer, Memory *memory);
 
 bool cull_depth_hides_box(const DepthBuffer *buffer, const FloatBox *box);
 
-// Returns the rows that are hidden.
-uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, Boxes boxes);
-
-// The same for the nodes of a tree: one is hidden only if every box within it would be, by
-// cull_depth_hides_box, now and whatever is drawn later.
-uint32_t cull_depth_hidden_nodes(const DepthBuffer *buffer, Boxes nodes);
+// Returns the rows that are hidden. `window` is that of a branch that holds them, or NULL.
+uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, Boxes boxes, const ScreenRect *window);
 
 // Tighter than its world box for a shape that is turned, and slower: test the world box first.
 bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape);

@@ -38,10 +38,7 @@ static uint32_t least_cost(const DrawQueue *queue, const QueueEntry *entry) {
 
 // In pixels for each triangle.
 static float worth_of(const DrawQueue *queue, const QueueEntry *entry) {
-    const ScreenRect *rectangle = &entry->rectangle;
-    int pixels =
-        (rectangle->right - rectangle->left + 1) * (rectangle->bottom - rectangle->top + 1);
-    return (float)pixels / (float)least_cost(queue, entry);
+    return (float)rectangle_pixels(&entry->rectangle) / (float)least_cost(queue, entry);
 }
 
 // Among equals, branches go first, then occluders by slot, then parts as they came.
@@ -75,8 +72,8 @@ static void push(DrawQueue *queue, const QueueEntry *entry) {
     }
 }
 
-// Queues those of some boxes that are in the picture. `like` has the id of the first, unless they
-// have `ids`.
+// Queues those of some boxes that meet the rectangle of `like`. It has the id of the first, unless
+// they have `ids`.
 static bool push_boxes(DrawQueue *queue, const BoxProjection *projection, Boxes boxes,
                        const uint32_t *ids, QueueEntry like) {
     const DepthBuffer *buffer = queue->order.buffer;
@@ -86,7 +83,8 @@ static bool push_boxes(DrawQueue *queue, const BoxProjection *projection, Boxes 
     ScreenRects rectangles;
     uint32_t rows =
         buffer->raster->project(buffer, projection, boxes, like.kind == ENTRY_BRANCH, &rectangles);
-    for (; rows; rows &= rows - 1) {
+    for (rows = buffer->raster->meet_window(&rectangles, rows, &like.rectangle); rows;
+         rows &= rows - 1) {
         unsigned row = lowest_bit(rows);
         QueueEntry entry = like;
         entry.rectangle = rectangle_at(&rectangles, row);
@@ -96,29 +94,30 @@ static bool push_boxes(DrawQueue *queue, const BoxProjection *projection, Boxes 
     return true;
 }
 
-static bool push_found(DrawQueue *queue, Boxes boxes, const uint32_t *ids, EntryKind kind) {
+static bool push_found(DrawQueue *queue, Boxes boxes, const uint32_t *ids, QueueEntry like) {
     const DepthBuffer *buffer = queue->order.buffer;
     boxes.rows = buffer->raster->find(queue->order.volume, boxes);
-    return !boxes.rows ||
-           push_boxes(queue, &buffer->projection.boxes, boxes, ids, (QueueEntry){.kind = kind});
+    return !boxes.rows || push_boxes(queue, &buffer->projection.boxes, boxes, ids, like);
 }
 
-static bool open_leaf(DrawQueue *queue, Branch branch) {
+static bool open_leaf(DrawQueue *queue, Branch branch, const ScreenRect *rectangle) {
     const Leaf *leaf = leaf_at(queue->order.index, branch);
     const uint32_t *slots = block_ids(&leaf->block, COLUMN_SLOTS);
+    QueueEntry like = {.rectangle = window_of_leaf(queue->order.buffer, leaf, rectangle, true),
+                       .kind = ENTRY_OCCLUDER};
     bool has_room = true;
     for (uint32_t first = 0; has_room && first < leaf->block.count; first += MAX_BOXES) {
-        has_room = push_found(queue, boxes_of_leaf(leaf, first, queue->order.layers), slots + first,
-                              ENTRY_OCCLUDER);
+        has_room =
+            push_found(queue, boxes_of_leaf(leaf, first, queue->order.layers), slots + first, like);
     }
     return has_room;
 }
 
-static bool open_node(DrawQueue *queue, Branch branch) {
+static bool open_node(DrawQueue *queue, Branch branch, const ScreenRect *rectangle) {
     const Node *node = &queue->order.index->nodes.at[branch];
     return push_found(queue, boxes_of_node(node, queue->order.layers), node->children,
-                      ENTRY_BRANCH) &&
-           (!node->children[RESIDENTS] || open_leaf(queue, node->children[RESIDENTS]));
+                      (QueueEntry){.rectangle = *rectangle, .kind = ENTRY_BRANCH}) &&
+           (!node->children[RESIDENTS] || open_leaf(queue, node->children[RESIDENTS], rectangle));
 }
 
 static bool open_part(DrawQueue *queue, const QueueEntry *entry) {
@@ -128,7 +127,8 @@ static bool open_part(DrawQueue *queue, const QueueEntry *entry) {
     Boxes boxes = {
         (const float *)node, CLUSTER_NODE_WIDTH,
         (uint32_t)low_bits(run_length(below.child_count, CLUSTER_NODE_WIDTH, entry->id))};
-    QueueEntry first = {.kind = ENTRY_MESH_PART,
+    QueueEntry first = {.rectangle = entry->rectangle,
+                        .kind = ENTRY_MESH_PART,
                         .id = entry->id * CLUSTER_NODE_WIDTH,
                         .drawing = entry->drawing,
                         .level = entry->level - 1};
@@ -139,7 +139,8 @@ static bool open_entry(DrawQueue *queue, const QueueEntry *entry) {
     if (entry->kind == ENTRY_MESH_PART) {
         return open_part(queue, entry);
     }
-    return is_leaf(entry->id) ? open_leaf(queue, entry->id) : open_node(queue, entry->id);
+    return is_leaf(entry->id) ? open_leaf(queue, entry->id, &entry->rectangle)
+                              : open_node(queue, entry->id, &entry->rectangle);
 }
 
 static void prefetch_next(const DrawQueue *queue) {
@@ -184,7 +185,8 @@ bool cull_queue_begin(DrawQueue *queue, const DrawOrder *order) {
     float pixels = (float)(order->buffer->width * order->buffer->height);
     queue->fair_worth = FAIR_SHARE * pixels / (float)order->max_triangles;
     queue->speck_worth = glm_min(pixels / SPECKS_IN_PICTURE, queue->fair_worth);
-    return open_node(queue, 0);
+    ScreenRect picture = whole_picture(&order->buffer->projection);
+    return open_node(queue, 0, &picture);
 }
 
 // Makes `latest` the first entry that is not hidden. False if there is none.

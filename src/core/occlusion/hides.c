@@ -17,13 +17,6 @@ static bool point_shows(const DepthBuffer *buffer, Vec3 point) {
            (projection->perspective ? scale : -depth);
 }
 
-static bool hides_solid(const DepthBuffer *buffer, const ScreenRect *rectangle,
-                        const Parallelepiped *box) {
-    Slabs slabs;
-    cull_projection_slabs(&buffer->projection, box, &slabs);
-    return buffer->raster->hides_slabs(buffer, rectangle, &slabs);
-}
-
 static Parallelepiped placed_box(const DepthBuffer *buffer, const Aabb *box, const Mat4 *transform,
                                  double margin) {
     Vec3 half = vec3_scale(vec3_sub(box->max, box->min), 0.5);
@@ -38,44 +31,46 @@ static Parallelepiped placed_box(const DepthBuffer *buffer, const Aabb *box, con
     return placed;
 }
 
-static bool hides_world_box(const DepthBuffer *buffer, const ScreenRect *rectangle,
-                            const float *sides, size_t stride) {
+// Its outline is no tighter than a rectangle of a few subtiles.
+static bool has_outline(const ScreenRect *rectangle) {
+    return rectangle_pixels(rectangle) > 4 * SUBTILE_WIDTH * SUBTILE_HEIGHT;
+}
+
+static bool hides_rectangle(const DepthBuffer *buffer, const ScreenRect *rectangle) {
+    unsigned x = (unsigned)(rectangle->left + rectangle->right) / 2,
+             y = (unsigned)(rectangle->top + rectangle->bottom) / 2;
+    return depth_nearness(buffer, x, y) > rectangle->nearest &&
+           buffer->raster->hides_rectangle(buffer, rectangle);
+}
+
+static bool hides_outline(const DepthBuffer *buffer, const ScreenRect *rectangle,
+                          const float *sides, size_t stride) {
     Aabb box = {xyz(sides[0], sides[stride], sides[2 * stride]),
                 xyz(sides[3 * stride], sides[4 * stride], sides[5 * stride])};
     if (point_shows(buffer, vec3_scale(vec3_add(box.min, box.max), 0.5))) {
         return false;
     }
-    Parallelepiped solid = placed_box(buffer, &box, &MAT4_IDENTITY, 0);
-    return hides_solid(buffer, rectangle, &solid);
+    Slabs slabs;
+    cull_projection_box_slabs(&buffer->projection, &box, &slabs);
+    return buffer->raster->hides_slabs(buffer, rectangle, &slabs);
 }
 
-uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, Boxes boxes) {
+uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, Boxes boxes, const ScreenRect *window) {
     if (!boxes.rows || !depth_can_hide(buffer)) {
         return 0;
     }
     ScreenRects rectangles;
     buffer->raster->project(buffer, &buffer->projection.boxes, boxes, false, &rectangles);
-    uint32_t hidden = 0;
-    for (uint32_t rows = boxes.rows; rows; rows &= rows - 1) {
+    uint32_t rows =
+        window ? buffer->raster->meet_window(&rectangles, boxes.rows, window) : boxes.rows;
+    uint32_t hidden = boxes.rows & ~rows;
+    for (; rows; rows &= rows - 1) {
         unsigned row = lowest_bit(rows);
         ScreenRect rectangle = rectangle_at(&rectangles, row);
-        bool is_hidden = buffer->raster->hides_rectangle(buffer, &rectangle) ||
-                         hides_world_box(buffer, &rectangle, boxes.sides + row, boxes.stride);
+        bool is_hidden = hides_rectangle(buffer, &rectangle) ||
+                         (has_outline(&rectangle) &&
+                          hides_outline(buffer, &rectangle, boxes.sides + row, boxes.stride));
         hidden |= (uint32_t)is_hidden << row;
-    }
-    return hidden;
-}
-
-uint32_t cull_depth_hidden_nodes(const DepthBuffer *buffer, Boxes nodes) {
-    if (!nodes.rows || !depth_can_hide(buffer)) {
-        return 0;
-    }
-    ScreenRects rectangles;
-    buffer->raster->project(buffer, &buffer->projection.boxes, nodes, true, &rectangles);
-    uint32_t hidden = 0;
-    for (uint32_t rows = nodes.rows; rows; rows &= rows - 1) {
-        ScreenRect rectangle = rectangle_at(&rectangles, lowest_bit(rows));
-        hidden |= (uint32_t)buffer->raster->hides_for_good(buffer, &rectangle) << lowest_bit(rows);
     }
     return hidden;
 }
@@ -84,7 +79,7 @@ uint32_t cull_depth_hidden_nodes(const DepthBuffer *buffer, Boxes nodes) {
 bool cull_depth_hides_box(const DepthBuffer *buffer, const FloatBox *box) {
     float sides[SIDES + MAX_LANES] = {0};
     memcpy(sides, box->side, sizeof box->side);
-    return cull_depth_hidden_boxes(buffer, (Boxes){sides, 1, 1});
+    return cull_depth_hidden_boxes(buffer, (Boxes){sides, 1, 1}, NULL);
 }
 
 bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape) {
@@ -98,6 +93,10 @@ bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape)
         return false;
     }
     ScreenRect rectangle = cull_projection_rectangle(&buffer->projection, &solid);
-    return buffer->raster->hides_rectangle(buffer, &rectangle) ||
-           hides_solid(buffer, &rectangle, &solid);
+    if (hides_rectangle(buffer, &rectangle)) {
+        return true;
+    }
+    Slabs slabs;
+    cull_projection_slabs(&buffer->projection, &solid, &slabs);
+    return buffer->raster->hides_slabs(buffer, &rectangle, &slabs);
 }

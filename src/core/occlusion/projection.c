@@ -176,7 +176,7 @@ ScreenRect cull_projection_rectangle(const Projection *projection, const Paralle
         Vec3 point = xyz(corners[i].x, corners[i].y, margin.z - corners[i].z), reach = margin;
         if (projection->perspective) {
             if (!(-point.z > LEAST_DEPTH)) {
-                return (ScreenRect){0, projection->width - 1, 0, projection->height - 1, INFINITY};
+                return whole_picture(projection);
             }
             double nearness = -1 / point.z;
             point = xyz(point.x * nearness, point.y * nearness, nearness);
@@ -210,30 +210,55 @@ static bool bound_nearness(const Projection *projection, Vec3 line, double weigh
     return true;
 }
 
-void cull_projection_slabs(const Projection *projection, const Parallelepiped *box, Slabs *slabs) {
+static void clear_slabs(const Projection *projection, Slabs *slabs) {
     const float none = -UNCOVERED, horizon = projection_horizon(projection);
     *slabs = (Slabs){
         {{0, 0, none}, {0, 0, none}, {0, 0, none}},
         {{0, 0, horizon}, {0, 0, horizon}, {0, 0, horizon}, {0, 0, horizon}, {0, 0, horizon}}};
+}
+
+// The points whose clip coordinates, dotted with `normal`, are within the span. Returns the new
+// number of exits.
+static inline int add_slab(const Projection *projection, int axis, Vec3 normal, Span span,
+                           Slabs *slabs, int exits) {
+    for (int side = -1; side <= 1; side += 2) {
+        Vec3 line = vec3_scale(normal, side);
+        double weight = side < 0 ? -span.low : span.high;
+        if (!projection->perspective) {
+            double offset = weight;
+            weight = line.z;
+            line.z = -offset;
+        }
+        if (weight < 0) {
+            bound_nearness(projection, line, weight, slabs->entries[axis]);
+        } else if (exits < 5) {
+            exits += bound_nearness(projection, line, weight, slabs->exits[exits]);
+        }
+    }
+    return exits;
+}
+
+void cull_projection_slabs(const Projection *projection, const Parallelepiped *box, Slabs *slabs) {
+    clear_slabs(projection, slabs);
     Vec3 center = vec3_sub(box->center, projection->origin);
-    int exits = 0;
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = 0, exits = 0; axis < 3; axis++) {
         Vec3 normal = vec3_cross(box->axes[(axis + 1) % 3], box->axes[(axis + 2) % 3]);
+        double middle = vec3_dot(normal, center);
         double reach =
             vec3_manhattan(dot_each(box->axes, normal)) + box->margin * vec3_manhattan(normal);
-        for (int side = -1; side <= 1; side += 2) {
-            Vec3 line = vec3_scale(dot_each(projection->basis, normal), side);
-            double weight = side * vec3_dot(normal, center) + reach;
-            if (!projection->perspective) {
-                double offset = weight;
-                weight = line.z;
-                line.z = -offset;
-            }
-            if (weight < 0) {
-                bound_nearness(projection, line, weight, slabs->entries[axis]);
-            } else if (exits < 5) {
-                exits += bound_nearness(projection, line, weight, slabs->exits[exits]);
-            }
-        }
+        exits = add_slab(projection, axis, dot_each(projection->basis, normal),
+                         (Span){middle - reach, middle + reach}, slabs, exits);
+    }
+}
+
+void cull_projection_box_slabs(const Projection *projection, const Aabb *box, Slabs *slabs) {
+    clear_slabs(projection, slabs);
+    const Vec3 *basis = projection->basis;
+    for (int axis = 0, exits = 0; axis < 3; axis++) {
+        double origin = projection->origin.at[axis];
+        Span span = {box->min.at[axis] - origin, box->max.at[axis] - origin};
+        exits =
+            add_slab(projection, axis, xyz(basis[0].at[axis], basis[1].at[axis], basis[2].at[axis]),
+                     span, slabs, exits);
     }
 }

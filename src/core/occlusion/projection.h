@@ -54,6 +54,10 @@ typedef struct {
     float nearest;
 } ScreenRect;
 
+static inline int rectangle_pixels(const ScreenRect *rectangle) {
+    return (rectangle->right - rectangle->left + 1) * (rectangle->bottom - rectangle->top + 1);
+}
+
 // The bounds of a box's nearness along the ray of a pixel: x * at[0] + y * at[1] + at[2].
 typedef struct {
     float entries[3][3]; // the ray is in the box beyond all of these,
@@ -81,11 +85,16 @@ ScreenRect cull_projection_rectangle(const Projection *projection, const Paralle
 
 // Each is exact or wider, at every pixel within one of a subtile, given its first pixel.
 void cull_projection_slabs(const Projection *projection, const Parallelepiped *box, Slabs *slabs);
+void cull_projection_box_slabs(const Projection *projection, const Aabb *box, Slabs *slabs);
 
 static inline Vec3 placement_point(const Placement *placement, Vec3 point) {
     return xyz(plane_distance(&placement->rows[0], point),
                plane_distance(&placement->rows[1], point),
                plane_distance(&placement->rows[2], point));
+}
+
+static inline ScreenRect whole_picture(const Projection *projection) {
+    return (ScreenRect){0, projection->width - 1, 0, projection->height - 1, INFINITY};
 }
 
 static inline float projection_horizon(const Projection *projection) {

@@ -40,4 +40,9 @@ typedef struct Raster {
 
     // For the part of a rectangle that is within the slabs. False if no part is.
     bool (*hides_slabs)(const DepthBuffer *buffer, const ScreenRect *rectangle, const Slabs *slabs);
+
+    // Bounds the pixels of a rectangle that may show; left is past right if none does.
+    ScreenRect (*find_window)(const DepthBuffer *buffer, const ScreenRect *rectangle,
+                              bool for_good);
+    uint32_t (*meet_window)(const ScreenRects *rectangles, uint32_t rows, const ScreenRect *window);
 } Raster;

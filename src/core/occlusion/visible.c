@@ -10,8 +10,13 @@ typedef struct {
     Memory *memory;
 } Visitor;
 
-// `volumes` has a bit for each that may see into the branch.
-static bool visit_leaf(const Visitor *visitor, Branch branch, uint32_t volumes) {
+// What each volume may see of a branch.
+typedef struct {
+    uint32_t volumes; // a bit for each that may see any of it
+    ScreenRect rectangles[MAX_VOLUMES];
+} Sight;
+
+static bool visit_leaf(const Visitor *visitor, Branch branch, const Sight *sight) {
     const Leaf *leaf = leaf_at(visitor->index, branch);
     const uint32_t *ids =
         block_ids(&leaf->block, visitor->search->wants_keys ? COLUMN_KEYS : COLUMN_SLOTS);
@@ -20,15 +25,20 @@ static bool visit_leaf(const Visitor *visitor, Branch branch, uint32_t volumes) 
         return false;
     }
     visitor->hits->work.boxes_tested += leaf->block.count;
+    ScreenRect windows[MAX_VOLUMES];
+    for (uint32_t left = sight->volumes; left; left &= left - 1) {
+        unsigned i = lowest_bit(left);
+        windows[i] = window_of_leaf(&visitor->buffers[i], leaf, &sight->rectangles[i], false);
+    }
     for (uint32_t first = 0; first < leaf->block.count; first += MAX_BOXES) {
         const Boxes all = boxes_of_leaf(leaf, first, visitor->search->layers);
         uint32_t seen = 0;
-        for (uint32_t left = volumes; left; left &= left - 1) {
-            const DepthBuffer *buffer = &visitor->buffers[lowest_bit(left)];
+        for (uint32_t left = sight->volumes; left; left &= left - 1) {
+            unsigned i = lowest_bit(left);
             Boxes boxes = all;
             boxes.rows =
-                buffer->raster->find(&visitor->search->volumes[lowest_bit(left)], all) & ~seen;
-            seen |= boxes.rows & ~cull_depth_hidden_boxes(buffer, boxes);
+                visitor->buffers[i].raster->find(&visitor->search->volumes[i], all) & ~seen;
+            seen |= boxes.rows & ~cull_depth_hidden_boxes(&visitor->buffers[i], boxes, &windows[i]);
         }
         for (; seen; seen &= seen - 1) {
             list->at[list->count++] = ids[first + lowest_bit(seen)];
@@ -37,26 +47,40 @@ static bool visit_leaf(const Visitor *visitor, Branch branch, uint32_t volumes) 
     return true;
 }
 
-static bool visit_node(const Visitor *visitor, Branch branch, uint32_t volumes) {
-    const Node *node = &visitor->index->nodes.at[branch];
-    const Boxes all = boxes_of_node(node, visitor->search->layers);
-    uint32_t volumes_of[CHILDREN] = {[RESIDENTS] = node->children[RESIDENTS] ? volumes : 0};
-    for (; volumes; volumes &= volumes - 1) {
-        unsigned volume = lowest_bit(volumes);
-        const DepthBuffer *buffer = &visitor->buffers[volume];
-        Boxes boxes = all;
-        boxes.rows = buffer->raster->find(&visitor->search->volumes[volume], all);
-        for (uint32_t seen = boxes.rows & ~cull_depth_hidden_nodes(buffer, boxes); seen;
-             seen &= seen - 1) {
-            volumes_of[lowest_bit(seen)] |= 1U << volume;
-        }
+static void look_at_octants(const Visitor *visitor, const Node *node, unsigned volume,
+                            Sight sights[OCTANTS]) {
+    const DepthBuffer *buffer = &visitor->buffers[volume];
+    Boxes boxes = boxes_of_node(node, visitor->search->layers);
+    boxes.rows = buffer->raster->find(&visitor->search->volumes[volume], boxes);
+    ScreenRects rectangles;
+    buffer->raster->project(buffer, &buffer->projection.boxes, boxes, true, &rectangles);
+    for (; boxes.rows; boxes.rows &= boxes.rows - 1) {
+        Sight *sight = &sights[lowest_bit(boxes.rows)];
+        sight->rectangles[volume] = rectangle_at(&rectangles, lowest_bit(boxes.rows));
+        bool is_hidden = depth_can_hide(buffer) &&
+                         buffer->raster->hides_rectangle(buffer, &sight->rectangles[volume]);
+        sight->volumes |= (uint32_t)!is_hidden << volume;
     }
-    bool has_room = true;
-    for (int lane = 0; has_room && lane < CHILDREN; lane++) {
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than TOP_LEVEL
+static bool visit_node(const Visitor *visitor, Branch branch, const Sight *sight) {
+    const Node *node = &visitor->index->nodes.at[branch];
+    Sight sights[OCTANTS];
+    for (int lane = 0; lane < OCTANTS; lane++) {
+        sights[lane].volumes = 0;
+    }
+    for (uint32_t left = sight->volumes; left; left &= left - 1) {
+        look_at_octants(visitor, node, lowest_bit(left), sights);
+    }
+    bool has_room =
+        !node->children[RESIDENTS] || visit_leaf(visitor, node->children[RESIDENTS], sight);
+    for (int lane = 0; has_room && lane < OCTANTS; lane++) {
         Branch child = node->children[lane];
-        if (volumes_of[lane]) {
+        if (sights[lane].volumes) {
             visitor->hits->work.nodes_visited++;
-            has_room = (is_leaf(child) ? visit_leaf : visit_node)(visitor, child, volumes_of[lane]);
+            has_room = is_leaf(child) ? visit_leaf(visitor, child, &sights[lane])
+                                      : visit_node(visitor, child, &sights[lane]);
         }
     }
     return has_room;
@@ -68,6 +92,9 @@ bool cull_search_visible(const DepthBuffer *buffers, const Index *index, const S
     hits->work = (Work){0};
     hits->lists[0].count = 0;
     const Visitor visitor = {buffers, index, search, hits, memory};
-    return index->nodes.count == 0 ||
-           visit_node(&visitor, 0, (uint32_t)low_bits((uint64_t)search->volume_count));
+    Sight all = {.volumes = (uint32_t)low_bits((uint64_t)search->volume_count)};
+    for (int i = 0; i < search->volume_count; i++) {
+        all.rectangles[i] = whole_picture(&buffers[i].projection);
+    }
+    return index->nodes.count == 0 || visit_node(&visitor, 0, &all);
 }
