@@ -20,6 +20,20 @@ local function survivors(make)
   return lists.keys(weak)
 end
 
+local MODES = { incremental = "" }
+if _VERSION >= "Lua 5.4" then
+  MODES = {
+    incremental = 'collectgarbage "incremental"\n',
+    generational = 'collectgarbage "generational"\n',
+  }
+end
+
+local function number_from(script)
+  local output, finished = child.run(script)
+  assert(finished, output)
+  return assert(tonumber(output), output)
+end
+
 describe("dropped objects do not pile up:", function()
   -- In a new process, whose small heap would hardly ever be collected for its own sake.
   local SCRIPT = [[
@@ -42,13 +56,82 @@ describe("dropped objects do not pile up:", function()
     instances = "object = cull.Instances.new(box); for _ = 1, 2000 do object:add(matrix) end",
     buffers = "object = cull.Buffer.new(2 ^ 19)",
   } do
-    it(name, function()
-      local output, finished = child.run(SCRIPT:format(make))
-      assert(finished, output)
-      expect.that(tonumber(output) <= 50, "%s of 400 were alive at once", output)
-    end)
+    for mode, choose in pairs(MODES) do
+      it(name .. ", " .. mode, function()
+        local most = number_from(choose .. SCRIPT:format(make))
+        expect.that(most <= 50, "%d of 400 were alive at once", most)
+      end)
+    end
   end
 end)
+
+describe("beside a large Lua heap,", function()
+  -- `watch` drops an old object, and returns a function that says whether it has been collected.
+  local PRELUDE = [[
+    local cull = require "cull"
+    local box, heap = cull.Aabb.from_center(0, 0, 0, 1, 1, 1), {}
+    while collectgarbage "count" < 30e3 do heap[#heap + 1] = { 1, 2, 3, 4 } end
+    local function watch()
+      local weak = setmetatable({}, { __mode = "v" })
+      heap.old = {}
+      weak[1] = heap.old
+      collectgarbage()
+      collectgarbage()
+      heap.old = nil
+      return function() return weak[1] == nil end
+    end
+  ]]
+
+  for mode, choose in pairs(MODES) do
+    it("no frame after loading runs a collection, " .. mode, function()
+      local script = [[
+        local scene, movers, positions, out = cull.Scene.new(), {}, {}, cull.Buffer.new()
+        local camera = cull.Frustum.perspective { fov = 1, aspect = 1, near = 1, far = 100 }
+        for item = 1, 300000 do
+          scene:add(item, box:set_from_center(item % 600 * 4, 0, -item / 150, 1, 1, 1))
+        end
+        for i = 1, 300 do movers[i] = i * 1000 end
+        for i = 1, 900 do positions[i] = 0 end
+        local is_collected = watch()
+        for frame = 1, 1500 do
+          for i = 1, 900, 3 do positions[i] = frame end
+          scene:set_positions(movers, positions):cull(camera, out)
+          if is_collected() then return io.write(frame) end
+        end
+        io.write(0)
+      ]]
+      assert.equal(0, number_from(choose .. PRELUDE .. script))
+    end)
+  end
+
+  -- The weak value goes when marking ends, and sweeping then gives back the Lua garbage.
+  it("an incremental collection is spread over many calls", function()
+    local script = [[
+      local is_collected, calls = watch(), 0
+      for i = 1, #heap, 2 do heap[i] = false end
+      for _ = 1, 4000 do
+        local before = collectgarbage "count"
+        cull.Buffer.new(2 ^ 16)
+        calls = calls + (collectgarbage "count" < before - 20 and 1 or 0)
+      end
+      io.write(is_collected() and calls or 0)
+    ]]
+    local calls = number_from(MODES.incremental .. PRELUDE .. script)
+    expect.that(calls >= 3, "the garbage went in %d calls", calls)
+  end)
+end)
+
+if MODES.generational then
+  it("the collector is left in the mode that the host chose", function()
+    for mode, choose in pairs(MODES) do
+      local script = [[
+        for _ = 1, 100 do require("cull").Buffer.new(2 ^ 20) end
+        io.write(collectgarbage "incremental")
+      ]]
+      assert.equal(mode, (child.run(choose .. script)))
+    end
+  end)
+end
 
 describe("the collector", function()
   it("frees cycles through items and callbacks", function()

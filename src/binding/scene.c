@@ -203,7 +203,7 @@ static int scene_set_position(lua_State *L) {
 static int scene_set_positions(lua_State *L) {
     LuaScene *object = cull_read_moves(L, &CULL_SCENE_SOURCE, "items", POSITION_NUMBERS);
     cull_scene_apply_positions(&object->scene, &object->source.moves);
-    return settle_and_return_self(L, object);
+    return return_self(L);
 }
 
 static int scene_set_transforms(lua_State *L) {

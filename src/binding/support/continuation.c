@@ -1,7 +1,5 @@
 #include "binding/support/continuation.h"
 
-#include "binding/support/ledger.h"
-
 #include <string.h>
 
 enum { MOST_POOLED = 4, SAVED_NAME = 0 };
@@ -155,6 +153,6 @@ int cull_continuation_dispatch(lua_State *L) {
 int cull_continuation_return(lua_State *L, const Owner *owner, int results) {
     lua_pushboolean(L, false);
     lua_insert(L, -results - 1);
-    cull_ledger_settle(L, &owner->memory);
+    (void)owner;
     return results + 1;
 }

@@ -1,15 +1,28 @@
-// A collection runs whenever C memory has grown by as much as was live before, in C and in Lua.
-// It has to be a full one: an object that took long to fill is old, and steps of the generational
-// collector would never reach it.
+// A collection is due once C memory has grown by as much as was live before, in C and in Lua. It is
+// then run in the collector's own small steps, by the calls that go on making and adding things.
+//
+// In generational mode no step would reach an object that took long to fill, and so is old. There
+// the collection has to be a full one, and it waits for a call that is slow anyway.
 #include "binding/support/ledger.h"
 
-enum { LEAST_GROWTH = 8 << 20 };
+enum {
+    LEAST_GROWTH = 8 << 20,
+    LARGE_BLOCK = 32 << 10,        // more than any leaf of the octree, which moves may allocate
+    MOST_PAID_AT_ONCE = 512 << 10, // by one call, unless that lets garbage get out of hand
+    CYCLES = 2, // one that is under way may have marked what has since been dropped
+};
+
+// The growth that pays for one step, which then visits about four times as much of the Lua heap.
+enum { STEP_BYTES = LUA_VERSION_NUM == 504 ? 128 << 10 : LUA_VERSION_NUM > 504 ? 8 << 10 : 512 };
 
 typedef struct {
     lua_Alloc allocator;
     void *context;
     size_t bytes;
-    size_t fewest_bytes; // since the last such collection
+    size_t fewest_bytes;  // since the last collection
+    size_t paid_bytes;    // steps have been taken for the growth up to here
+    bool has_large_block; // allocated since the ledger was last settled
+    int cycles_left;      // of the collection that is under way
 } Ledger;
 
 static const char REGISTRY_KEY = 0;
@@ -19,6 +32,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t new_si
     void *result = ledger->allocator(ledger->context, block, old_size, new_size);
     if (result || new_size == 0) {
         ledger->bytes += new_size - old_size;
+        ledger->has_large_block |= new_size >= LARGE_BLOCK;
     }
     if (ledger->bytes < ledger->fewest_bytes) {
         ledger->fewest_bytes = ledger->bytes;
@@ -45,18 +59,70 @@ void cull_ledger_open(lua_State *L) {
     }
 }
 
+// Whether memory has grown by `times` as much as makes a collection due.
+static bool is_due(lua_State *L, const Ledger *ledger, size_t times) {
+    size_t growth = (ledger->bytes - ledger->fewest_bytes) / times;
+    return growth >= ledger->fewest_bytes + LEAST_GROWTH && is_collector_running(L) &&
+           growth - ledger->fewest_bytes >= (size_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024;
+}
+
+// The only way to learn the mode is to change it, and changing it back is a full collection.
+static bool collect_if_generational(lua_State *L) {
+#if LUA_VERSION_NUM >= 504
+    if (lua_gc(L, LUA_GCINC, 0, 0, 0) == LUA_GCGEN) {
+        lua_gc(L, LUA_GCGEN, 0, 0);
+        return true;
+    }
+#endif
+    (void)L;
+    return false;
+}
+
+static void end_collection(Ledger *ledger) {
+    ledger->cycles_left = 0;
+    ledger->fewest_bytes = ledger->bytes;
+}
+
+static void begin_collection(lua_State *L, Ledger *ledger) {
+    if (collect_if_generational(L)) {
+        end_collection(ledger);
+    } else if (ledger->cycles_left == 0) {
+        ledger->cycles_left = CYCLES;
+    }
+}
+
+static void take_steps(lua_State *L, Ledger *ledger, size_t growth) {
+    size_t paid = growth > MOST_PAID_AT_ONCE && !is_due(L, ledger, 2) ? MOST_PAID_AT_ONCE : growth;
+    for (size_t steps = paid / STEP_BYTES; steps && ledger->cycles_left; steps--) {
+        if (lua_gc(L, LUA_GCSTEP, 0) == 1 && --ledger->cycles_left <= 0) {
+            end_collection(ledger);
+        }
+    }
+}
+
+static void pay_for_growth(lua_State *L, Ledger *ledger) {
+    size_t growth = ledger->bytes > ledger->paid_bytes ? ledger->bytes - ledger->paid_bytes : 0;
+    ledger->has_large_block = false;
+    ledger->paid_bytes = ledger->bytes - growth % STEP_BYTES;
+    if (ledger->cycles_left && growth >= STEP_BYTES && is_collector_running(L)) {
+        take_steps(L, ledger, growth);
+    }
+}
+
+// Objects that are too small for a large block, or that grow only in culls, could pile up too.
 Memory cull_ledger_memory(lua_State *L) {
-    return (Memory){allocate, find_ledger(L), 0};
+    Ledger *ledger = find_ledger(L);
+    if (is_due(L, ledger, 2)) {
+        begin_collection(L, ledger);
+    }
+    pay_for_growth(L, ledger);
+    return (Memory){allocate, ledger, 0};
 }
 
 void cull_ledger_settle(lua_State *L, const Memory *memory) {
     Ledger *ledger = memory->context;
-    size_t growth = ledger->bytes - ledger->fewest_bytes;
-    if (growth < ledger->fewest_bytes + LEAST_GROWTH || !is_collector_running(L)) {
-        return;
+    if (ledger->has_large_block && is_due(L, ledger, 1)) {
+        begin_collection(L, ledger);
     }
-    if (growth - ledger->fewest_bytes >= (size_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024) {
-        lua_gc(L, LUA_GCCOLLECT, 0);
-        ledger->fewest_bytes = ledger->bytes;
-    }
+    pay_for_growth(L, ledger);
 }
