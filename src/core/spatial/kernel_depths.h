@@ -1,13 +1,23 @@
-// The scan of a leaf's rows into a cascade's list, which also notes how far they reach along the
-// light. Include a wide_*.h first.
+// How far the rows that a scan keeps for a cascade reach along the light. Include a wide_*.h first.
 #pragma once
 
-#include "core/spatial/kernel_scan.h"
+#include "core/spatial/kernel_tests.h"
 
 // Negated, the greatest depth is a least one too.
 typedef struct {
-    Wide least, least_negated;
+    Wide axis[3], least, least_negated;
+    const float *nearest[3], *farthest[3];
 } WideDepths;
+
+WIDE WideDepths depths_begin(const float *axis, const Block *block) {
+    WideDepths depths = {.least = wide_splat(FLT_MAX), .least_negated = wide_splat(FLT_MAX)};
+    for (int i = 0; i < 3; i++) {
+        depths.axis[i] = wide_splat(axis[i]);
+        depths.nearest[i] = block_side(block, i + (axis[i] < 0 ? MAX_SIDES : 0));
+        depths.farthest[i] = block_side(block, i + (axis[i] < 0 ? 0 : MAX_SIDES));
+    }
+    return depths;
+}
 
 WIDE WideMask lanes_not_among(uint32_t lanes) {
     static const uint32_t bits[16] = {1,   2,   4,    8,    16,   32,   64,    128,
@@ -15,14 +25,12 @@ WIDE WideMask lanes_not_among(uint32_t lanes) {
     return ints_disjoint(ints_splat(lanes), ints_load(bits));
 }
 
-WIDE void include_depths(WideDepths *depths, const float *axis, Columns columns, uint32_t lanes) {
+WIDE void depths_include(WideDepths *depths, size_t row, uint32_t lanes) {
     Wide low = wide_splat(0);
     Wide high = wide_splat(0);
-    for (unsigned i = 0; i < 3; i++) {
-        Wide a = wide_mul(load_side(columns, i, 0), wide_splat(axis[i]));
-        Wide b = wide_mul(load_side(columns, MAX_SIDES + i, 0), wide_splat(axis[i]));
-        low = wide_add(low, wide_min(a, b));
-        high = wide_sub(high, wide_max(a, b));
+    for (int i = 0; i < 3; i++) {
+        low = wide_add(low, wide_mul(wide_load(depths->nearest[i] + row), depths->axis[i]));
+        high = wide_sub(high, wide_mul(wide_load(depths->farthest[i] + row), depths->axis[i]));
     }
     WideMask left_out = lanes_not_among(lanes);
     depths->least = wide_select(left_out, depths->least, wide_min(depths->least, low));
@@ -30,29 +38,7 @@ WIDE void include_depths(WideDepths *depths, const float *axis, Columns columns,
         wide_select(left_out, depths->least_negated, wide_min(depths->least_negated, high));
 }
 
-WIDE bool scan_leaf_with_depths(const Walk *walk, const Visit *visit, int list) {
-    enum { VECTORS = GROUP_VECTORS / 2 };
-    const Block block = leaf_at(walk->index, visit->branch)->block;
-    uint32_t *end = open_list(walk, list, &block);
-    if (!end) {
-        return false;
-    }
-    const uint32_t *ids = block_ids(&block, walk->id_column);
-    WideDepths depths = {wide_splat(FLT_MAX), wide_splat(FLT_MAX)};
-    for (uint32_t first = 0; first < block.count; first += VECTORS * LANES) {
-        uint64_t kept = rows_kept(walk, visit, list, list + 1, first, VECTORS);
-        for (uint32_t row = first; row < first + VECTORS * LANES; row += LANES, kept >>= LANES) {
-            uint32_t lanes = (uint32_t)(kept & low_bits(LANES));
-            include_depths(&depths, walk->search->depth_axis,
-                           (Columns){block.sides + row, block.capacity}, lanes);
-            end = ints_append(end, ids + row, lanes);
-        }
-    }
-    close_list(walk, list, end);
-    Reach *reach = &walk->hits->reaches[list];
-    reach->depths.low = smaller(reach->depths.low, wide_least(depths.least));
-    reach->depths.high = larger(reach->depths.high, -wide_least(depths.least_negated));
-    reach->count = walk->hits->lists[list].count;
-    walk->hits->work.boxes_tested += visit->tests[list] ? block.count : 0;
-    return true;
+WIDE void depths_end(const WideDepths *depths, Span *span) {
+    span->low = smaller(span->low, wide_least(depths->least));
+    span->high = larger(span->high, -wide_least(depths->least_negated));
 }

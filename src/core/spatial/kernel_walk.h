@@ -5,7 +5,6 @@
 #pragma once
 
 #include "core/spatial/kernel_cube_map.h"
-#include "core/spatial/kernel_depths.h"
 #include "core/spatial/kernel_scan.h"
 
 #include <stddef.h>
@@ -78,7 +77,7 @@ WIDE bool scan_visit(const Walk *walk, const Visit *visit, SearchMode mode, int 
         return scan_leaf_into_faces(walk, visit);
     }
     if (mode == SEARCH_UNION) {
-        return scan_leaf(walk, visit, 0, volumes);
+        return scan_leaf(walk, visit, 0, volumes, NULL);
     }
     for (int i = 0; i < volumes; i++) {
         if (!(visit->tests[i] & MISSED) && !scan_leaf_with_depths(walk, visit, i)) {
