@@ -5,7 +5,9 @@ local conventions = require "spec.support.conventions"
 local cull = require "cull"
 local expect = require "spec.support.expect"
 local lists = require "spec.support.lists"
+local markdown = require "spec.support.markdown"
 local matrix = require "spec.support.matrix"
+local packing = require "spec.support.packing"
 
 local ffi = compat.jit and require "ffi"
 
@@ -31,6 +33,15 @@ end
 
 local function documented_camera(host)
   return assert(PAGE:match("\n| " .. host:gsub("%-", "%%-") .. " | `(cull%.Frustum[^`]+)` |"))
+end
+
+local function documented_function(name, globals)
+  for _, snippet in ipairs(markdown.read("docs/hosts.md").snippets) do
+    if snippet.code:find("local function " .. name, 1, true) then
+      local environment = lists.with(globals, { cull = cull, ipairs = ipairs })
+      return assert(load(snippet.code .. "return " .. name, name, "t", environment))()
+    end
+  end
 end
 
 -- A value with no contents of its own, which raises on every key but those of `fields`.
@@ -352,5 +363,65 @@ describe("a projection that strays from its host's preset", function()
     local frustum = cull.Frustum.from_camera(projection, CAMERA:view(), "cpml")
     assert.is_true(frustum:contains_point(CAMERA:point(1.09, 0, 10)))
     assert.is_false(frustum:contains_point(CAMERA:point(1.11, 0, 10)))
+  end)
+end)
+
+describe("the recipe for skinned models", function()
+  it("bounds the mesh where its node, and then each joint, takes it", function()
+    local function node(field, value)
+      return {
+        recursive_update_transform = function(self)
+          self[field] = setmetatable({}, { __index = value })
+        end,
+      }
+    end
+    local model = node("world_matrix", matrix.translation { 0, 0, 1 })
+    model.mesh = { bound = { min = xyz { -1, 0, -1 }, max = xyz { 1, 2, 1 } } }
+    model.joints = {
+      node("joint_matrix", matrix.scaling(1, 1, 2)),
+      node("joint_matrix", matrix.translation { 5, 3, -2 }),
+    }
+    local bounds = documented_function("pose_bounds", {})(model)
+    expect.close({ -1, 0, -2 }, { bounds:min() })
+    expect.close({ 6, 5, 4 }, { bounds:max() })
+  end)
+end)
+
+describe("the uploader for LÖVE", function()
+  it("draws each range from the front of the mesh, with its extra values", function()
+    local uploaded, drawn = nil, {}
+    local love = {
+      data = {
+        newByteData = function(size)
+          local memory = cull.Buffer.new(size)
+          local pointer = constant(memory:pointer())
+          return { memory = memory, getPointer = pointer, getSize = constant(size) }
+        end,
+        newDataView = function(data, offset, size)
+          return { bytes = data.memory:string():sub(offset + 1, offset + size), release = same }
+        end,
+      },
+      graphics = {
+        drawInstanced = function(model, count)
+          assert.are.equal(count * 68, #uploaded)
+          drawn[model] = packing.unpack_floats(uploaded:sub(65, 68))
+        end,
+      },
+    }
+    local records = {
+      getVertexCount = constant(3),
+      setVertices = function(_, range)
+        uploaded = range.bytes
+      end,
+    }
+    local forest = cull.Instances.new({ CUBE, CUBE }, { extra = 1 })
+    forest:add(matrix.translation(CAMERA:point(0, 0, 20)), { data = { 7 } })
+    forest:add(matrix.translation(CAMERA:point(0, 0, 30)), { data = { 9 }, geometry = 2 })
+    forest:add(matrix.translation(CAMERA:point(0, 0, 40)), { data = { 9 }, geometry = 2 })
+    local new_drawer = documented_function("new_drawer", { love = love })
+    new_drawer(forest, 1, records, { { "pine" }, { "bush" } })(
+      cull.Frustum.perspective(CAMERA.options)
+    )
+    assert.are.same({ pine = { 7 }, bush = { 9 } }, drawn)
   end)
 end)

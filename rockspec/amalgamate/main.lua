@@ -8,7 +8,8 @@
 local c_source = require "rockspec.amalgamate.c_source"
 
 local cglm_root, paths = arg[1], { table.unpack(arg, 2) }
-local VOCABULARY = { LANES = true, WIDE = true, WIDE_TARGET = true, Wide = true }
+local VOCABULARY =
+  { LANES = true, WIDE = true, WIDE_TARGET = true, Wide = true, ints_append = true }
 
 local function read(path)
   local file = assert(io.open(path, "rb"))

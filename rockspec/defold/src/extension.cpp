@@ -5,6 +5,14 @@
 
 extern "C" int luaopen_cull(lua_State *L);
 
+// The library was compiled for MinGW. Microsoft's runtime has another name for the stack probe, and
+// has vsnprintf only where a file uses the header's inline copy.
+#ifdef _MSC_VER
+#include <stdio.h>
+#pragma comment(linker, "/alternatename:___chkstk_ms=__chkstk")
+int (*cull_vsnprintf)(char *, size_t, const char *, va_list) = vsnprintf;
+#endif
+
 static dmExtension::Result initialize(dmExtension::Params *params) {
     lua_State *L = params->m_L;
     lua_pushcfunction(L, luaopen_cull);

@@ -9,6 +9,8 @@
 #include "core/base/wide_sse2.h"
 #elif defined(CULL_NEON)
 #include "core/base/wide_neon.h"
+#elif defined(CULL_WASM)
+#include "core/base/wide_wasm.h"
 #else
 #include "core/base/wide_scalar.h"
 #endif

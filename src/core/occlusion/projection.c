@@ -6,7 +6,7 @@
 #define MAX_CLIP 1e36
 #define MAX_ORTHOGRAPHIC_DEPTH (1 / LEAST_DEPTH)
 
-static Vec3 dot_each(const Vec3 rows[3], Vec3 v) {
+static Vec3 dot_each(const Vec3 *rows, Vec3 v) {
     return xyz(vec3_dot(rows[0], v), vec3_dot(rows[1], v), vec3_dot(rows[2], v));
 }
 
