@@ -150,6 +150,24 @@ describe("the octree", function()
     end)
   end
 
+  for _, depth in ipairs { 1e4, math.huge } do
+    for axis, name in ipairs { "x", "y", "z" } do
+      it(("indexes items that reach %g each way along %s"):format(depth, name), function()
+        local random, twins = Random.new(axis), Twins.new()
+        for item = 1, 20000 do
+          local center = random:vector(-4000, 4000)
+          local box = Box.around(center, vector.scale({ 1, 1, 1 }, random:number(8, 32)))
+          box.min[axis], box.max[axis] = -depth, depth
+          twins:call("add", item, fixtures.aabb(box))
+        end
+        twins:expect_same("query_aabb", fixtures.cube(100, 200, 300, 150))
+        expect.at_least(10, twins.found, "results")
+        local tested = twins.scenes[2]:stats().boxes_tested
+        expect.that(tested < 1000, "%d boxes were tested", tested)
+      end)
+    end
+  end
+
   describe("in a wide world", function()
     local COUNT = 20000
     local random = Random.new(14)
@@ -214,6 +232,23 @@ describe("the octree", function()
       scene:add("sky", fixtures.infinite_box())
       scene:add("comet", fixtures.cube(1e12, 0, 0))
       assert.equal(#world:cull(camera) + 2, #scene:cull(camera))
+      expect_little_work(scene)
+    end)
+
+    it("stays quick while everything drifts across it in small steps", function()
+      local scene, items, positions = fixtures.scene_of_boxes(boxes), {}, {}
+      for frame = 1, 60 do
+        for item = 1, COUNT do
+          items[item] = item
+          positions[3 * item - 2] = 8 * frame * math.cos(item)
+          positions[3 * item - 1] = 0
+          positions[3 * item] = 8 * frame * math.sin(item)
+        end
+        scene:set_positions(items, positions)
+      end
+      local flat =
+        fixtures.scene_of_boxes(boxes, { index = "flat" }):set_positions(items, positions)
+      expect.items(flat:cull(camera), scene:cull(camera))
       expect_little_work(scene)
     end)
 

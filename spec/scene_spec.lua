@@ -295,6 +295,25 @@ describe("Scene", function()
         end
       end)
 
+      it(method .. " follows a Buffer of items through changes to it and to the scene", function()
+        local items = fixtures.uint_buffer { 7, 0 }
+        scene:add(0, cube()):add(7, cube())
+        scene[method](scene, items, data)
+        scene[method](scene, fixtures.uint_buffer { 0, 7 }, data)
+        expect_cube_at(0, 1, 2, 3)
+        scene[method](scene, items, data)
+        scene[method](scene, { "a", "b" }, data)
+        scene:set_position(7, 0, 0, 0)
+        scene[method](scene, items, data)
+        expect_cube_at(7, 1, 2, 3)
+        scene:remove(7):add(8, cube())
+        expect.refusal("not in the scene", scene, method, items, data)
+        scene:add(7, cube())
+        scene[method](scene, items, data)
+        expect_cube_at(7, 1, 2, 3)
+        expect_cube_at(8, 0, 0, 0)
+      end)
+
       it(method .. " moves all or nothing", function()
         local with_nan, short =
           lists.with(data, { [#data - 1] = NAN }), lists.slice(data, 1, #data - 1)

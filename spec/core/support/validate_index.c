@@ -44,7 +44,7 @@ static void survey_row(Survey *survey, const Leaf *leaf, Place place, const Row 
     expect(&survey->flaw, !(row->layers & ~leaf->extent.layers), "an extent lacks a row's layer");
     expect(&survey->flaw, !row->layers || float_box_holds(&leaf->extent.bounds, &row->box),
            "a row is outside its extent");
-    Footprint footprint = footprint_of(&row->box);
+    Footprint footprint = footprint_of(&row->box, &index->origin);
     expect(&survey->flaw, index->untidy || cube_holds(&leaf->cube, footprint.at),
            "a centre is outside its cube");
 }
@@ -75,8 +75,8 @@ static Tally survey_leaf(Survey *survey, Branch branch, const Cube *room) {
         include(&tight, row.layers ? (Extent){row.box, row.layers} : EXTENT_EMPTY);
     }
     expect(&survey->flaw,
-           leaf->edits || (float_box_equal(&tight.bounds, &leaf->extent.bounds) &&
-                           tight.layers == leaf->extent.layers),
+           leaf->wear || (float_box_equal(&tight.bounds, &leaf->extent.bounds) &&
+                          tight.layers == leaf->extent.layers),
            "an unedited extent is loose");
     return (Tally){leaf->extent, block->count};
 }
@@ -149,7 +149,7 @@ static void survey_pools(Survey *survey) {
     }
     for (uint32_t next = index->free_leaf; next && meet(survey, (next - 1) | LEAF_BIT);) {
         const Leaf *leaf = &index->leaves.at[next - 1];
-        expect(&survey->flaw, !leaf->block.sides && !leaf->edits, "a pooled leaf is not blank");
+        expect(&survey->flaw, !leaf->block.sides && !leaf->wear, "a pooled leaf is not blank");
         next = leaf->link.parent;
     }
     expect(&survey->flaw, survey->met_count == index->nodes.count + index->leaves.count,

@@ -1,6 +1,8 @@
 // The operations that change a world's scene.
 #include "support/world.h"
 
+enum { MOST_MOVES = 60 };
+
 // A group, or an item that is none; NO_ID when a few tries find none.
 static uint32_t random_object(Random *random, const Scene *scene, bool group) {
     for (int tries = 0; tries < 30 && scene->collection.count; tries++) {
@@ -121,9 +123,24 @@ bool move_item(World *world, Random *random) {
     return slot == NO_ID || cull_scene_set_transform(scene, slot, &transform);
 }
 
+// Small steps in float32, as a Buffer gives them.
+static void step_in_bulk(World *world, Random *random) {
+    float positions[MOST_MOVES][POSITION_NUMBERS];
+    Moves moves = world->moves;
+    for (size_t i = 0; i < moves.slots.count; i++) {
+        Vec3 position = vec3_add(world->scene.objects.at[moves.slots.at[i]].translation,
+                                 random_vector(random, world->region.reach / 50));
+        for (int axis = 0; axis < 3; axis++) {
+            positions[i][axis] = (float)position.at[axis];
+        }
+    }
+    moves.floats = (const unsigned char *)positions;
+    cull_scene_apply_positions(&world->scene, &moves);
+}
+
 bool move_in_bulk(World *world, Random *random) {
     Moves *moves = &world->moves;
-    size_t count = random_below(random, 60);
+    size_t count = random_below(random, MOST_MOVES);
     size_t width = random_one_in(random, 2) ? 3 : 16;
     if (!ARRAY_RESERVE(&world->memory, &moves->slots, count) ||
         !ARRAY_RESERVE(&world->memory, &moves->numbers, count * width)) {
@@ -143,6 +160,7 @@ bool move_in_bulk(World *world, Random *random) {
         return cull_scene_apply_transforms(&world->scene, moves);
     }
     cull_scene_apply_positions(&world->scene, moves);
+    step_in_bulk(world, random);
     return true;
 }
 

@@ -32,31 +32,55 @@ static const unsigned char *bytes_of(Values *values) {
     return bytes;
 }
 
-static void read_movers(const SourceType *kind, const Values *items, const unsigned char *bytes,
-                        IdList *movers) {
-    movers->count = items->count;
-    if (bytes && items->count) {
-        memcpy(movers->at, bytes, items->count * 4);
-        kind->find_movers(1, items->argument, movers);
+static bool has_same_keys(const LuaSource *self, const unsigned char *keys, size_t count) {
+    const Moves *moves = &self->moves;
+    return moves->keys.count == count && moves->removals == self->collection->removals &&
+           memcmp(moves->keys.at, keys, count * 4) == 0;
+}
+
+static void read_movers(LuaSource *self, const SourceType *kind, const Values *items,
+                        const unsigned char *bytes) {
+    Moves *moves = &self->moves;
+    size_t key_count = bytes ? items->count : 0;
+    if (key_count && has_same_keys(self, bytes, key_count)) {
+        return;
+    }
+    check_memory(items->argument.L,
+                 ARRAY_RESERVE(&self->owner.memory, &moves->slots, items->count) &&
+                     ARRAY_RESERVE(&self->owner.memory, &moves->keys, key_count));
+    moves->keys.count = 0;
+    moves->slots.count = items->count;
+    if (key_count) {
+        memcpy(moves->slots.at, bytes, key_count * 4);
+        kind->find_movers(1, items->argument, &moves->slots);
+        memcpy(moves->keys.at, bytes, key_count * 4);
+        moves->keys.count = key_count;
+        moves->removals = self->collection->removals;
         return;
     }
     for (uint32_t i = 0; i < items->count; i++) {
-        movers->at[i] = kind->read_mover(1, push_element(items->argument, i + 1));
+        moves->slots.at[i] = kind->read_mover(1, push_element(items->argument, i + 1));
         lua_pop(items->argument.L, 1);
+    }
+}
+
+// The first loop has no exit, so that it is compiled to vectors.
+static void check_floats(const Values *data, const unsigned char *bytes) {
+    uint32_t doubtful = 0;
+    for (size_t i = 0; i < data->count; i++) {
+        doubtful |= !(fabsf(float_at(bytes, i)) < (float)MAX_COORDINATE);
+    }
+    for (uint32_t i = 0; doubtful && i < data->count; i++) {
+        lua_State *L = data->argument.L;
+        lua_pushnumber(L, float_at(bytes, i));
+        cull_read_coordinate((Argument){L, data->argument.name, lua_gettop(L), i + 1});
+        lua_pop(L, 1);
     }
 }
 
 static void read_floats(const Values *data, const unsigned char *bytes, double *numbers) {
     for (size_t i = 0; i < data->count; i++) {
-        float number = 0;
-        memcpy(&number, bytes + 4 * i, 4);
-        numbers[i] = number;
-        if (!(fabs(numbers[i]) <= MAX_COORDINATE)) {
-            Argument element = data->argument;
-            lua_pushnumber(element.L, number);
-            cull_read_coordinate(
-                (Argument){element.L, element.name, lua_gettop(element.L), (uint32_t)i + 1});
-        }
+        numbers[i] = float_at(bytes, i);
     }
 }
 
@@ -100,9 +124,15 @@ void *cull_read_moves(lua_State *L, const SourceType *kind, const char *items_na
             (unsigned long)data.count, items_name, (unsigned long)items.count,
             (unsigned long)numbers_each);
     }
-    check_memory(L, ARRAY_RESERVE(&self->owner.memory, &moves->slots, items.count) &&
-                        ARRAY_RESERVE(&self->owner.memory, &moves->numbers, data.count));
-    read_movers(kind, &items, item_bytes, &moves->slots);
+    read_movers(self, kind, &items, item_bytes);
+    if (data_bytes) {
+        check_floats(&data, data_bytes);
+    }
+    moves->floats = numbers_each == POSITION_NUMBERS ? data_bytes : NULL;
+    if (moves->floats) {
+        return self;
+    }
+    check_memory(L, ARRAY_RESERVE(&self->owner.memory, &moves->numbers, data.count));
     if (data_bytes) {
         read_floats(&data, data_bytes, moves->numbers.at);
     } else {

@@ -7,26 +7,31 @@ enum {
     MERGED_ROWS = 96, // well under LEAF_ROWS, so that churn does not split and merge by turns
 };
 
-static Footprint row_footprint(const Block *block, uint32_t row) {
-    FloatBox box = block_box(block, row);
-    return footprint_of(&box);
+// A row that has strayed from its leaf's cube counts as being at the nearest point in it.
+static Footprint row_footprint(const Index *index, const Leaf *leaf, uint32_t row) {
+    FloatBox box = block_box(&leaf->block, row);
+    Footprint footprint = footprint_of(&box, &index->origin);
+    if (!cube_holds(&leaf->cube, footprint.at)) {
+        cube_clamp(&leaf->cube, footprint.at);
+    }
+    return footprint;
 }
 
 // The smallest cube with octants that holds the centres of all the rows.
-static Cube common_cube(const Block *block) {
-    Footprint first = row_footprint(block, 0);
+static Cube common_cube(const Index *index, const Leaf *leaf) {
+    Footprint first = row_footprint(index, leaf, 0);
     Cube cube = {{first.at[0], first.at[1], first.at[2]}, 1};
-    for (uint32_t row = 1; row < block->count; row++) {
-        Footprint footprint = row_footprint(block, row);
+    for (uint32_t row = 1; row < leaf->block.count && cube.level < leaf->cube.level; row++) {
+        Footprint footprint = row_footprint(index, leaf, row);
         cube_include(&cube, footprint.at);
     }
     return cube;
 }
 
-static bool allocate_parts(Index *index, const Block *whole, const Cube *cube, Block *parts) {
+static bool allocate_parts(Index *index, const Leaf *whole, const Cube *cube, Block *parts) {
     uint32_t counts[CHILDREN] = {0};
-    for (uint32_t row = 0; row < whole->count; row++) {
-        Footprint footprint = row_footprint(whole, row);
+    for (uint32_t row = 0; row < whole->block.count; row++) {
+        Footprint footprint = row_footprint(index, whole, row);
         counts[lane_for(cube, &footprint)]++;
     }
     for (int lane = 0; lane < CHILDREN; lane++) {
@@ -43,10 +48,9 @@ static bool allocate_parts(Index *index, const Block *whole, const Cube *cube, B
 // Returns the node that took the leaf's place, or NO_BRANCH.
 static Branch split(Index *index, Branch full) {
     Leaf old = *leaf_at(index, full);
-    Cube cube = common_cube(&old.block);
+    Cube cube = common_cube(index, &old);
     Block parts[CHILDREN] = {0};
-    if (cube.level > old.cube.level || !cull_tree_reserve(index, CHILDREN) ||
-        !allocate_parts(index, &old.block, &cube, parts)) {
+    if (!cull_tree_reserve(index, CHILDREN) || !allocate_parts(index, &old, &cube, parts)) {
         index->untidy = true;
         return NO_BRANCH;
     }
@@ -61,7 +65,7 @@ static Branch split(Index *index, Branch full) {
     }
     for (uint32_t i = 0; i < old.block.count; i++) {
         Row row = block_row(&old.block, i);
-        Footprint footprint = footprint_of(&row.box);
+        Footprint footprint = row_footprint(index, &old, i);
         cull_tree_append(index, children[lane_for(&cube, &footprint)], &row);
     }
     for (int lane = 0; lane < CHILDREN; lane++) {

@@ -1,5 +1,7 @@
 #include "core/spatial/block.h"
 
+#include "core/base/compiler.h"
+
 #include <string.h>
 
 // Up to here a block grows a step at a time, which keeps the octree's leaves full.
@@ -7,6 +9,37 @@ enum { SNUG_ROWS = 256 };
 
 static size_t bytes_for(uint32_t capacity) {
     return ((size_t)capacity * (SIDES + ID_COLUMNS) + (size_t)2 * ROW_STEP) * sizeof(float);
+}
+
+// The least of `sign` times a column, kept for several rows apart so that compilers use vectors.
+FORCE_INLINE float least_of(const float *column, uint32_t count, float sign) {
+    enum { APART = 8 };
+    float least[APART];
+    for (int i = 0; i < APART; i++) {
+        least[i] = (float)FAR_AWAY;
+    }
+    size_t row = 0;
+    for (; row + APART <= count; row += APART) {
+        for (size_t i = 0; i < APART; i++) {
+            least[i] = glm_min(least[i], sign * column[row + i]);
+        }
+    }
+    for (size_t i = 0; i < APART; i++) {
+        least[0] = glm_min(least[0], least[i]);
+    }
+    for (; row < count; row++) {
+        least[0] = glm_min(least[0], sign * column[row]);
+    }
+    return least[0];
+}
+
+FloatBox cull_block_bounds(const Block *block) {
+    FloatBox bounds;
+    for (int axis = 0; axis < 3; axis++) {
+        bounds.min[axis] = least_of(block_side(block, axis), block->count, 1);
+        bounds.max[axis] = -least_of(block_side(block, MAX_SIDES + axis), block->count, -1);
+    }
+    return bounds;
 }
 
 bool cull_block_resize(Block *block, Memory *memory, uint32_t rows) {

@@ -58,6 +58,9 @@ static inline void block_set_row(Block *block, uint32_t row, const Row *values) 
     block_ids(block, COLUMN_KEYS)[row] = values->key;
 }
 
+// Of all its rows, hidden or not.
+FloatBox cull_block_bounds(const Block *block);
+
 // Grows or shrinks the block to hold `rows`, which is no less than its count and not zero.
 bool cull_block_resize(Block *block, Memory *memory, uint32_t rows);
 

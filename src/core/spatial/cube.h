@@ -7,32 +7,59 @@
 
 // The grid's step is 1/4096 of a unit, and it spans 2^40 units each way. Objects closer together
 // or farther out share a cube, which costs speed alone. No path has more than TOP_LEVEL nodes.
-enum { TOP_LEVEL = 54, OCTANTS = 8 };
+enum { GRID_LEVEL = 54, TOP_LEVEL, OCTANTS = 8 };
+
+// A box is slender if its longest side is more than this many times the next.
+enum { SLENDERNESS = 16 };
 
 typedef struct {
     uint64_t at[3]; // any grid point in the cube
     int level;      // its side is 2^level steps
 } Cube;
 
-// Where a box is on the grid, and its longest side.
+// Where a box is on the grid, and the side that decides how small a cube can take it.
 typedef struct {
     uint64_t at[3];
     uint64_t size;
 } Footprint;
 
-static inline Footprint footprint_of(const FloatBox *box) {
+// Units as steps of the grid, within its span.
+static inline int64_t grid_steps(double units) {
+    return (int64_t)clamped(units * 4096, -0x1p52, 0x1p52);
+}
+
+// Slender boxes, such as sprites of any depth, would all stay in one large cube. So they go by
+// their thickness, and by a centre that is no finer along their length than that length. They have
+// a second grid beside the first, where they cannot stretch the leaves of other boxes.
+static inline void make_slender(Footprint *footprint, int long_axis, double thickness) {
+    uint64_t finer_bits = footprint->size;
+    for (int shift = 1; shift < 64; shift *= 2) {
+        finer_bits |= finer_bits >> shift;
+    }
+    footprint->at[long_axis] &= ~finer_bits;
+    footprint->at[0] |= UINT64_C(1) << GRID_LEVEL;
+    footprint->size = (uint64_t)grid_steps(thickness);
+}
+
+// `origin` is the point of the world on which the grid is centred.
+static inline Footprint footprint_of(const FloatBox *box, const Vec3 *origin) {
     // At 010101... in binary, the origin is a third of the way across a cube of every level, so
     // the ground and the axes do not lie along the cuts.
-    const int64_t origin = (INT64_C(1) << TOP_LEVEL) / 3;
-    const float limit = 0x1p52F;
+    const int64_t middle = (INT64_C(1) << GRID_LEVEL) / 3;
     Footprint footprint;
-    float longest = 0;
+    double sides[3];
+    int long_axis = 0;
     for (int axis = 0; axis < 3; axis++) {
-        float center = (box->min[axis] + box->max[axis]) * 2048;
-        footprint.at[axis] = (uint64_t)(origin + (int64_t)glm_clamp(center, -limit, limit));
-        longest = glm_max(longest, box->max[axis] - box->min[axis]);
+        double center = ((double)box->min[axis] + box->max[axis]) / 2;
+        footprint.at[axis] = (uint64_t)(middle + grid_steps(center - origin->at[axis]));
+        sides[axis] = (double)box->max[axis] - box->min[axis];
+        long_axis = sides[axis] > sides[long_axis] ? axis : long_axis;
     }
-    footprint.size = (uint64_t)(int64_t)glm_min(longest * 4096, limit);
+    footprint.size = (uint64_t)grid_steps(sides[long_axis]);
+    double thickness = larger(sides[(long_axis + 1) % 3], sides[(long_axis + 2) % 3]);
+    if (footprint.size && sides[long_axis] > SLENDERNESS * thickness) {
+        make_slender(&footprint, long_axis, thickness);
+    }
     return footprint;
 }
 
@@ -45,6 +72,16 @@ static inline bool cube_holds(const Cube *cube, const uint64_t at[3]) {
 static inline void cube_include(Cube *cube, const uint64_t at[3]) {
     while (!cube_holds(cube, at)) {
         cube->level++;
+    }
+}
+
+// Moves the point to the nearest that the cube holds.
+static inline void cube_clamp(const Cube *cube, uint64_t at[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        uint64_t least = cube->at[axis] >> cube->level << cube->level;
+        uint64_t most = least + ((UINT64_C(1) << cube->level) - 1);
+        at[axis] = at[axis] < least ? least : at[axis];
+        at[axis] = at[axis] > most ? most : at[axis];
     }
 }
 

@@ -18,8 +18,8 @@ FloatBox cull_float_box_beyond_range(const Aabb *box) {
     for (int axis = 0; axis < 3; axis++) {
         double low = box->min.at[axis];
         double high = box->max.at[axis];
-        result.min[axis] = everywhere || isinf(low) ? (float)-FAR_AWAY : padded_down(low);
-        result.max[axis] = everywhere || isinf(high) ? (float)FAR_AWAY : padded_up(high);
+        result.min[axis] = everywhere || isinf(low) ? (float)-FAR_AWAY : padded_side(low, -1);
+        result.max[axis] = everywhere || isinf(high) ? (float)FAR_AWAY : padded_side(high, 1);
     }
     return result;
 }

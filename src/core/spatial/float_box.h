@@ -36,6 +36,13 @@ static inline float padded_up(double value) {
     return (float)(value + fabs(value) * PADDING);
 }
 
+// A row's sides are rounded first and padded in float32, as slide.h does it four at a time. Those
+// two roundings take 2 * 2^-24 of the padding.
+static inline float padded_side(double value, float direction) {
+    float side = (float)value;
+    return side + fabsf(side) * (direction * (float)PADDING);
+}
+
 // For a box with a side past MAX_COORDINATE.
 FloatBox cull_float_box_beyond_range(const Aabb *box);
 
@@ -44,9 +51,12 @@ static inline FloatBox float_box_padded(const Aabb *box) {
     if (!(larger(vec3_largest(box->min), vec3_largest(box->max)) <= MAX_COORDINATE)) {
         return cull_float_box_beyond_range(box);
     }
-    return (FloatBox){.side = {padded_down(box->min.x), padded_down(box->min.y),
-                               padded_down(box->min.z), padded_up(box->max.x),
-                               padded_up(box->max.y), padded_up(box->max.z)}};
+    FloatBox padded;
+    for (int axis = 0; axis < 3; axis++) {
+        padded.min[axis] = padded_side(box->min.at[axis], -1);
+        padded.max[axis] = padded_side(box->max.at[axis], 1);
+    }
+    return padded;
 }
 
 static inline void float_box_include(FloatBox *box, FloatBox other) {

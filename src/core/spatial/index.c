@@ -21,7 +21,7 @@ static Link fork_above(Index *index, Branch branch, const Footprint *footprint) 
 
 // The leaf in which a box belongs, with room for it; NO_BRANCH when out of memory.
 static Branch make_room(Index *index, const FloatBox *box) {
-    Footprint footprint = footprint_of(box);
+    Footprint footprint = footprint_of(box, &index->origin);
     Link link = {0, 0};
     Branch branch = index->nodes.at[0].children[0];
     while (branch && !is_leaf(branch) && cube_holds(&index->nodes.at[branch].cube, footprint.at)) {
@@ -48,10 +48,10 @@ static void put_row(Index *index, Branch branch, const Row *row) {
     count_rows(index, leaf, 1);
 }
 
-// Edits only ever widen a leaf. Tightening it once in as many edits as it has rows costs O(1) each.
 static void note_edit(Index *index, Branch branch) {
     Leaf *leaf = leaf_at(index, branch);
-    if (++leaf->edits > leaf->block.count) {
+    leaf->wear += EDIT_WEAR;
+    if (is_worn(leaf)) {
         cull_tree_tighten(index, branch);
     }
 }
@@ -84,8 +84,8 @@ bool cull_index_insert(Index *index, const Row *row) {
     return leaf != NO_BRANCH;
 }
 
-static bool still_suits(const Leaf *leaf, const FloatBox *box) {
-    Footprint footprint = footprint_of(box);
+static bool still_suits(const Index *index, const Leaf *leaf, const FloatBox *box) {
+    Footprint footprint = footprint_of(box, &index->origin);
     bool sized = leaf->link.lane == RESIDENTS ? !level_fits(leaf->cube.level - 1, &footprint)
                                               : level_fits(leaf->cube.level, &footprint);
     return sized && cube_holds(&leaf->cube, footprint.at);
@@ -109,7 +109,7 @@ static bool relocate(Index *index, Place place, const FloatBox *box) {
 
 void cull_index_move(Index *index, uint32_t slot, const FloatBox *box) {
     Place place = index->places.at[slot];
-    if (!still_suits(leaf_at(index, place.leaf), box) && relocate(index, place, box)) {
+    if (!still_suits(index, leaf_at(index, place.leaf), box) && relocate(index, place, box)) {
         return;
     }
     Leaf *leaf = leaf_at(index, place.leaf);
@@ -150,7 +150,7 @@ void cull_index_clear(Index *index) {
 
 FloatBox cull_index_bounds(Index *index) {
     for (uint32_t i = 0; i < index->leaves.count; i++) {
-        if (index->leaves.at[i].edits) {
+        if (index->leaves.at[i].wear) {
             cull_tree_tighten(index, i | LEAF_BIT);
         }
     }

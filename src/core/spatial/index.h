@@ -47,7 +47,7 @@ typedef struct {
 typedef struct {
     Block block;
     uint32_t common_layers; // some of the bits that every row has
-    uint32_t edits;         // since the extent was last tight
+    uint32_t wear;          // from edits since the extent was last tight
     Extent extent;
     Link link;
     Cube cube;
@@ -61,7 +61,8 @@ typedef struct {
     Memory *memory;
     Simd simd;
     bool flat;
-    bool untidy; // memory has run out at some time, so rows may be outside their cubes
+    bool untidy; // rows may be outside their cubes: some have slid, or memory has run out
+    Vec3 origin; // of the grid of cubes
     ARRAY(Node) nodes;
     ARRAY(Leaf) leaves;
     ARRAY(Place) places;           // by slot
@@ -82,19 +83,19 @@ void cull_index_clear(Index *index);
 // The tight bounds of the rows that are not hidden.
 FloatBox cull_index_bounds(Index *index);
 
-// A move reads the slot's place, then its leaf, then its row. Bulk moves fetch each in turn.
-static inline void index_prefetch_place(const Index *index, uint32_t slot) {
-    PREFETCH(&index->places.at[slot]);
-}
-
-static inline void index_prefetch_leaf(const Index *index, uint32_t slot) {
-    const Leaf *leaf = &index->leaves.at[index->places.at[slot].leaf];
+// A move reads the slot's place, then its leaf, then its row. At its turn `i`, a loop over moves
+// fetches each of those for a later one.
+FORCE_INLINE void index_prefetch(const Index *index, IdList slots, size_t i) {
+    enum { PLACE_LEAD = 24, LEAF_LEAD = 16, ROW_LEAD = 8 };
+    if (i + PLACE_LEAD >= slots.count) {
+        return;
+    }
+    const Place *places = index->places.at;
+    PREFETCH(&places[slots.at[i + PLACE_LEAD]]);
+    const Leaf *leaf = &index->leaves.at[places[slots.at[i + LEAF_LEAD]].leaf];
     PREFETCH(leaf);
-    PREFETCH(&leaf->cube.level);
-}
-
-static inline void index_prefetch_row(const Index *index, uint32_t slot) {
-    Place place = index->places.at[slot];
+    PREFETCH(&leaf->link);
+    Place place = places[slots.at[i + ROW_LEAD]];
     for (int side = 0; side < SIDES; side++) {
         PREFETCH(block_side(&index->leaves.at[place.leaf].block, side) + place.row);
     }

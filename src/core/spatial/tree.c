@@ -143,19 +143,30 @@ void cull_tree_widen(Index *index, Leaf *leaf, const FloatBox *box, uint32_t lay
     }
 }
 
+static FloatBox bounds_of_shown(const Block *block) {
+    FloatBox bounds = FLOAT_BOX_EMPTY;
+    for (uint32_t row = 0; row < block->count; row++) {
+        if (block_ids(block, COLUMN_LAYERS)[row]) {
+            float_box_include(&bounds, block_box(block, row));
+        }
+    }
+    return bounds;
+}
+
 void cull_tree_tighten(Index *index, Branch branch) {
     Leaf *leaf = leaf_at(index, branch);
     const uint32_t *layers = block_ids(&leaf->block, COLUMN_LAYERS);
     Extent extent = EXTENT_EMPTY;
     uint32_t common_layers = UINT32_MAX;
+    uint32_t hidden = 0;
     for (uint32_t row = 0; row < leaf->block.count; row++) {
         common_layers &= layers[row];
-        if (layers[row]) {
-            extent_include(&extent, &(Extent){block_box(&leaf->block, row), layers[row]});
-        }
+        extent.layers |= layers[row];
+        hidden += layers[row] == 0;
     }
+    extent.bounds = hidden ? bounds_of_shown(&leaf->block) : cull_block_bounds(&leaf->block);
     leaf->extent = extent;
     leaf->common_layers = common_layers;
-    leaf->edits = 0;
+    leaf->wear = 0;
     refit(index, leaf->link);
 }

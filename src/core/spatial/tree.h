@@ -1,4 +1,4 @@
-// The index's own operations on its branches, shared by index.c and balance.c.
+// The index's own operations on its branches, shared by its files.
 #pragma once
 
 #include "core/spatial/index.h"
@@ -39,6 +39,14 @@ void cull_tree_widen(Index *index, Leaf *leaf, const FloatBox *box, uint32_t lay
 void cull_tree_tighten(Index *index, Branch branch);
 
 Extent cull_tree_extent(const Index *index, Branch branch);
+
+// Edits only ever widen a leaf. Tightening it once in as many edits as it has rows costs O(1) each.
+// A slide within its extent loosens it little, and counts for less.
+enum { SLIDE_WEAR = 1, EDIT_WEAR = 8 };
+
+static inline bool is_worn(const Leaf *leaf) {
+    return leaf->wear > EDIT_WEAR * leaf->block.count;
+}
 
 // Splits the leaf if it has grown too full.
 void cull_tree_after_growth(Index *index, Branch branch);

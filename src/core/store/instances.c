@@ -1,5 +1,7 @@
 #include "core/store/instances.h"
 
+#include "core/spatial/slide.h"
+
 // The bounds are those of the float32 record, since that is what gets drawn.
 static PlacedShape shape_of(const Collection *collection, uint32_t slot) {
     const Instances *instances = (const Instances *)collection;
@@ -51,7 +53,7 @@ static uint32_t row_layers(const Instances *instances, uint32_t slot) {
 
 static void place(Instances *instances, uint32_t slot) {
     FloatBox box = row_box(instances, slot);
-    cull_index_move(&instances->collection.index, slot, &box);
+    index_slide_or_move(&instances->collection.index, slot, &box);
     collection_update_sphere(&instances->collection, slot);
     instances->version++;
 }

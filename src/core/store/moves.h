@@ -8,11 +8,24 @@ enum { POSITION_NUMBERS = 3, TRANSFORM_NUMBERS = 16 };
 typedef struct {
     IdList slots;
     ARRAY(double) numbers;
+    const unsigned char *floats; // positions as the caller's float32, in place of `numbers`
+
+    // Games move the same items in frame after frame, so what `slots` were looked up from is kept.
+    IdList keys;
+    uint64_t removals; // the collection's, at that time
 } Moves;
 
 static inline void moves_free(Moves *moves, Memory *memory) {
     ARRAY_FREE(memory, &moves->slots);
     ARRAY_FREE(memory, &moves->numbers);
+    ARRAY_FREE(memory, &moves->keys);
+}
+
+// The bytes need not be aligned.
+static inline float float_at(const unsigned char *bytes, size_t i) {
+    float number = 0;
+    memcpy(&number, bytes + i * sizeof number, sizeof number);
+    return number;
 }
 
 static inline Mat4 moves_matrix(const Moves *moves, size_t move) {
@@ -21,17 +34,9 @@ static inline Mat4 moves_matrix(const Moves *moves, size_t move) {
     return matrix;
 }
 
-// How many moves ahead each link of the chain from a slot to its row is fetched.
-enum { PLACE_LEAD = 24, LEAF_LEAD = 16, ROW_LEAD = 8 };
-
-static inline void moves_prefetch(const Moves *moves, size_t move, const Collection *collection) {
-    if (move + PLACE_LEAD < moves->slots.count) {
-        const uint32_t *slots = moves->slots.at + move;
-        index_prefetch_place(&collection->index, slots[PLACE_LEAD]);
-        index_prefetch_leaf(&collection->index, slots[LEAF_LEAD]);
-        index_prefetch_row(&collection->index, slots[ROW_LEAD]);
-        if (collection->has_spheres) {
-            PREFETCH(&collection->spheres.at[slots[LEAF_LEAD]]);
-        }
+FORCE_INLINE void moves_prefetch(const Moves *moves, size_t move, const Collection *collection) {
+    index_prefetch(&collection->index, moves->slots, move);
+    if (collection->has_spheres) {
+        PREFETCH(&collection->spheres.at[id_ahead(moves->slots, move)]);
     }
 }

@@ -1,10 +1,11 @@
 // Where a scene's objects are: bounds, moves, and following a batch of instances.
+#include "core/spatial/slide.h"
 #include "core/store/object.h"
 
 void cull_object_place(Scene *scene, uint32_t slot) {
     Aabb bounds = object_bounds(scene, slot);
     FloatBox box = float_box_padded(&bounds);
-    cull_index_move(&scene->collection.index, slot, &box);
+    index_slide_or_move(&scene->collection.index, slot, &box);
     collection_update_sphere(&scene->collection, slot);
     scene_touch(scene, slot);
 }
@@ -72,28 +73,6 @@ bool cull_scene_set_transform(Scene *scene, uint32_t slot, const Mat4 *transform
     return true;
 }
 
-void cull_scene_set_position(Scene *scene, uint32_t slot, Vec3 position) {
-    Object *object = &scene->objects.at[slot];
-    if (!vec3_equal(object->translation, position)) {
-        object->translation = position;
-        cull_object_place(scene, slot);
-    }
-}
-
-static inline void prefetch_move(const Scene *scene, const Moves *moves, size_t move) {
-    moves_prefetch(moves, move, &scene->collection);
-    PREFETCH(&scene->objects.at[id_ahead(moves->slots, move)]);
-}
-
-void cull_scene_apply_positions(Scene *scene, const Moves *moves) {
-    for (size_t i = 0; i < moves->slots.count; i++) {
-        const double *position = moves->numbers.at + POSITION_NUMBERS * i;
-        prefetch_move(scene, moves, i);
-        cull_scene_set_position(scene, moves->slots.at[i],
-                                xyz(position[0], position[1], position[2]));
-    }
-}
-
 bool cull_scene_apply_transforms(Scene *scene, const Moves *moves) {
     for (size_t i = 0; i < moves->slots.count; i++) {
         Mat4 transform = moves_matrix(moves, i);
@@ -103,7 +82,8 @@ bool cull_scene_apply_transforms(Scene *scene, const Moves *moves) {
     }
     for (size_t i = 0; i < moves->slots.count; i++) {
         Mat4 transform = moves_matrix(moves, i);
-        prefetch_move(scene, moves, i);
+        moves_prefetch(moves, i, &scene->collection);
+        PREFETCH(&scene->objects.at[id_ahead(moves->slots, i)]);
         (void)cull_scene_set_transform(scene, moves->slots.at[i], &transform);
     }
     return true;
