@@ -184,7 +184,9 @@ bool cull_shadows(World *world, Random *random) {
         !cull_shadow_commit(history, plan, &world->scene, &world->context, epoch, &changes)) {
         return false;
     }
-    digest_add(&world->answer, set_term(changes.poses << 8 | changes.lenses, changes.casters));
+    digest_add(
+        &world->answer,
+        set_term(changes.positions << 16 | changes.axes << 8 | changes.lenses, changes.casters));
     for (int i = 0; i < plan->count; i++) {
         digest_set(&world->answer, &history->casters[i]);
     }
