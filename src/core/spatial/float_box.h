@@ -36,7 +36,7 @@ static inline float padded_up(double value) {
     return (float)(value + fabs(value) * PADDING);
 }
 
-// A row's sides are rounded first and padded in float32, as slide.h does it four at a time. Those
+// A row's sides are rounded first and padded in float32, as box_lanes.h does it in vectors. Those
 // two roundings take 2 * 2^-24 of the padding.
 static inline float padded_side(double value, float direction) {
     float side = (float)value;

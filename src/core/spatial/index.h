@@ -9,6 +9,7 @@
 #include "core/base/compiler.h"
 #include "core/base/simd.h"
 #include "core/spatial/block.h"
+#include "core/spatial/box_lanes.h"
 #include "core/spatial/cube.h"
 #include "core/spatial/search.h"
 
@@ -76,6 +77,18 @@ bool cull_index_insert(Index *index, const Row *row);
 void cull_index_move(Index *index, uint32_t slot, const FloatBox *box);
 void cull_index_set_layers(Index *index, uint32_t slot, uint32_t layers);
 void cull_index_remove(Index *index, uint32_t slot);
+
+enum { MAX_SLIDES = 64 };
+
+typedef struct {
+    size_t count;
+    uint32_t slots[MAX_SLIDES];
+    BoxLanes boxes[MAX_SLIDES];
+} Slides;
+
+// Moves that are quicker if they are small, and may leave the tree less tidy.
+void cull_index_slide(Index *index, uint32_t slot, const FloatBox *box);
+void cull_index_slide_all(Index *index, const Slides *slides);
 
 // Leaves it empty and usable.
 void cull_index_clear(Index *index);

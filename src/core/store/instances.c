@@ -1,7 +1,5 @@
 #include "core/store/instances.h"
 
-#include "core/spatial/slide.h"
-
 // The bounds are those of the float32 record, since that is what gets drawn.
 static PlacedShape shape_of(const Collection *collection, uint32_t slot) {
     const Instances *instances = (const Instances *)collection;
@@ -53,7 +51,7 @@ static uint32_t row_layers(const Instances *instances, uint32_t slot) {
 
 static void place(Instances *instances, uint32_t slot) {
     FloatBox box = row_box(instances, slot);
-    index_slide_or_move(&instances->collection.index, slot, &box);
+    cull_index_slide(&instances->collection.index, slot, &box);
     collection_update_sphere(&instances->collection, slot);
     instances->version++;
 }

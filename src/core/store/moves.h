@@ -3,7 +3,7 @@
 
 #include "core/store/collection.h"
 
-enum { POSITION_NUMBERS = 3, TRANSFORM_NUMBERS = 16 };
+enum { POSITION_NUMBERS = 3, POSITION_BYTES = 12, TRANSFORM_NUMBERS = 16 };
 
 typedef struct {
     IdList slots;

@@ -1,11 +1,10 @@
 // Where a scene's objects are: bounds, moves, and following a batch of instances.
-#include "core/spatial/slide.h"
 #include "core/store/object.h"
 
 void cull_object_place(Scene *scene, uint32_t slot) {
     Aabb bounds = object_bounds(scene, slot);
     FloatBox box = float_box_padded(&bounds);
-    index_slide_or_move(&scene->collection.index, slot, &box);
+    cull_index_slide(&scene->collection.index, slot, &box);
     collection_update_sphere(&scene->collection, slot);
     scene_touch(scene, slot);
 }

@@ -1,0 +1,71 @@
+// The quick way to move a box a little, as most in a game do.
+//
+// A box that is still within its leaf's extent stays in that leaf, even if its centre has left the
+// cube. Only boxes that belong there ever widen an extent, so it cannot stray far.
+#include "core/spatial/tree.h"
+
+FORCE_INLINE void set_sides(Block block, uint32_t row, BoxLanes box) {
+    for (int axis = 0; axis < 3; axis++) {
+        block_side(&block, axis)[row] = float3_at(box.min, axis);
+        block_side(&block, MAX_SIDES + axis)[row] = float3_at(box.max, axis);
+    }
+}
+
+static void move(Index *index, uint32_t slot, const BoxLanes *lanes) {
+    FloatBox box = lanes_box(*lanes);
+    cull_index_move(index, slot, &box);
+}
+
+// Residents never slide: one of them may be of any size, and its extent would keep all the others.
+FORCE_INLINE bool slide_in_leaf(Leaf *leaf, uint32_t row, BoxLanes box) {
+    if (!USUALLY(lanes_hold(box_lanes(&leaf->extent.bounds), box) && leaf->link.lane != RESIDENTS &&
+                 !is_worn(leaf))) {
+        return false;
+    }
+    set_sides(leaf->block, row, box);
+    leaf->wear += SLIDE_WEAR;
+    return true;
+}
+
+void cull_index_slide(Index *index, uint32_t slot, const FloatBox *box) {
+    Place place = index->places.at[slot];
+    index->untidy = true;
+    if (!slide_in_leaf(&index->leaves.at[place.leaf], place.row, box_lanes(box))) {
+        cull_index_move(index, slot, box);
+    }
+}
+
+// With one leaf there is nothing to look up or decide for each box.
+static void slide_in_root(Index *index, Branch root, const Slides *slides) {
+    Leaf *leaf = leaf_at(index, root);
+    const Block block = leaf->block;
+    const Place *places = index->places.at;
+    const BoxLanes extent = box_lanes(&leaf->extent.bounds);
+    for (size_t i = 0; i < slides->count; i++) {
+        uint32_t row = places[slides->slots[i]].row;
+        set_sides(block, row, slides->boxes[i]);
+        if (!USUALLY(lanes_hold(extent, slides->boxes[i]))) {
+            FloatBox box = lanes_box(slides->boxes[i]);
+            cull_tree_widen(index, leaf, &box, block_ids(&block, COLUMN_LAYERS)[row]);
+        }
+    }
+    leaf->wear += SLIDE_WEAR * (uint32_t)slides->count;
+    if (is_worn(leaf)) {
+        cull_tree_tighten(index, root);
+    }
+}
+
+void cull_index_slide_all(Index *index, const Slides *slides) {
+    Branch root = index->nodes.at[0].children[0];
+    if (is_leaf(root)) {
+        slide_in_root(index, root, slides);
+        return;
+    }
+    index->untidy = true;
+    for (size_t i = 0; i < slides->count; i++) {
+        Place place = index->places.at[slides->slots[i]];
+        if (!slide_in_leaf(&index->leaves.at[place.leaf], place.row, slides->boxes[i])) {
+            move(index, slides->slots[i], &slides->boxes[i]);
+        }
+    }
+}
