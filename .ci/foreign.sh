@@ -6,16 +6,18 @@ SOURCES=$PWD/.build/ci/sources
 
 # Leaves apt's own set-up as it is.
 fetch_source() {
-  local state=$SOURCES/apt release
+  local state=$SOURCES/apt release header
   local options=(-o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=/dev/null
     -o Dir::State::Lists="$state/lists" -o Dir::Cache="$state")
   release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
-  mkdir -p "$state/lists/partial" "$SOURCES/$1"
+  mkdir -p "$state/lists/partial" "$state/$1"
   apt-get indextargets --no-release-info --format "deb-src \$(REPO_URI) $release main" \
     "Release: $release" "Component: main" | sort -u >"$state/sources.list"
   quietly apt-get "${options[@]}" update
   (cd "$state" && quietly apt-get "${options[@]}" source --download-only "$1")
-  tar -xf "$state/$1"_*.orig.tar.?z -C "$SOURCES/$1" --strip-components=1
+  tar -xf "$state/$1"_*.orig.tar.?z -C "$state/$1"
+  header=$(find "$state/$1" -path '*/src/lua.h') # not every archive has a folder at its top
+  mv -T "${header%/src/lua.h}" "$SOURCES/$1"
 }
 
 # need_source PACKAGE: unpacks Debian's source of a Lua into $SOURCES/PACKAGE.
