@@ -67,6 +67,11 @@ static int push_owned(lua_State *L, size_t size, const char *contents) {
     return 1;
 }
 
+LuaBuffer *cull_buffer_push_empty(lua_State *L) {
+    push_owned(L, 0, NULL);
+    return lua_touserdata(L, -1);
+}
+
 static int buffer_new(lua_State *L) {
     Argument bytes = argument(L, 1, "bytes");
     return push_owned(L, is_given(bytes) ? (size_t)cull_read_integer(bytes, 0, MAX_BYTES) : 0,

@@ -20,3 +20,6 @@ unsigned char *cull_buffer_bytes(lua_State *L, const LuaBuffer *buffer);
 unsigned char *cull_buffer_resize(lua_State *L, LuaBuffer *buffer, size_t count, size_t bytes_each);
 
 void cull_buffer_write_ids(lua_State *L, LuaBuffer *buffer, const uint32_t *ids, size_t count);
+
+// Pushes an empty Buffer. This one can run Lua code.
+LuaBuffer *cull_buffer_push_empty(lua_State *L);

@@ -79,20 +79,23 @@ static int cells_write(lua_State *L) {
 }
 
 static int cells_cull(lua_State *L) {
-    Frustums camera;
-    Query query;
+    BatchCamera camera;
+    Query query = QUERY_DEFAULTS;
     self(L);
     lua_settop(L, 3);
-    cull_read_camera(argument(L, 2, "camera"), &camera);
-    cull_read_query_table(argument(L, 3, "options"), OPTION(KEY_EYE), &query);
+    cull_read_batch_camera(argument(L, 2, "camera"), &camera);
+    if (!lua_isnil(L, 3)) {
+        Options options = cull_read_options(argument(L, 3, "options"), CULL_QUERY_KEYS,
+                                            OPTION(KEY_EYE) | OPTION(KEY_MEASURE));
+        cull_read_batch_query(&options, &camera, &query);
+    }
 
     LuaCells *object = self(L);
     Context *context = &object->source.context;
     Request request;
     uint32_t records = 0;
     query.sort = SORT_SLOT;
-    cull_request_camera(&request, &object->cells.collection, &query, &camera);
-    cull_check_camera(L, &request);
+    cull_request_batch(L, &request, &object->cells.collection, &query, &camera);
     check_memory(L, cull_run(&request, context, NULL) == RUN_DONE &&
                         cull_draw_cells(&object->cells, context, &records));
     return cull_push_draws(L, records, &context->draws);

@@ -1,8 +1,10 @@
 #include "binding/instances.h"
 
 #include "binding/bounds.h"
+#include "binding/mesh.h"
 #include "binding/support/ledger.h"
-#include "binding/support/query.h"
+#include "binding/support/list.h"
+#include "binding/support/lod.h"
 
 static LuaInstances *self(lua_State *L) {
     return cull_read_self(L, &CULL_INSTANCES);
@@ -13,19 +15,25 @@ static uint32_t read_slot(lua_State *L) {
     return cull_read_instance(1, argument(L, 2, "index"));
 }
 
+static void add_geometry(Argument bounds, const char *wanted, Instances *instances) {
+    Mesh *mesh = NULL;
+    Shape shape = cull_read_bounds(bounds, wanted, &mesh);
+    instances->geometries.at[instances->geometries.count++] = shape;
+    instances->meshes.at[instances->meshes.count++] = cull_mesh_retain(mesh);
+}
+
 static void read_geometries(Argument bounds, Instances *instances) {
     lua_State *L = bounds.L;
     bool is_array = lua_istable(L, bounds.index);
     uint32_t count = is_array ? cull_read_array(bounds, 1, MAX_GEOMETRIES, "bounds") : 1;
     check_memory(L, ARRAY_RESERVE(instances->collection.memory, &instances->geometries, count));
-    instances->geometries.count = count;
+    check_memory(L, ARRAY_RESERVE(instances->collection.memory, &instances->meshes, count));
     if (!is_array) {
-        instances->geometries.at[0] =
-            cull_read_shape(bounds, "an Aabb or a Sphere, or an array of them");
+        add_geometry(bounds, "an Aabb or a Sphere, or an array of them; a Mesh will do too",
+                     instances);
     }
     for (uint32_t i = 0; is_array && i < count; i++) {
-        instances->geometries.at[i] =
-            cull_read_shape(push_element(bounds, i + 1), "an Aabb or a Sphere");
+        add_geometry(push_element(bounds, i + 1), "an Aabb or a Sphere, or a Mesh", instances);
         lua_pop(L, 1);
     }
 }
@@ -35,9 +43,9 @@ static uint32_t read_extra(Argument count) {
 }
 
 static int instances_new(lua_State *L) {
-    enum { CONVENTION, MARGIN, TRANSFORM, EXTRA, LODS, MAX_DISTANCE };
-    static const char *const keys[] = {"convention", "margin",       "transform", "extra",
-                                       "lods",       "max_distance", NULL};
+    enum { CONVENTION, MARGIN, TRANSFORM, EXTRA, LODS };
+    static const char *const keys[] = {"convention", "margin",      "transform",
+                                       "extra",      LOD_KEY_NAMES, NULL};
     lua_settop(L, 2);
     Options options = cull_read_options(argument(L, 2, "options"), keys, ALL_OPTIONS);
     LuaInstances *made = cull_new_object(L, &CULL_INSTANCES, DRAWS_VALUES);
@@ -50,7 +58,7 @@ static int instances_new(lua_State *L) {
     READ_OPTION(&options, MARGIN, cull_read_margin, instances->margin);
     READ_OPTION(&options, EXTRA, read_extra, instances->extra);
     Lod lod = LOD_NONE;
-    cull_read_lod(option(&options, LODS), option(&options, MAX_DISTANCE), &lod);
+    cull_read_lod(&options, LODS, &lod);
     check_memory(L, cull_collection_set_common_lod(&instances->collection, &lod));
     if (is_given(option(&options, TRANSFORM))) {
         Mat4 batch = cull_read_transform(option(&options, TRANSFORM), &made->convention);
@@ -118,6 +126,27 @@ static int instances_set(lua_State *L) {
     return return_self(L);
 }
 
+static int instances_get(lua_State *L) {
+    const LuaInstances *object = self(L);
+    const Instances *instances = &object->instances;
+    uint32_t slot = read_slot(L);
+    Traits traits = instances->traits.at[slot];
+    Mat4 transform;
+    double data[MAX_EXTRA];
+    const float *record = record_of(instances, slot);
+    for (uint32_t i = 0; i < record_floats(instances); i++) {
+        *(i < MATRIX_FLOATS ? &transform.at[i] : &data[i - MATRIX_FLOATS]) = record[i];
+    }
+    lua_createtable(L, 0, 4);
+    cull_set_integer(L, "geometry", traits.geometry + 1);
+    cull_set_boolean(L, "visible", traits.visible);
+    cull_set_numbers(L, "data", data, instances->extra);
+    lua_newtable(L);
+    cull_write_matrix(L, lua_gettop(L), &transform, &object->convention);
+    lua_setfield(L, -2, "transform");
+    return 1;
+}
+
 static int instances_set_transform(lua_State *L) {
     LuaInstances *object = self(L);
     Mat4 transform = cull_read_transform(argument(L, 3, "matrix"), &object->convention);
@@ -171,6 +200,7 @@ static const luaL_Reg CONSTRUCTORS[] = {{"new", instances_new}, {NULL, NULL}};
 static const luaL_Reg METHODS[] = {
     {"add", instances_add},
     {"set", instances_set},
+    {"get", instances_get},
     {"set_transform", instances_set_transform},
     {"set_transforms", instances_set_transforms},
     {"set_batch_transform", instances_set_batch_transform},

@@ -1,6 +1,5 @@
 // A batch's culls and rays, and its indices as their items.
 #include "binding/buffer.h"
-#include "binding/frustum.h"
 #include "binding/instances.h"
 #include "binding/support/query.h"
 #include "core/pipeline/draws.h"
@@ -66,12 +65,14 @@ static int finish(lua_State *L, Call *call) {
                                     cull_push_draws(L, survivors->count, &context->draws));
 }
 
-static void read_cull_options(lua_State *L, InstancesCall *call, Query *query) {
+static void read_cull_options(lua_State *L, InstancesCall *call, BatchCamera *camera,
+                              Query *query) {
     static const char *const formats[] = {"index", NULL};
     const uint32_t allowed = OPTION(KEY_FORMAT) | OPTION(KEY_SORT) | OPTION(KEY_EXACT) |
-                             OPTION(KEY_FILTER) | OPTION(KEY_EYE);
+                             OPTION(KEY_FILTER) | OPTION(KEY_EYE) | OPTION(KEY_MEASURE) |
+                             OPTION(KEY_MAX_COUNT);
     Options options = cull_read_options(argument(L, 4, "options"), CULL_QUERY_KEYS, allowed);
-    call->query.filter = cull_read_query(&options, query);
+    call->query.filter = cull_read_batch_query(&options, camera, query);
     if (query->sort == SORT_KEY) {
         cull_refuse(
             option(&options, KEY_SORT),
@@ -85,21 +86,20 @@ static int instances_cull(lua_State *L) {
     const LuaSource *self = cull_read_self(L, &CULL_INSTANCES);
     InstancesCall call;
     Query query = QUERY_DEFAULTS;
-    Frustums camera;
+    BatchCamera camera;
     lua_settop(L, 4);
     begin_query(&call.query, &CULL_INSTANCES_SOURCE, finish, sizeof call);
-    cull_read_camera(argument(L, 2, "camera"), &camera);
+    cull_read_batch_camera(argument(L, 2, "camera"), &camera);
     call.buffer = cull_read_object(argument(L, 3, "buffer"), &CULL_BUFFER);
     call.wants_indices = false;
     if (!lua_isnil(L, 4)) {
-        read_cull_options(L, &call, &query);
+        read_cull_options(L, &call, &camera, &query);
     }
     if (call.query.filter) {
         cull_continuation_reserve(L);
     }
     check_open(L, self);
-    cull_request_camera(&call.query.request, self->collection, &query, &camera);
-    cull_check_camera(L, &call.query.request);
+    cull_request_batch(L, &call.query.request, self->collection, &query, &camera);
     return cull_run_query(L, &call.query);
 }
 

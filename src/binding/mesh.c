@@ -174,6 +174,40 @@ static Side read_side(Argument side) {
     return (Side)(SIDE_FRONT + cull_read_choice(side, names));
 }
 
+// Notes that the object on top stands for its mesh.
+static void remember(lua_State *L, Mesh *mesh) {
+    lua_rawgeti(L, SHARED, SHARED_MESHES);
+    lua_pushlightuserdata(L, mesh);
+    lua_pushvalue(L, -3);
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
+}
+
+void cull_adopt_mesh(lua_State *L, Mesh *mesh) {
+    ((LuaMesh *)lua_touserdata(L, -1))->mesh = cull_mesh_retain(mesh);
+    lua_rawgeti(L, SHARED, SHARED_MESHES);
+    lua_pushlightuserdata(L, mesh);
+    lua_rawget(L, -2);
+    const LuaMesh *own = lua_touserdata(L, -1);
+    if (own && own->mesh == mesh) {
+        lua_replace(L, -3);
+        lua_pop(L, 1);
+    } else {
+        lua_pop(L, 2);
+        remember(L, mesh);
+    }
+}
+
+Shape cull_read_bounds(Argument bounds, const char *wanted, Mesh **mesh) {
+    const LuaMesh *object = cull_to_object(bounds.L, bounds.index, &CULL_MESH);
+    *mesh = object ? object->mesh : NULL;
+    if (!object) {
+        return cull_read_shape(bounds, wanted);
+    }
+    check_open(bounds.L, object);
+    return (Shape){.box = object->mesh->bounds};
+}
+
 static int mesh_new(lua_State *L) {
     lua_settop(L, 3);
     Options options = cull_read_options(argument(L, 3, "options"), KEYS, ALL_OPTIONS);
@@ -187,6 +221,7 @@ static int mesh_new(lua_State *L) {
     LuaMesh *made = cull_new_object(L, &CULL_MESH, 0);
     made->mesh = cull_mesh_new(&made->owner.memory, &source);
     check_memory(L, made->mesh != NULL);
+    remember(L, made->mesh);
     cull_ledger_settle(L, &made->owner.memory);
     return 1;
 }

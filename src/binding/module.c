@@ -9,6 +9,7 @@
 #include "binding/shadow_renderer.h"
 #include "binding/support/ledger.h"
 #include "binding/support/library.h"
+#include "binding/support/list.h"
 #include "binding/support/query.h"
 #include "binding/support/vector.h"
 #include "binding/view.h"
@@ -143,6 +144,11 @@ static void fill_shared_table(lua_State *L) {
     lua_rawseti(L, SHARED_TABLE, SHARED_EXPLANATION);
     lua_pushinteger(L, cull_simd_best(simd_cap(L)));
     lua_rawseti(L, SHARED_TABLE, SHARED_SIMD);
+    lua_newtable(L);
+    lua_newtable(L);
+    cull_set_string(L, "__mode", "v");
+    lua_setmetatable(L, -2);
+    lua_rawseti(L, SHARED_TABLE, SHARED_MESHES);
     for (int key = 0; key < VIEW_QUERY_KEYS; key++) {
         lua_pushstring(L, CULL_QUERY_KEYS[key]);
         lua_rawseti(L, SHARED_TABLE, SHARED_QUERY_KEYS + key);

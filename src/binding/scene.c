@@ -1,7 +1,6 @@
 #include "binding/scene.h"
 
 #include "binding/bounds.h"
-#include "binding/instances.h"
 #include "binding/support/ledger.h"
 #include "binding/support/list.h"
 #include "binding/support/vector.h"
@@ -44,116 +43,6 @@ static int scene_new(lua_State *L) {
     return 1;
 }
 
-static ItemBounds read_bounds(Argument bounds) {
-    LuaInstances *batch = cull_to_object(bounds.L, bounds.index, &CULL_INSTANCES);
-    if (batch) {
-        check_open(bounds.L, batch);
-        return (ItemBounds){.instances = &batch->instances};
-    }
-    return (ItemBounds){.shape = cull_read_shape(bounds, "an Aabb, a Sphere or an Instances")};
-}
-
-static void check_new_item(lua_State *L, const Scene *scene) {
-    Argument item = argument(L, 2, "item");
-    if (!is_set(item) || !lua_rawequal(L, 2, 2)) {
-        cull_refuse(item, "pass any value but nil, false and NaN");
-    }
-    if (cull_find_item(L, 1, 2) != NO_ID) {
-        cull_refuse(item,
-                    "it is already in the scene, so change it with scene:set, or remove it first");
-    }
-    if (scene->collection.count == MAX_OBJECTS) {
-        cull_fail(L,
-                  "the scene has %lu items, which is the limit; use Instances, or a second scene",
-                  (unsigned long)MAX_OBJECTS);
-    }
-}
-
-// Pops the slot, or false or nil, of the keyless item at index 2.
-static void set_slot_of_item(lua_State *L) {
-    cull_push_value(L, 1, SCENE_SLOTS);
-    lua_pushvalue(L, 2);
-    lua_pushvalue(L, -3);
-    lua_rawset(L, -3);
-    lua_pop(L, 2);
-}
-
-static void forget_values(lua_State *L, uint32_t slot, uint32_t flags) {
-    if (flags & OBJECT_KEYLESS) {
-        lua_pushnil(L);
-        set_slot_of_item(L);
-        cull_store_by_slot(L, 1, SCENE_ITEMS, slot, 0);
-    }
-    if (flags & OBJECT_CALLBACK) {
-        cull_store_by_slot(L, 1, SCENE_CALLBACKS, slot, 0);
-    }
-    if (flags & OBJECT_FOLLOWS) {
-        cull_store_by_slot(L, 1, SCENE_BATCHES, slot, 0);
-    }
-}
-
-// Any of these stores can raise for want of memory. Only the last is believed without a flag.
-static uint32_t store_values(lua_State *L, uint32_t slot, bool has_key, bool follows,
-                             const ItemEdit *edit) {
-    if (edit->values.has_callback) {
-        cull_store_by_slot(L, 1, SCENE_CALLBACKS, slot, edit->callback);
-    }
-    if (follows) {
-        cull_store_by_slot(L, 1, SCENE_BATCHES, slot, 3);
-    }
-    if (!has_key) {
-        lua_pushboolean(L, false);
-        set_slot_of_item(L);
-        cull_store_by_slot(L, 1, SCENE_ITEMS, slot, 2);
-    }
-    return OBJECT_CALLBACK | OBJECT_FOLLOWS | (has_key ? 0 : OBJECT_KEYLESS);
-}
-
-// `bounds` is NULL for a group.
-static int add_item(lua_State *L, LuaScene *object, const ItemBounds *bounds, int options) {
-    ItemEdit edit;
-    edit.values = ITEM_DEFAULTS;
-    cull_read_item_edit(argument(L, options, "options"), &object->convention, !bounds, &edit);
-
-    check_open(L, object);
-    check_new_item(L, &object->scene);
-    cull_find_edit_group(L, NO_ID, &edit);
-    uint32_t key = 0;
-    uint32_t slot = 0;
-    bool has_key = cull_item_key(L, 2, &key);
-    check_memory(L, cull_collection_reserve(&object->scene.collection, &slot));
-    uint32_t stored = store_values(L, slot, has_key, bounds && bounds->instances, &edit);
-    bool added = cull_scene_add(&object->scene, slot, has_key ? &key : NULL, bounds, &edit.values);
-    if (!added) {
-        forget_values(L, slot, stored);
-    } else if (!has_key) {
-        push_integer(L, slot);
-        set_slot_of_item(L);
-    }
-    check_memory(L, added);
-    return settle_and_return_self(L, object);
-}
-
-static int scene_add(lua_State *L) {
-    LuaScene *object = self(L);
-    ItemBounds bounds = read_bounds(argument(L, 3, "bounds"));
-    return add_item(L, object, &bounds, 4);
-}
-
-static int scene_add_group(lua_State *L) {
-    LuaScene *object = self(L);
-    lua_settop(L, 3);
-    return add_item(L, object, NULL, 3);
-}
-
-static int scene_remove(lua_State *L) {
-    Scene *scene = &self(L)->scene;
-    uint32_t slot = cull_read_item(1, argument(L, 2, "item"));
-    forget_values(L, slot, scene->objects.at[slot].flags);
-    cull_scene_remove(scene, slot);
-    return return_self(L);
-}
-
 static void release(void *object) {
     LuaScene *scene = object;
     cull_scene_clear(&scene->scene);
@@ -166,22 +55,6 @@ static int scene_clear(lua_State *L) {
     release(self(L));
     lua_setuservalue(L, 1);
     return return_self(L);
-}
-
-// A batch is anchored before C points at it, and let go after.
-static int scene_set_bounds(lua_State *L) {
-    LuaScene *object = self(L);
-    uint32_t slot = read_placed(L);
-    ItemBounds bounds = read_bounds(argument(L, 3, "bounds"));
-    bool followed = scene_flag(&object->scene, slot, OBJECT_FOLLOWS);
-    if (bounds.instances && !followed) {
-        cull_store_by_slot(L, 1, SCENE_BATCHES, slot, 3);
-    }
-    check_memory(L, cull_scene_set_bounds(&object->scene, slot, &bounds));
-    if (followed) {
-        cull_store_by_slot(L, 1, SCENE_BATCHES, slot, bounds.instances ? 3 : 0);
-    }
-    return settle_and_return_self(L, object);
 }
 
 static int scene_set_transform(lua_State *L) {
@@ -285,13 +158,16 @@ static int describe(lua_State *L) {
 static const luaL_Reg CONSTRUCTORS[] = {{"new", scene_new}, {NULL, NULL}};
 
 static const luaL_Reg METHODS[] = {
-    {"add", scene_add},
-    {"add_group", scene_add_group},
-    {"remove", scene_remove},
+    {"add", cull_scene_method_add},
+    {"add_group", cull_scene_method_add_group},
+    {"add_occluder", cull_scene_method_add_occluder},
+    {"remove", cull_scene_method_remove},
+    {"remove_group", cull_scene_method_remove_group},
+    {"members", cull_scene_method_members},
     {"clear", scene_clear},
     {"set", cull_scene_method_set},
     {"get", cull_scene_method_get},
-    {"set_bounds", scene_set_bounds},
+    {"set_bounds", cull_scene_method_set_bounds},
     {"set_transform", scene_set_transform},
     {"set_position", scene_set_position},
     {"set_positions", scene_set_positions},

@@ -26,6 +26,11 @@ uint32_t cull_find_item(lua_State *L, int scene, int index);
 
 uint32_t cull_read_item(int scene, Argument item);
 
+uint32_t cull_read_group(int scene, Argument group);
+
+// NO_ID for what is not a group of the scene.
+uint32_t cull_find_group(lua_State *L, int scene, int index);
+
 // One that is not a group.
 uint32_t cull_read_placed_item(int scene, Argument item);
 
@@ -48,20 +53,37 @@ void cull_write_keys(lua_State *L, IdList keys, ItemsOut out);
 
 // scene_options.c
 
+typedef enum { ITEM_PLACED, ITEM_GROUP, ITEM_OCCLUDER } ItemKind;
+
 typedef struct {
     ItemOptions values;
-    int group, callback; // indices on the stack of what was given, or 0
+    int group, callback, occluder, proxy,
+        proxy_distance; // indices on the stack of what was given, or 0
 } ItemEdit;
 
-// Overlays `edit->values`, all but the group.
-void cull_read_item_edit(Argument table, const Convention *convention, bool is_group,
+// Overlays `edit->values`, all but those that name an item or a shape.
+void cull_read_item_edit(Argument table, const Convention *convention, ItemKind kind,
                          ItemEdit *edit);
 
-// Then finds the group, for the scene at index 1. `slot` is NO_ID for an item being added.
-void cull_find_edit_group(lua_State *L, uint32_t slot, ItemEdit *edit);
+// Then finds those, for the scene at index 1, once no more Lua code will run. `slot` is NO_ID for
+// an item being added.
+void cull_resolve_item_edit(lua_State *L, uint32_t slot, ItemEdit *edit);
+
+// Refuses bounds that cannot be their item's own occluder.
+void cull_check_own_occluder(lua_State *L, bool is_solid);
 
 int cull_scene_method_set(lua_State *L);
 int cull_scene_method_get(lua_State *L);
+
+// scene_membership.c
+
+int cull_scene_method_add(lua_State *L);
+int cull_scene_method_add_group(lua_State *L);
+int cull_scene_method_add_occluder(lua_State *L);
+int cull_scene_method_set_bounds(lua_State *L);
+int cull_scene_method_remove(lua_State *L);
+int cull_scene_method_remove_group(lua_State *L);
+int cull_scene_method_members(lua_State *L);
 
 // scene_queries.c
 

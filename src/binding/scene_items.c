@@ -38,6 +38,19 @@ uint32_t cull_read_item(int scene, Argument item) {
     return slot;
 }
 
+uint32_t cull_find_group(lua_State *L, int scene, int index) {
+    uint32_t slot = cull_find_item(L, scene, index);
+    return slot != NO_ID && scene_flag(scene_at(L, scene), slot, OBJECT_GROUP) ? slot : NO_ID;
+}
+
+uint32_t cull_read_group(int scene, Argument group) {
+    uint32_t slot = cull_find_group(group.L, scene, group.index);
+    if (slot == NO_ID) {
+        cull_refuse(group, "it is not a group of this scene, so make it one with scene:add_group");
+    }
+    return slot;
+}
+
 uint32_t cull_read_placed_item(int scene, Argument item) {
     uint32_t slot = cull_read_item(scene, item);
     const Scene *objects = scene_at(item.L, scene);
@@ -170,6 +183,7 @@ const SourceType CULL_SCENE_SOURCE = {
     .type = &CULL_SCENE,
     .push_item = cull_push_item,
     .push_is_visible = push_is_visible,
+    .read_group = cull_read_group,
     .read_mover = cull_read_placed_item,
     .find_movers = find_movers,
 };

@@ -1,51 +1,36 @@
 #include "binding/view.h"
 
+#include "binding/bounds.h"
+#include "binding/columns.h"
 #include "binding/frustum.h"
-#include "binding/support/query.h"
+#include "binding/support/ledger.h"
+#include "binding/support/list.h"
 
-static double read_hysteresis(Argument share) {
-    return cull_read_number(share, 0, nextafter(1, 0),
-                            "a share of the distance, from 0 to below 1");
+View *cull_read_culled_view(Argument view) {
+    LuaView *object = cull_read_object(view, &CULL_VIEW);
+    if (object->view.latest.camera.count == 0) {
+        cull_fail(view.L, "the view has no camera yet; call view:cull first");
+    }
+    return &object->view;
 }
 
-static void apply_options(lua_State *L, int view, int table) {
-    static const int callbacks[][2] = {
-        {KEY_FILTER, VIEW_FILTER}, {KEY_ON_ENTER, VIEW_ON_ENTER}, {KEY_ON_LEAVE, VIEW_ON_LEAVE}};
-    LuaView *object = lua_touserdata(L, view);
-    Query query = object->view.query;
-    Options options = cull_read_options(argument(L, table, "options"), CULL_QUERY_KEYS,
-                                        OPTIONS_THROUGH(KEY_ON_LEAVE));
-    cull_read_query(&options, &query);
-    READ_OPTION(&options, KEY_MIN_SCREEN_SIZE, cull_read_margin, query.min_screen_size);
-    READ_OPTION(&options, KEY_LOD_SCALE, cull_read_margin, query.lod_scale);
-    READ_OPTION(&options, KEY_HYSTERESIS, read_hysteresis, query.hysteresis);
-    cull_read_callback(option(&options, KEY_ON_ENTER));
-    cull_read_callback(option(&options, KEY_ON_LEAVE));
-
-    check_open(L, object);
-    object->view.query = query;
-    for (int i = 0; i < 3; i++) {
-        Argument callback = option(&options, callbacks[i][0]);
-        if (is_given(callback)) {
-            lua_pushvalue(L, callback.index);
-            cull_set_value(L, view, callbacks[i][1]);
-        }
-    }
+static const View *culled_self(lua_State *L) {
+    cull_read_self(L, &CULL_VIEW);
+    return cull_read_culled_view(argument(L, 1, "self"));
 }
 
 static int view_new(lua_State *L) {
     lua_settop(L, 2);
     cull_read_object(argument(L, 1, "scene"), &CULL_SCENE);
     LuaView *made = cull_new_object(L, &CULL_VIEW, VIEW_VALUES);
-    made->view.memory = &made->owner.memory;
-    made->view.query = QUERY_DEFAULTS;
+    cull_view_init(&made->view, &made->owner.memory);
     lua_pushvalue(L, 1);
     cull_set_value(L, 3, VIEW_SCENE);
     lua_newtable(L);
     cull_set_value(L, 3, VIEW_LODS);
     lua_newtable(L);
     cull_set_value(L, 3, VIEW_MEMBERS);
-    apply_options(L, 3, 2);
+    cull_view_apply_options(L, 3, 2);
     lua_settop(L, 3);
     return 1;
 }
@@ -53,24 +38,81 @@ static int view_new(lua_State *L) {
 static int view_set(lua_State *L) {
     cull_read_self(L, &CULL_VIEW);
     cull_require_options(argument(L, 2, "options"));
-    apply_options(L, 1, 2);
+    cull_view_apply_options(L, 1, 2);
     return return_self(L);
+}
+
+static int view_sees(lua_State *L) {
+    const View *view = culled_self(L);
+    Shape shape = cull_read_shape(argument(L, 2, "bounds"), "an Aabb or a Sphere");
+    return return_boolean(L, cull_view_sees(view, &shape));
+}
+
+static int view_depth(lua_State *L) {
+    const Occlusion *occlusion = &culled_self(L)->latest.occlusion;
+    LuaBuffer *buffer = cull_read_object(argument(L, 2, "buffer"), &CULL_BUFFER);
+    if (occlusion->buffers.count == 0) {
+        cull_fail(
+            L,
+            "the latest cull drew no depth buffer; give the view occlusion = true, and cull again");
+    }
+    const DepthBuffer *depth = occlusion->buffers.at;
+    cull_depth_read(
+        depth,
+        cull_buffer_resize(L, buffer, (size_t)depth->width * (size_t)depth->height, sizeof(float)));
+    push_integer(L, depth->width);
+    push_integer(L, depth->height);
+    cull_ledger_settle(L, &buffer->owner.memory);
+    return 2;
+}
+
+static int view_stats(lua_State *L) {
+    const ViewResult *latest = &((const LuaView *)cull_read_self(L, &CULL_VIEW))->view.latest;
+    const Occlusion *occlusion = &latest->occlusion;
+    lua_createtable(L, 0, 4);
+    cull_set_integer(L, "in_frustum",
+                     (int64_t)(latest->slots.count + latest->over_budget + occlusion->occluded));
+    cull_set_integer(L, "occluded", (int64_t)occlusion->occluded);
+    cull_set_integer(L, "occluders", (int64_t)occlusion->drawn.count);
+    cull_set_integer(L, "triangles", (int64_t)occlusion->triangles);
+    return 1;
+}
+
+static int return_column(lua_State *L, Column column) {
+    cull_read_self(L, &CULL_VIEW);
+    lua_settop(L, 2);
+    ItemsOut out = cull_read_items_out(argument(L, 2, "out"));
+    const ViewResult *latest = &((const LuaView *)cull_read_self(L, &CULL_VIEW))->view.latest;
+    cull_write_column(L, latest->details.at, latest->slots.count, column, out);
+    return cull_push_list(L, out.index, latest->slots.count);
+}
+
+static int view_distances(lua_State *L) {
+    return return_column(L, COLUMN_DISTANCE);
+}
+
+static int view_screen_sizes(lua_State *L) {
+    return return_column(L, COLUMN_SCREEN_SIZE);
+}
+
+static int view_levels(lua_State *L) {
+    return return_column(L, COLUMN_LEVEL);
 }
 
 int cull_view_latest_camera(lua_State *L) {
     const View *view =
         &((const LuaView *)cull_read_object(argument(L, 1, "view"), &CULL_VIEW))->view;
     lua_newtable(L);
-    for (int i = 0; i < view->camera.count; i++) {
+    for (int i = 0; i < view->latest.camera.count; i++) {
         ((LuaFrustum *)cull_new_object(L, &CULL_FRUSTUM, 0))->frustum = view->frustums[i];
         lua_rawseti(L, -2, i + 1);
     }
-    return view->camera.count > 0;
+    return view->latest.camera.count > 0;
 }
 
 static int describe(lua_State *L) {
     const LuaView *object = cull_read_self(L, &CULL_VIEW);
-    lua_pushfstring(L, "View(%d visible)", (int)object->view.slots.count);
+    lua_pushfstring(L, "View(%d visible)", (int)object->view.latest.slots.count);
     return 1;
 }
 
@@ -81,7 +123,17 @@ static void release(void *object) {
 }
 
 static const luaL_Reg CONSTRUCTORS[] = {{"new", view_new}, {NULL, NULL}};
-static const luaL_Reg METHODS[] = {{"set", view_set}, {NULL, NULL}};
+static const luaL_Reg METHODS[] = {
+    {"set", view_set},
+    {"get", cull_view_method_get},
+    {"sees", view_sees},
+    {"depth", view_depth},
+    {"stats", view_stats},
+    {"distances", view_distances},
+    {"screen_sizes", view_screen_sizes},
+    {"levels", view_levels},
+    {NULL, NULL},
+};
 
 const Type CULL_VIEW = {
     .name = "View",

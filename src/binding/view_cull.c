@@ -1,7 +1,7 @@
 // `view:cull` with its events, and `view:explain`, which takes one item down the same path.
+#include "binding/explanation.h"
 #include "binding/frustum.h"
 #include "binding/support/list.h"
-#include "binding/support/query.h"
 #include "binding/view.h"
 
 typedef struct {
@@ -21,21 +21,28 @@ static Scene *scene_at(lua_State *L, int index) {
     return &object->scene;
 }
 
-// Call it once no more Lua code will run. Pushes the scene and the filter.
+// Call it once no more Lua code will run. Pushes the scene and the values that the run needs.
 static void make_request(lua_State *L, QueryCall *query, const Frustums *camera) {
     View *view = view_at(L, 1);
     cull_push_value(L, 1, VIEW_SCENE);
     query->source = lua_gettop(L);
     query->filter = cull_push_value(L, 1, VIEW_FILTER) != LUA_TBOOLEAN ? lua_gettop(L) : 0;
-    check_memory(L, cull_view_request(view, scene_at(L, query->source), camera, &query->request));
-    cull_check_camera(L, &query->request);
+    query->policy = cull_push_value(L, 1, VIEW_POLICY) != LUA_TBOOLEAN ? lua_gettop(L) : 0;
+    Scene *scene = scene_at(L, query->source);
+    if (view->query.has_group) {
+        cull_push_value(L, 1, VIEW_GROUP);
+        view->query.group = cull_find_group(L, query->source, lua_gettop(L));
+    }
+    check_memory(L, cull_view_request(view, scene, camera, &query->request));
+    query->request.has_policy = query->policy != 0;
+    cull_check_request(L, &query->request);
 }
 
 // Neighbours in the list are neighbours in the world, so most levels are right already.
 static void push_levels(lua_State *L, LuaView *self) {
     enum { BATCH = 64 };
-    const Detail *details = self->view.details.at;
-    size_t count = self->view.slots.count;
+    const Detail *details = self->view.latest.details.at;
+    size_t count = self->view.latest.slots.count;
     check_memory(L, ARRAY_RESERVE(&self->owner.memory, &self->written, count + 1));
     cull_push_value(L, 1, VIEW_LODS);
     Filler lods = filler_of(L, lua_gettop(L));
@@ -64,7 +71,7 @@ static void push_levels(lua_State *L, LuaView *self) {
 static int return_visible(lua_State *L, Call *call) {
     const ViewCall *cull = (const ViewCall *)call;
     const View *view = view_at(L, 1);
-    const IdList visible = view->slots;
+    const IdList visible = view->latest.slots;
     Scene *scene = scene_at(L, cull->query.source);
     if (scene->keyless_count) {
         cull_write_items(L, cull->query.source, &visible, cull->out);
@@ -73,7 +80,9 @@ static int return_visible(lua_State *L, Call *call) {
     }
     cull_push_list(L, cull->out.index, visible.count);
     push_levels(L, lua_touserdata(L, 1));
-    cull_scene_mark_seen(scene, &visible);
+    if (view->latest.query.marks_visible) {
+        cull_scene_mark_seen(scene, &visible);
+    }
     return cull_continuation_return(L, lua_touserdata(L, 1), 3);
 }
 
@@ -93,13 +102,15 @@ static void push_event_item(lua_State *L, const Scene *scene, const Event *event
     } else if (raw_element(L, EVENT_MEMBERS, position) == LUA_TNIL) {
         lua_pop(L, 1);
         push_integer(L, event->key);
-    } else {
+    } else if (event->kind == EVENT_LEAVE) {
         lua_pushnil(L);
         set_raw_element(L, EVENT_MEMBERS, position);
     }
 }
 
 static int next_event(lua_State *L, Continuation *continuation) {
+    static const size_t callbacks[] = {
+        [EVENT_LEAVE] = VIEW_ON_LEAVE, [EVENT_ENTER] = VIEW_ON_ENTER, [EVENT_LOD] = VIEW_ON_LOD};
     lua_rawgeti(L, SAVED, 1);
     lua_rawgeti(L, SAVED, ((const QueryCall *)&continuation->call)->source);
     View *view = view_at(L, EVENT_VIEW);
@@ -108,15 +119,19 @@ static int next_event(lua_State *L, Continuation *continuation) {
     lua_rawgeti(L, EVENT_VALUES, VIEW_MEMBERS);
     for (Event event; (event = cull_view_peek_event(view, scene)).kind != EVENT_NONE;
          lua_pop(L, 2)) {
-        int type =
-            raw_element(L, EVENT_VALUES, event.kind == EVENT_ENTER ? VIEW_ON_ENTER : VIEW_ON_LEAVE);
+        int type = raw_element(L, EVENT_VALUES, callbacks[event.kind]);
         push_event_item(L, scene, &event);
         cull_view_take_event(view, &event);
+        if (type != LUA_TBOOLEAN && event.kind == EVENT_LOD) {
+            push_integer(L, event.level);
+            push_integer(L, event.previous_level);
+            return 4;
+        }
         if (type != LUA_TBOOLEAN) {
             return 2;
         }
     }
-    cull_view_drop_removed(view, scene);
+    cull_view_drop_removed(view);
     return 0;
 }
 
@@ -138,7 +153,8 @@ static int commit(lua_State *L, Call *call) {
     } else if (cull->out.buffer) {
         cull_buffer_resize(L, cull->out.buffer, list->count, sizeof(uint32_t));
     }
-    bool wants_events = has_callback(L, VIEW_ON_ENTER) || has_callback(L, VIEW_ON_LEAVE);
+    bool wants_events = has_callback(L, VIEW_ON_ENTER) || has_callback(L, VIEW_ON_LEAVE) ||
+                        has_callback(L, VIEW_ON_LOD);
     check_memory(L, cull_view_commit(view, &cull->query.request, &source->source.context));
     if (!wants_events || cull_view_peek_event(view, scene).kind == EVENT_NONE) {
         return return_visible(L, call);
@@ -166,31 +182,6 @@ static int view_cull(lua_State *L) {
     return cull_run_query(L, &call.query);
 }
 
-static int return_explanation(lua_State *L, Call *call) {
-    static const char *const reasons[] = {"visible",  "hidden",   "layers",      "frustum",
-                                          "callback", "distance", "screen_size", "filter"};
-    const QueryCall *query = (const QueryCall *)call;
-    const LuaSource *source = lua_touserdata(L, query->source);
-    const Explanation explanation = cull_explain(&query->request, &source->context);
-    const Explanation *miss = &explanation;
-    Reason reason = explanation.reason;
-    lua_createtable(L, 0, 4);
-    cull_set_boolean(L, "visible", reason == REASON_VISIBLE);
-    lua_pushstring(L, reasons[reason]);
-    lua_setfield(L, -2, "reason");
-    if (reason == REASON_FRUSTUM) {
-        cull_set_number(L, "margin", miss->margin);
-    }
-    if (reason == REASON_FRUSTUM && miss->plane >= 0) {
-        lua_pushstring(L, miss->plane_name ? miss->plane_name
-                                           : cull_phrase("plane %d", miss->plane + 1).text);
-        lua_setfield(L, -2, "plane");
-    }
-    lua_rawgeti(L, SHARED, SHARED_EXPLANATION);
-    lua_setmetatable(L, -2);
-    return cull_continuation_return(L, lua_touserdata(L, 1), 1);
-}
-
 // `is_visible` takes Frustum objects, and the user's own may have changed since the cull.
 static int push_latest_frustums(lua_State *L, const View *view, int item) {
     cull_push_value(L, 1, VIEW_SCENE);
@@ -198,7 +189,7 @@ static int push_latest_frustums(lua_State *L, const View *view, int item) {
     const Scene *scene = scene_at(L, first - 1);
     if (scene_flag(scene, cull_read_item(first - 1, argument(L, item, "item")), OBJECT_CALLBACK)) {
         check_memory(L, lua_checkstack(L, MAX_FRUSTUMS + LUA_MINSTACK));
-        for (int i = 0; i < view->camera.count; i++) {
+        for (int i = 0; i < view->latest.camera.count; i++) {
             ((LuaFrustum *)cull_new_object(L, &CULL_FRUSTUM, 0))->frustum = view->frustums[i];
         }
     }
@@ -206,16 +197,14 @@ static int push_latest_frustums(lua_State *L, const View *view, int item) {
 }
 
 static int view_explain(lua_State *L) {
-    View *view = &((LuaView *)cull_read_self(L, &CULL_VIEW))->view;
+    cull_read_self(L, &CULL_VIEW);
     lua_settop(L, 2);
-    if (view->camera.count == 0) {
-        cull_fail(L, "the view has no camera yet; call view:cull first");
-    }
+    const View *view = cull_read_culled_view(argument(L, 1, "self"));
     QueryCall query;
-    begin_query(&query, &CULL_SCENE_SOURCE, return_explanation, sizeof query);
+    begin_query(&query, &CULL_SCENE_SOURCE, cull_return_explanation, sizeof query);
     query.frustums = push_latest_frustums(L, view, 2);
     cull_continuation_reserve(L);
-    make_request(L, &query, &view->camera);
+    make_request(L, &query, &view->latest.camera);
     query.request.only = cull_read_item(query.source, argument(L, 2, "item"));
     return cull_run_query(L, &query);
 }

@@ -6,12 +6,12 @@ void world_open(World *world, Simd simd, bool flat) {
     Memory *memory = &world->memory;
     *world = (World){.memory = heap_memory(&world->heap),
                      .region.reach = 100,
-                     .view = {.memory = memory, .query = QUERY_DEFAULTS},
                      .context.memory = memory,
                      .questions.memory = memory};
     for (int kind = 0; kind < LIGHT_KINDS; kind++) {
         world->histories[kind].memory = memory;
     }
+    cull_view_init(&world->view, memory);
     cull_scene_init(&world->scene, memory, simd, flat);
 
     Instances *instances = &world->instances;
@@ -88,13 +88,13 @@ static void digest_object(Digest *state, const Scene *scene, uint32_t slot) {
 // Even a cull that fails forgets what has been removed.
 static void digest_view(Digest *state, const View *view, const Collection *collection) {
     uint64_t sum = 0;
-    for (size_t slot = 0; slot < view->states.capacity; slot++) {
-        sum += view->states.at[slot].is_announced &&
+    for (size_t slot = 0; slot < view->latest.states.capacity; slot++) {
+        sum += view->latest.states.at[slot].announced_level &&
                collection_has_since(collection, (uint32_t)slot, view->latest_generation);
     }
-    for (size_t i = 0; i < view->slots.count; i++) {
-        if (collection_has_since(collection, view->slots.at[i], view->latest_generation)) {
-            sum += set_term(view->slots.at[i], view->details.at[i].level);
+    for (size_t i = 0; i < view->latest.slots.count; i++) {
+        if (collection_has_since(collection, view->latest.slots.at[i], view->latest_generation)) {
+            sum += set_term(view->latest.slots.at[i], view->latest.details.at[i].level);
         }
     }
     digest_add(state, sum);
@@ -128,7 +128,7 @@ bool world_run(World *world, Request *request) {
     for (Question next; (next = cull_next_question(request, questions)).callback != ASK_NOTHING;) {
         cull_answer(questions, (Answer)(next.slot % 3));
     }
-    return cull_resume(request, &world->context, questions);
+    return cull_resume(request, &world->context, questions) == RUN_DONE;
 }
 
 uint32_t random_slot(Random *random, const Collection *collection) {

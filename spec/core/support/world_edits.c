@@ -37,7 +37,7 @@ static void vary_option(const World *world, Random *random, ItemOptions *options
 
 static ItemBounds random_bounds(World *world, Random *random) {
     Shape shape = random_shape(random, &world->region);
-    return (ItemBounds){shape, random_one_in(random, 60) ? &world->instances : NULL};
+    return (ItemBounds){.shape = shape, random_one_in(random, 60) ? &world->instances : NULL};
 }
 
 static bool add(Scene *scene, Random *random, const ItemBounds *bounds,

@@ -6,7 +6,7 @@ static Query random_query(Random *random, const Region *region) {
     Query query = QUERY_DEFAULTS;
     query.layers = random_layers(random);
     query.exact = random_one_in(random, 4);
-    query.sort = random_one_in(random, 2) ? SORT_NONE : (Sort)random_below(random, SORT_NONE);
+    query.sort = random_one_in(random, 2) ? SORT_NONE : (Sort)random_below(random, SORT_SIZE);
     query.eye = random_point(random, region);
     query.has_eye = true;
     return query;
@@ -100,24 +100,28 @@ static void replay_events(World *world) {
     for (Event event; (event = cull_view_peek_event(view, &world->scene)).kind != EVENT_NONE;) {
         cull_view_take_event(view, &event);
         uint32_t slot = event.slot;
+        if (event.kind == EVENT_LOD) {
+            CHECK(entered[slot] == generations[slot] && event.level != event.previous_level);
+            continue;
+        }
         CHECK((entered[slot] == 0) == (event.kind == EVENT_ENTER));
-        CHECK(!lists(&view->slots, slot) || entered[slot] != generations[slot]);
+        CHECK(!lists(&view->latest.slots, slot) || entered[slot] != generations[slot]);
         entered[slot] = event.kind == EVENT_ENTER ? generations[slot] : 0;
     }
     size_t members = 0;
     for (size_t slot = 0; slot < world->entered.capacity; slot++) {
         members += entered[slot] != 0;
     }
-    CHECK(members == view->slots.count);
-    for (size_t i = 0; i < view->slots.count; i++) {
-        CHECK(entered[view->slots.at[i]] == generations[view->slots.at[i]]);
+    CHECK(members == view->latest.slots.count);
+    for (size_t i = 0; i < view->latest.slots.count; i++) {
+        CHECK(entered[view->latest.slots.at[i]] == generations[view->latest.slots.at[i]]);
     }
 }
 
 static void digest_levels(Digest *digest, const View *view) {
     uint64_t sum = 0;
-    for (size_t i = 0; i < view->slots.count; i++) {
-        sum += set_term(view->slots.at[i], view->details.at[i].level);
+    for (size_t i = 0; i < view->latest.slots.count; i++) {
+        sum += set_term(view->latest.slots.at[i], view->latest.details.at[i].level);
     }
     digest_add(digest, sum);
 }

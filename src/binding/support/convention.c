@@ -1,9 +1,16 @@
 #include "binding/support/convention.h"
 
+#include "binding/support/list.h"
+
 #include <string.h>
 
 const Convention CULL_OPENGL = {.layout = LAYOUT_COLUMN};
 
+enum { LAYOUT, DEPTH, REVERSED, FLIP_Y };
+
+static const char *const KEYS[] = {"layout", "depth", "reversed", "flip_y", NULL};
+static const char *const LAYOUT_NAMES[] = {"column", "row", "nested_row", "nested_column", NULL};
+static const char *const DEPTH_NAMES[] = {"-1..1", "0..1", NULL};
 static const char *const PRESET_NAMES[] = {"opengl", "vulkan", "cpml",   "g3d",    "3dreamengine",
                                            "menori", "lovr",   "defold", "raylib", NULL};
 
@@ -26,7 +33,8 @@ static const struct {
 };
 
 static Convention preset(int number) {
-    Convention convention = {.layout = PRESETS[number].layout, .clip = PRESETS[number].clip};
+    Convention convention = {
+        .layout = PRESETS[number].layout, .clip = PRESETS[number].clip, .preset = number};
     const char *keys = PRESETS[number].keys;
     for (int i = 0; keys && i < 16; i++) {
         size_t length = strcspn(keys, " ");
@@ -52,9 +60,8 @@ static MatrixKey read_key(Argument argument) {
 }
 
 static void read_layout(Argument layout, Convention *convention) {
-    static const char *const names[] = {"column", "row", "nested_row", "nested_column", NULL};
     if (!lua_istable(layout.L, layout.index)) {
-        convention->layout = (Layout)cull_read_choice(layout, names);
+        convention->layout = (Layout)cull_read_choice(layout, LAYOUT_NAMES);
         return;
     }
     convention->layout = LAYOUT_KEYS;
@@ -72,22 +79,45 @@ static void read_layout(Argument layout, Convention *convention) {
 }
 
 Convention cull_read_convention(Argument argument) {
-    enum { LAYOUT, DEPTH, REVERSED, FLIP_Y };
-    static const char *const keys[] = {"layout", "depth", "reversed", "flip_y", NULL};
-    static const char *const depths[] = {"-1..1", "0..1", NULL};
     if (!lua_istable(argument.L, argument.index)) {
         return preset(cull_read_choice(argument, PRESET_NAMES));
     }
-    Convention convention = CULL_OPENGL;
-    Options options = cull_read_options(argument, keys, ALL_OPTIONS);
+    Convention convention = {.layout = LAYOUT_COLUMN, .preset = -1};
+    Options options = cull_read_options(argument, KEYS, ALL_OPTIONS);
     if (is_given(option(&options, LAYOUT))) {
         read_layout(option(&options, LAYOUT), &convention);
     }
     if (is_given(option(&options, DEPTH))) {
-        convention.clip.zero_to_one = cull_read_choice(option(&options, DEPTH), depths) == 1;
+        convention.clip.zero_to_one = cull_read_choice(option(&options, DEPTH), DEPTH_NAMES) == 1;
     }
     READ_OPTION(&options, REVERSED, cull_read_boolean, convention.clip.reversed);
     READ_OPTION(&options, FLIP_Y, cull_read_boolean, convention.clip.flip_y);
     lua_settop(argument.L, options.first - 1);
     return convention;
+}
+
+static void push_layout(lua_State *L, const Convention *convention) {
+    if (convention->layout != LAYOUT_KEYS) {
+        lua_pushstring(L, LAYOUT_NAMES[convention->layout]);
+        return;
+    }
+    lua_createtable(L, 16, 0);
+    for (int i = 0; i < 16; i++) {
+        const MatrixKey *key = &convention->keys[i];
+        *key->name ? (void)lua_pushstring(L, key->name) : push_integer(L, key->number);
+        lua_rawseti(L, -2, i + 1);
+    }
+}
+
+void cull_push_convention(lua_State *L, const Convention *convention) {
+    if (convention->preset >= 0) {
+        lua_pushstring(L, PRESET_NAMES[convention->preset]);
+        return;
+    }
+    lua_createtable(L, 0, 4);
+    push_layout(L, convention);
+    lua_setfield(L, -2, KEYS[LAYOUT]);
+    cull_set_string(L, KEYS[DEPTH], DEPTH_NAMES[convention->clip.zero_to_one]);
+    cull_set_boolean(L, KEYS[REVERSED], convention->clip.reversed);
+    cull_set_boolean(L, KEYS[FLIP_Y], convention->clip.flip_y);
 }

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Layout layout;
     ClipSpace clip;
+    int preset;         // its number, or -1 for a table
     MatrixKey keys[16]; // in column-major order
 } Convention;
 
@@ -28,3 +29,6 @@ extern const Convention CULL_OPENGL;
 
 // A preset's name or a table.
 Convention cull_read_convention(Argument argument);
+
+// Pushes it in the form in which it was given.
+void cull_push_convention(lua_State *L, const Convention *convention);

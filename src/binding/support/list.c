@@ -36,6 +36,13 @@ void cull_read_out(Argument out) {
     }
 }
 
+void cull_read_out_distances(lua_State *L, int index, int out) {
+    cull_read_out(argument(L, index, "out_distances"));
+    if (lua_rawequal(L, out, index)) {
+        cull_fail(L, "out and out_distances are the same table; pass one for each");
+    }
+}
+
 void cull_end_list(lua_State *L, int table, size_t count) {
     while (raw_element(L, table, ++count) != LUA_TNIL) {
         lua_pushnil(L);
@@ -85,8 +92,22 @@ void cull_set_boolean(lua_State *L, const char *key, bool value) {
     lua_setfield(L, -2, key);
 }
 
+void cull_set_string(lua_State *L, const char *key, const char *value) {
+    lua_pushstring(L, value);
+    lua_setfield(L, -2, key);
+}
+
 void cull_set_numbers(lua_State *L, const char *key, const double *numbers, size_t count) {
     lua_createtable(L, (int)count, 0);
     cull_write_numbers(L, lua_gettop(L), numbers, count);
     lua_setfield(L, -2, key);
+}
+
+void cull_set_held_field(lua_State *L, const char *key, int position) {
+    cull_push_value(L, 1, position);
+    if (lua_toboolean(L, -1)) {
+        lua_setfield(L, -2, key);
+    } else {
+        lua_pop(L, 1);
+    }
 }

@@ -9,6 +9,9 @@ const char *cull_option_in(Argument out, int key_count);
 // Makes the argument a table to fill: the user's, or a new one in place of nil.
 void cull_read_out(Argument out);
 
+// The same for the table of distances that goes with `out`.
+void cull_read_out_distances(lua_State *L, int index, int out);
+
 // Sets what the table still holds after `count` to nil.
 void cull_end_list(lua_State *L, int table, size_t count);
 
@@ -49,4 +52,8 @@ int cull_push_list(lua_State *L, int table, size_t count);
 void cull_set_number(lua_State *L, const char *key, double value);
 void cull_set_integer(lua_State *L, const char *key, int64_t value);
 void cull_set_boolean(lua_State *L, const char *key, bool value);
+void cull_set_string(lua_State *L, const char *key, const char *value);
 void cull_set_numbers(lua_State *L, const char *key, const double *numbers, size_t count);
+
+// To one of the Lua values of the open object at index 1, unless that is false.
+void cull_set_held_field(lua_State *L, const char *key, int position);

@@ -42,6 +42,7 @@ enum {
     SHARED_INDEXER,
     SHARED_EXPLANATION,
     SHARED_SIMD,
+    SHARED_MESHES, // the objects by their meshes' addresses, weakly
     SHARED_QUERY_KEYS
 };
 

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "binding/support/read.h"
-#include "core/lod/lod.h"
-#include "core/pipeline/request.h"
+#include "core/pipeline/pipeline.h"
 
 enum {
     KEY_LAYERS,
@@ -12,31 +11,56 @@ enum {
     KEY_SORT,
     KEY_EYE,
     KEY_MAX_DISTANCE,
-    SCENE_QUERY_KEYS,
+    SCENE_QUERY_KEYS, // an `out` that holds one of those above is an error
     KEY_MIN_SCREEN_SIZE = SCENE_QUERY_KEYS,
     KEY_LOD_SCALE,
     KEY_HYSTERESIS,
     KEY_ON_ENTER,
     KEY_ON_LEAVE,
-    VIEW_QUERY_KEYS,
+    VIEW_QUERY_KEYS, // and likewise for a view
     KEY_FORMAT = VIEW_QUERY_KEYS,
     KEY_CONVENTION,
     KEY_RECEIVERS,
+    KEY_BUFFERS,
+    KEY_MEASURE,
+    KEY_MAX_COUNT,
+    KEY_GROUP,
+    KEY_MARK_VISIBLE,
+    KEY_SHAPES,
+    KEY_DISTANCE_SCALE,
+    KEY_LIMIT_HYSTERESIS,
+    KEY_POLICY,
+    KEY_ON_LOD,
+    KEY_OCCLUSION,
 };
 
 // The keys up to and including `last`.
 #define OPTIONS_THROUGH(last) (OPTION((last) + 1) - 1)
 
-extern const char *const CULL_QUERY_KEYS[];
+enum {
+    CULL_OPTIONS = OPTIONS_THROUGH(KEY_EYE) | OPTION(KEY_MEASURE) | OPTION(KEY_MAX_COUNT) |
+                   OPTION(KEY_GROUP) | OPTION(KEY_MARK_VISIBLE),
+    REGION_OPTIONS = CULL_OPTIONS | OPTION(KEY_SHAPES),
+    PROXIMITY_OPTIONS = REGION_OPTIONS | OPTION(KEY_MAX_DISTANCE),
+};
 
-// Overlays the options that were given. Returns the filter's index on the stack, or 0.
-int cull_read_query(const Options *options, Query *query);
+extern const char *const CULL_QUERY_KEYS[], *const CULL_SORT_NAMES[], *const CULL_MEASURE_NAMES[];
+
+// The options that stay Lua values: their indices on the stack, or 0.
+typedef struct {
+    int filter, group;
+} QueryValues;
+
+// Overlays the options that were given.
+QueryValues cull_read_query(const Options *options, Query *query);
 
 // The same for a table, or nil, with no other options.
-int cull_read_query_table(Argument table, uint32_t allowed, Query *query);
+QueryValues cull_read_query_table(Argument table, uint32_t allowed, Query *query);
 
-// Refuses a cull whose rules need an eye or a lens that its camera lacks.
-void cull_check_camera(lua_State *L, const Request *request);
+// Sets `sort` and `exact` in the table on top.
+void cull_set_query_fields(lua_State *L, const Query *query);
 
-// Overlays the options `lods` and `max_distance`.
-void cull_read_lod(Argument lods, Argument max_distance, Lod *lod);
+void cull_check_budget(lua_State *L, const Query *query);
+
+// Refuses a request whose rules need an order, an eye or a lens that it lacks.
+void cull_check_request(lua_State *L, const Request *request);

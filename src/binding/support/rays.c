@@ -38,15 +38,11 @@ static int finish_all(lua_State *L, Call *call) {
 }
 
 static int cast_ray(lua_State *L, Cast *cast, const Ray *ray, int options) {
-    Query query;
-    cast->query.filter = cull_read_query_table(argument(L, options, "query"),
-                                               OPTIONS_THROUGH(KEY_MAX_DISTANCE), &query);
-    if (cast->query.filter) {
-        cull_continuation_reserve(L);
-    }
-    const LuaSource *source = cull_read_self(L, cast->query.kind->type);
+    Query query =
+        cull_read_source_query(argument(L, options, "query"), PROXIMITY_OPTIONS, &cast->query);
+    const LuaSource *source = lua_touserdata(L, 1);
+    query.max_count = cast->out || query.max_count == 0 ? query.max_count : 1;
     cull_request_ray(&cast->query.request, source->collection, &query, ray);
-    cast->query.request.enough = cast->out ? UINT32_MAX : 1;
     return cull_run_query(L, &cast->query);
 }
 
@@ -74,9 +70,6 @@ int cull_raycast_all(lua_State *L, const SourceType *kind) {
     cast.out = cursor.next;
     cast.out_distances = cursor.next + 2;
     cull_read_out(argument(L, cast.out, "out"));
-    cull_read_out(argument(L, cast.out_distances, "out_distances"));
-    if (lua_rawequal(L, cast.out, cast.out_distances)) {
-        cull_fail(L, "out and out_distances are the same table; pass one for each");
-    }
+    cull_read_out_distances(L, cast.out_distances, cast.out);
     return cast_ray(L, &cast, &ray, cursor.next + 1);
 }

@@ -10,11 +10,42 @@ static void bring_up_to_date(LuaSource *source) {
     }
 }
 
-static Answer read_answer(lua_State *L) {
-    if (lua_isnil(L, ANSWER)) {
-        return ANSWER_NIL;
+Query cull_read_source_query(Argument table, uint32_t allowed, QueryCall *query) {
+    lua_State *L = table.L;
+    const LuaSource *source = lua_touserdata(L, 1);
+    const Scene *scene = as_scene(source->collection);
+    Query options;
+    QueryValues values = cull_read_query_table(
+        table, scene ? allowed : allowed & ~(OPTION(KEY_GROUP) | OPTION(KEY_MARK_VISIBLE)),
+        &options);
+    query->filter = values.filter;
+    if (values.filter || (scene && scene->callback_count)) {
+        cull_continuation_reserve(L);
     }
-    return lua_toboolean(L, ANSWER) ? ANSWER_TRUE : ANSWER_FALSE;
+    check_open(L, source);
+    if (values.group) {
+        options.group = query->kind->read_group(1, argument(L, values.group, "group"));
+    }
+    return options;
+}
+
+static uint8_t read_level(lua_State *L) {
+    int64_t level = 0;
+    if (!to_integer(L, ANSWER, &level) || level < 1 || level > MAX_LEVELS) {
+        cull_refuse(argument(L, ANSWER, "the policy's result"),
+                    "return false, true, nil or a level from 1 to %d", MAX_LEVELS);
+    }
+    return (uint8_t)level;
+}
+
+static void take_answer(lua_State *L, Questions *questions) {
+    if (lua_isnil(L, ANSWER)) {
+        cull_answer(questions, ANSWER_NIL);
+    } else if (questions->latest.callback == ASK_POLICY && !lua_isboolean(L, ANSWER)) {
+        cull_answer_level(questions, read_level(L));
+    } else {
+        cull_answer(questions, lua_toboolean(L, ANSWER) ? ANSWER_TRUE : ANSWER_FALSE);
+    }
 }
 
 static int push_question(lua_State *L, const QueryCall *query, Question question) {
@@ -24,8 +55,13 @@ static int push_question(lua_State *L, const QueryCall *query, Question question
         lua_rawgeti(L, SAVED, query->frustums + question.frustum);
         lua_pushstring(L, query->light ? "shadow" : "camera");
     } else {
-        lua_rawgeti(L, SAVED, query->filter);
+        lua_rawgeti(L, SAVED, question.callback == ASK_POLICY ? query->policy : query->filter);
         query->kind->push_item(L, SOURCE, question.slot);
+    }
+    if (question.callback == ASK_POLICY) {
+        lua_pushnumber(L, question.detail.distance);
+        lua_pushnumber(L, question.detail.screen_size);
+        push_integer(L, question.detail.level);
     }
     if (query->light) {
         lua_rawgeti(L, SAVED, query->light);
@@ -33,19 +69,30 @@ static int push_question(lua_State *L, const QueryCall *query, Question question
     return lua_gettop(L) - SOURCE;
 }
 
+// The later stages may work in the memory of the object that was called, such as a view.
+static RunStatus resume(lua_State *L, QueryCall *query, LuaSource *source, Questions *questions) {
+    lua_rawgeti(L, SAVED, 1);
+    check_open(L, lua_touserdata(L, -1));
+    lua_pop(L, 1);
+    bring_up_to_date(source);
+    RunStatus status = cull_resume(&query->request, &source->context, questions);
+    check_memory(L, status != RUN_OUT_OF_MEMORY);
+    return status;
+}
+
 static int ask_next(lua_State *L, Continuation *continuation) {
-    const QueryCall *query = (const QueryCall *)&continuation->call;
+    QueryCall *query = (QueryCall *)&continuation->call;
     Questions *questions = &continuation->questions;
     lua_rawgeti(L, SAVED, query->source);
     LuaSource *source = lua_touserdata(L, SOURCE);
     check_open(L, source);
-    cull_answer(questions, read_answer(L));
-    Question question = cull_next_question(&query->request, questions);
-    if (question.callback != ASK_NOTHING) {
-        return push_question(L, query, question);
-    }
-    bring_up_to_date(source);
-    check_memory(L, cull_resume(&query->request, &source->context, questions));
+    take_answer(L, questions);
+    do {
+        Question question = cull_next_question(&query->request, questions);
+        if (question.callback != ASK_NOTHING) {
+            return push_question(L, query, question);
+        }
+    } while (resume(L, query, source, questions) == RUN_HAS_QUESTIONS);
     return 0;
 }
 

@@ -2,12 +2,15 @@
 #pragma once
 
 #include "binding/support/continuation.h"
+#include "binding/support/query.h"
 
 // `source` is the userdata's absolute index. None of these runs Lua code.
 typedef struct {
     const Type *type;
     void (*push_item)(lua_State *L, int source, uint32_t slot);
     bool (*push_is_visible)(lua_State *L, int source, uint32_t slot); // false if it has none
+
+    uint32_t (*read_group)(int source, Argument group); // NULL if it has no groups
 
     // The slot of something that can move, named by a Lua value.
     uint32_t (*read_mover)(int source, Argument item);
@@ -39,7 +42,7 @@ static inline void source_free_working_memory(LuaSource *source) {
 typedef struct {
     Call call;
     const SourceType *kind;
-    int source, filter, light;
+    int source, filter, policy, light;
     int frustums; // the first of them
     Request request;
 } QueryCall;
@@ -51,8 +54,12 @@ static inline void begin_query(QueryCall *query, const SourceType *kind,
     query->call = (Call){finish, size};
     query->kind = kind;
     query->source = 1;
-    query->filter = query->light = query->frustums = 0;
+    query->filter = query->policy = query->light = query->frustums = 0;
 }
+
+// Reads the table of options for the object at index 1. No Lua code may run between this and the
+// run.
+Query cull_read_source_query(Argument table, uint32_t allowed, QueryCall *query);
 
 // Runs the request and serves its callbacks, then finishes the call with the result in the source's
 // context. If there can be callbacks, a continuation must have been reserved.

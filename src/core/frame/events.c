@@ -1,31 +1,47 @@
-// A view's queued leaves and enters, delivered one at a time. Each changes what has been announced
-// as it is taken, so delivery can stop anywhere and the next cull makes up the rest.
+// A view's queued leaves, enters and changes of level, delivered one at a time. Each changes what
+// has been announced as it is taken, so delivery can stop anywhere and the next cull makes up the
+// rest.
 #include "core/frame/view.h"
+
+// Moves a cursor of `changing` on to the next event of its kind. False at the end.
+static bool find_change(const View *view, const Scene *scene, EventKind kind, size_t *cursor,
+                        Event *event) {
+    for (; *cursor < view->changing.count; ++*cursor) {
+        uint32_t slot = view->changing.at[*cursor];
+        ItemState state = view->latest.states.at[slot];
+        bool is_due = state.level && (kind == EVENT_ENTER ? !state.announced_level
+                                                          : state.announced_level != state.level);
+        if (is_due && (view->removals == scene->collection.removals ||
+                       collection_has_since(&scene->collection, slot, view->latest_generation))) {
+            *event = (Event){kind, slot, scene->keys.at[slot], state.level,
+                             .previous_level = state.announced_level};
+            return true;
+        }
+    }
+    return false;
+}
 
 Event cull_view_peek_event(View *view, const Scene *scene) {
     for (; view->leaving.count > 0; view->leaving.count--) {
         Event event = view->leaving.at[view->leaving.count - 1];
-        ItemState *state = &view->states.at[event.slot];
+        ItemState *state = &view->latest.states.at[event.slot];
         if (event.is_gone || !state->level) {
             return event;
         }
         state->is_leaving = false; // it came back before its turn
     }
-    for (; view->next_entering < view->entering.count; view->next_entering++) {
-        uint32_t slot = view->entering.at[view->next_entering];
-        bool is_there = view->removals == scene->collection.removals ||
-                        collection_has_since(&scene->collection, slot, view->latest_generation);
-        if (is_there && view->states.at[slot].level) {
-            return (Event){.kind = EVENT_ENTER, .slot = slot, .key = scene->keys.at[slot]};
-        }
+    Event event = {.kind = EVENT_NONE};
+    if (!find_change(view, scene, EVENT_ENTER, &view->next_enter, &event)) {
+        find_change(view, scene, EVENT_LOD, &view->next_lod, &event);
     }
-    return (Event){.kind = EVENT_NONE};
+    return event;
 }
 
 void cull_view_take_event(View *view, const Event *event) {
-    ItemState *state = &view->states.at[event->slot];
-    view->next_entering += event->kind == EVENT_ENTER;
+    ItemState *state = &view->latest.states.at[event->slot];
+    view->next_enter += event->kind == EVENT_ENTER;
+    view->next_lod += event->kind == EVENT_LOD;
     view->leaving.count -= event->kind == EVENT_LEAVE;
-    state->is_announced = event->kind == EVENT_ENTER;
+    state->announced_level = event->level;
     state->is_leaving = false;
 }

@@ -64,22 +64,48 @@ static bool same_list(const IdList *now, const IdList *before) {
            (!now->count || memcmp(now->at, before->at, now->count * sizeof *now->at) == 0);
 }
 
+static unsigned level_before(const ShadowHistory *history, int pass, size_t place) {
+    return history->levels[pass].count ? history->levels[pass].at[place] : 1;
+}
+
+static unsigned level_now(const Context *context, int pass, size_t place) {
+    return context->has_details ? context->details[pass].at[place].level : 1;
+}
+
+static bool same_levels(const ShadowHistory *history, int pass, const Context *context) {
+    bool has_levels = context->has_details || history->levels[pass].count;
+    for (size_t i = 0; has_levels && i < history->casters[pass].count; i++) {
+        if (level_before(history, pass, i) != level_now(context, pass, i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // An edit elsewhere in the index can reorder a list without changing what is in it.
-static bool same_slots(IdList *marks, const IdList *now, const IdList *before) {
+static bool same_in_any_order(const ShadowHistory *history, int pass, Context *context) {
+    const IdList *now = &context->hits.lists[pass];
+    const IdList *before = &history->casters[pass];
+    IdList *marks = &context->marks;
     bool same = now->count == before->count;
     if (!same) {
         return false;
     }
     for (size_t i = 0; i < now->count; i++) {
-        marks->at[now->at[i]] = 1;
+        marks->at[now->at[i]] = level_now(context, pass, i);
     }
     for (size_t i = 0; same && i < before->count; i++) {
-        same = before->at[i] < marks->capacity && marks->at[before->at[i]];
+        same = before->at[i] < marks->capacity &&
+               marks->at[before->at[i]] == level_before(history, pass, i);
     }
     for (size_t i = 0; i < now->count; i++) {
         marks->at[now->at[i]] = 0;
     }
     return same;
+}
+
+static size_t level_count(const Context *context, int pass) {
+    return context->has_details ? context->hits.lists[pass].count : 0;
 }
 
 static void record_pass(ShadowHistory *history, const ShadowPlan *plan, int pass,
@@ -95,13 +121,17 @@ static void record_pass(ShadowHistory *history, const ShadowPlan *plan, int pass
     changes->lenses |= (unsigned)(is_new || !lens_equal(&camera->lens, &before->lens)) << pass;
     *before = *camera;
 
-    bool is_same = !is_new && same_list(casters, remembered);
-    bool has_same = is_same || (!is_new && same_slots(&context->marks, casters, remembered));
+    bool is_same = !is_new && same_list(casters, remembered) && same_levels(history, pass, context);
+    bool has_same = is_same || (!is_new && same_in_any_order(history, pass, context));
     changes->order |= (unsigned)!is_same << pass;
     changes->casters |= (unsigned)(!has_same || any_stamped_since(scene, casters, history->epoch))
                         << pass;
     if (!is_same) {
         copy_ids_into(remembered, casters);
+    }
+    history->levels[pass].count = level_count(context, pass);
+    for (size_t i = 0; i < history->levels[pass].count; i++) {
+        history->levels[pass].at[i] = context->details[pass].at[i].level;
     }
 }
 
@@ -110,8 +140,10 @@ bool cull_shadow_commit(ShadowHistory *history, ShadowPlan *plan, const Scene *s
     bool has_room =
         ARRAY_RESERVE(context->memory, &context->marks, scene->collection.generations.count);
     for (int pass = 0; has_room && pass < plan->count; pass++) {
-        has_room = ARRAY_RESERVE(history->memory, &history->casters[pass],
-                                 context->hits.lists[pass].count);
+        has_room =
+            ARRAY_RESERVE(history->memory, &history->casters[pass],
+                          context->hits.lists[pass].count) &&
+            ARRAY_RESERVE(history->memory, &history->levels[pass], level_count(context, pass));
     }
     if (!has_room) {
         return false;
@@ -134,6 +166,7 @@ bool cull_shadow_commit(ShadowHistory *history, ShadowPlan *plan, const Scene *s
 void cull_shadow_history_free(ShadowHistory *history) {
     for (int i = 0; i < MAX_PASSES; i++) {
         ARRAY_FREE(history->memory, &history->casters[i]);
+        ARRAY_FREE(history->memory, &history->levels[i]);
     }
     history->count = 0;
 }

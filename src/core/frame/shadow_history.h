@@ -13,13 +13,15 @@ typedef struct {
     int count; // of the passes that are known
     Camera cameras[MAX_PASSES];
     IdList casters[MAX_PASSES];
+    ARRAY(uint8_t) levels[MAX_PASSES]; // beside the casters; none if the camera was no view
     uint64_t epoch;
 } ShadowHistory;
 
 // A bit for each pass.
 typedef struct {
-    unsigned positions, axes, lenses, casters;
-    unsigned order; // the list is another, though it may hold the same casters
+    unsigned positions, axes, lenses;
+    unsigned casters; // which they are, where they are, or their levels
+    unsigned order;   // the list is another, though it may hold the same casters
 } ShadowChanges;
 
 // Fills in a plan that has its light. A directional one needs a camera fit for cull_cascade_slice.

@@ -1,21 +1,32 @@
 // A view's result, from one cull to the next.
 #include "core/frame/view.h"
 
+#include "core/pipeline/occlusion.h"
+
+void cull_view_init(View *view, Memory *memory) {
+    view->memory = view->latest.occlusion.memory = view->next_occlusion.memory = memory;
+    view->query = QUERY_DEFAULTS;
+}
+
 void cull_view_free(View *view) {
-    ARRAY_FREE(view->memory, &view->slots);
+    cull_occlusion_free(&view->latest.occlusion);
+    cull_occlusion_free(&view->next_occlusion);
+    ARRAY_FREE(view->memory, &view->latest.sightlines);
+    ARRAY_FREE(view->memory, &view->shown_groups);
+    ARRAY_FREE(view->memory, &view->latest.slots);
     ARRAY_FREE(view->memory, &view->keys);
-    ARRAY_FREE(view->memory, &view->details);
-    ARRAY_FREE(view->memory, &view->states);
+    ARRAY_FREE(view->memory, &view->latest.details);
+    ARRAY_FREE(view->memory, &view->latest.states);
     ARRAY_FREE(view->memory, &view->leaving);
-    ARRAY_FREE(view->memory, &view->entering);
+    ARRAY_FREE(view->memory, &view->changing);
 }
 
 // Takes the entry at a place of the result out of view.
 static void leave(View *view, size_t place) {
-    uint32_t slot = view->slots.at[place];
-    ItemState *state = &view->states.at[slot];
+    uint32_t slot = view->latest.slots.at[place];
+    ItemState *state = &view->latest.states.at[slot];
     state->level = 0;
-    if (state->is_announced && !state->is_leaving) {
+    if (state->announced_level && !state->is_leaving) {
         ASSERT(view->leaving.count < view->leaving.capacity);
         state->is_leaving = true;
         view->leaving.at[view->leaving.count++] =
@@ -24,13 +35,14 @@ static void leave(View *view, size_t place) {
 }
 
 // A removed object's slot may be another's by now, and that one must not inherit its state.
-static void forget_removed(View *view, const Collection *collection) {
+void cull_view_forget_removed(View *view) {
+    const Collection *collection = view->latest.source;
     bool any_removed = view->removals != collection->removals;
-    for (size_t i = 0; any_removed && i < view->slots.count; i++) {
-        uint32_t slot = view->slots.at[i];
+    for (size_t i = 0; any_removed && i < view->latest.slots.count; i++) {
+        uint32_t slot = view->latest.slots.at[i];
         if (slot != NO_ID && !collection_has_since(collection, slot, view->latest_generation)) {
             leave(view, i);
-            view->slots.at[i] = NO_ID;
+            view->latest.slots.at[i] = NO_ID;
         }
     }
     for (size_t i = 0; any_removed && i < view->leaving.count; i++) {
@@ -38,85 +50,126 @@ static void forget_removed(View *view, const Collection *collection) {
         if (!event->is_gone &&
             !collection_has_since(collection, event->slot, view->latest_generation)) {
             event->is_gone = true;
-            view->states.at[event->slot] = (ItemState){0};
+            view->latest.states.at[event->slot] = (ItemState){0};
+        }
+    }
+    for (size_t i = view->shown_groups.count; any_removed && i-- > 0;) {
+        uint32_t *group = &view->shown_groups.at[i];
+        if (!collection_has_since(collection, *group, view->latest_generation)) {
+            view->latest.states.at[*group].level = 0;
+            *group = view->shown_groups.at[--view->shown_groups.count];
         }
     }
     view->removals = collection->removals;
     view->latest_generation = collection->latest_generation;
 }
 
-void cull_view_drop_removed(View *view, const Scene *scene) {
-    forget_removed(view, &scene->collection);
+void cull_view_drop_removed(View *view) {
+    cull_view_forget_removed(view);
     size_t kept = 0;
-    for (size_t i = 0; i < view->slots.count; i++) {
+    for (size_t i = 0; i < view->latest.slots.count; i++) {
         view->keys.at[kept] = view->keys.at[i];
-        view->details.at[kept] = view->details.at[i];
-        view->slots.at[kept] = view->slots.at[i];
-        kept += view->slots.at[kept] != NO_ID;
+        view->latest.details.at[kept] = view->latest.details.at[i];
+        view->latest.slots.at[kept] = view->latest.slots.at[i];
+        kept += view->latest.slots.at[kept] != NO_ID;
     }
-    view->slots.count = view->keys.count = kept;
+    view->latest.slots.count = view->keys.count = kept;
 }
 
 bool cull_view_request(View *view, Scene *scene, const Frustums *camera, Request *request) {
-    forget_removed(view, &scene->collection);
+    view->latest.source = &scene->collection;
+    cull_view_forget_removed(view);
     cull_request_camera(request, &scene->collection, &view->query, camera);
     request->has_limits = true;
-    request->previous = &view->states;
+    request->view = &view->latest;
+    request->occlusion = &view->next_occlusion;
     return cull_collection_keep_spheres(&scene->collection);
 }
 
-static bool reserve_result(View *view, size_t count, size_t slots) {
-    return ARRAY_RESERVE(view->memory, &view->states, slots) &&
-           ARRAY_RESERVE(view->memory, &view->slots, count) &&
+static bool reserve_result(View *view, size_t count, const Scene *scene) {
+    return ARRAY_RESERVE(view->memory, &view->latest.states, scene->collection.generations.count) &&
+           ARRAY_RESERVE(view->memory, &view->shown_groups,
+                         scene->proxy_count ? scene->group_count : 0) &&
+           ARRAY_RESERVE(view->memory, &view->latest.slots, count) &&
            ARRAY_RESERVE(view->memory, &view->keys, count) &&
-           ARRAY_RESERVE(view->memory, &view->details, count) &&
-           ARRAY_RESERVE(view->memory, &view->entering, count) &&
+           ARRAY_RESERVE(view->memory, &view->latest.details, count) &&
+           ARRAY_RESERVE(view->memory, &view->changing, count) &&
            ARRAY_RESERVE(view->memory, &view->leaving,
-                         view->leaving.count + view->slots.count + count);
+                         view->leaving.count + view->latest.slots.count + count);
 }
 
 static void note_kept(View *view, const IdList slots, const Detail *details) {
     // Local copies, which a store of a byte cannot alias.
-    ItemState *states = view->states.at;
-    uint32_t *entering = view->entering.at;
+    ItemState *states = view->latest.states.at;
+    uint32_t *changing = view->changing.at;
     const uint8_t cull = (uint8_t)view->culls;
-    size_t entered = 0;
+    size_t changed = 0;
     for (size_t i = 0; i < slots.count; i++) {
         ItemState *state = &states[slots.at[i]];
         state->level = details[i].level;
         state->cull = cull;
-        entering[entered] = slots.at[i];
-        entered += !state->is_announced;
+        changing[changed] = slots.at[i];
+        changed += state->announced_level != details[i].level;
     }
-    view->entering.count = entered;
-    view->next_entering = 0;
+    view->changing.count = changed;
+    view->next_enter = view->next_lod = 0;
+}
+
+static void note_shown_groups(View *view, const Scene *scene, const IdList slots) {
+    ItemState *states = view->latest.states.at;
+    for (size_t i = 0; scene->proxy_count && i < slots.count; i++) {
+        for (uint32_t group = rules_of(scene, slots.at[i])->group;
+             group != NO_ID && !states[group].level; group = rules_of(scene, group)->group) {
+            states[group].level = 1;
+            view->shown_groups.at[view->shown_groups.count++] = group;
+        }
+    }
+}
+
+static void note_camera(View *view, const Request *request) {
+    ViewResult *latest = &view->latest;
+    latest->query = request->query;
+    latest->viewpoint = request->viewpoint;
+    latest->camera.count = request->frustums.count;
+    for (int i = 0; i < latest->camera.count; i++) {
+        view->frustums[i] = *request->frustums.at[i];
+        latest->camera.at[i] = &view->frustums[i];
+    }
+    Occlusion spare = latest->occlusion;
+    latest->occlusion = view->next_occlusion;
+    view->next_occlusion = spare;
+    latest->sightlines.count = 0;
+    if (!request->query.resolution) {
+        occlusion_reset(&latest->occlusion);
+    }
 }
 
 bool cull_view_commit(View *view, const Request *request, const Context *context) {
     const Scene *scene = as_scene(request->source);
     const IdList slots = context->hits.lists[0];
-    if (!reserve_result(view, slots.count, scene->collection.generations.count)) {
+    if (!reserve_result(view, slots.count, scene)) {
         return false;
     }
-    forget_removed(view, &scene->collection);
+    cull_view_forget_removed(view);
     view->culls++;
-    view->camera.count = request->frustums.count;
-    for (int i = 0; i < view->camera.count; i++) {
-        view->frustums[i] = *request->frustums.at[i];
-        view->camera.at[i] = &view->frustums[i];
+    note_camera(view, request);
+    while (view->shown_groups.count > 0) {
+        view->latest.states.at[view->shown_groups.at[--view->shown_groups.count]].level = 0;
     }
+    note_shown_groups(view, scene, slots);
     note_kept(view, slots, context->details[0].at);
-    for (size_t i = 0; i < view->slots.count; i++) {
-        uint32_t slot = view->slots.at[i];
-        if (slot != NO_ID && view->states.at[slot].cull != (uint8_t)view->culls) {
+    for (size_t i = 0; i < view->latest.slots.count; i++) {
+        uint32_t slot = view->latest.slots.at[i];
+        if (slot != NO_ID && view->latest.states.at[slot].cull != (uint8_t)view->culls) {
             leave(view, i);
         }
     }
     for (size_t i = 0; i < slots.count; i++) {
         view->keys.at[i] = scene->keys.at[slots.at[i]];
-        view->details.at[i] = context->details[0].at[i];
+        view->latest.details.at[i] = context->details[0].at[i];
     }
-    copy_ids_into(&view->slots, &slots);
+    copy_ids_into(&view->latest.slots, &slots);
     view->keys.count = slots.count;
+    view->latest.over_budget = context->over_budget;
     return true;
 }

@@ -5,11 +5,12 @@
 #include "core/pipeline/pipeline.h"
 #include "core/store/scene.h"
 
-typedef enum { EVENT_NONE, EVENT_LEAVE, EVENT_ENTER } EventKind;
+typedef enum { EVENT_NONE, EVENT_LEAVE, EVENT_ENTER, EVENT_LOD } EventKind;
 
 typedef struct {
     EventKind kind;
     uint32_t slot, key;
+    uint8_t level, previous_level;
     bool is_gone; // it has been removed from the scene, and the slot may be another's
 } Event;
 
@@ -18,24 +19,22 @@ typedef struct {
     Query query;
     uint64_t culls; // that have been committed
 
-    // The latest camera: a copy, since the user's own frustums may change.
-    Frustum frustums[MAX_FRUSTUMS];
-    Frustums camera; // of those; none before the first cull
-
-    // The latest result. An object that has been removed since has NO_ID for its slot.
-    IdList slots, keys;
-    Details details;
-    ItemStates states; // by slot
+    ViewResult latest;
+    Frustum frustums[MAX_FRUSTUMS]; // of its camera: copies, since the user's own may change
+    IdList keys;                    // beside its slots
+    IdList shown_groups;            // that have a member in it, if the scene has proxies
+    Occlusion next_occlusion;       // which a run draws, and a commit takes
 
     // The scene's counts when the view last forgot removed objects. All that it lists are older.
     uint64_t removals;
     uint32_t latest_generation;
 
     ARRAY(Event) leaving; // it always has room for the whole result
-    IdList entering;
-    size_t next_entering;
+    IdList changing;      // those of the result whose level is not the one announced
+    size_t next_enter, next_lod;
 } View;
 
+void cull_view_init(View *view, Memory *memory);
 void cull_view_free(View *view);
 
 bool cull_view_request(View *view, Scene *scene, const Frustums *camera, Request *request);
@@ -44,10 +43,26 @@ bool cull_view_request(View *view, Scene *scene, const Frustums *camera, Request
 bool cull_view_commit(View *view, const Request *request, const Context *context);
 
 // Takes what has been removed from the scene out of the result.
-void cull_view_drop_removed(View *view, const Scene *scene);
+void cull_view_drop_removed(View *view);
+
+// Makes the states those of the objects that are in the slots now.
+void cull_view_forget_removed(View *view);
+
+// lend.c; each needs a view that has culled.
+
+// For a cull of a batch by the view's own camera.
+void cull_view_lend_camera(const View *view, Request *request);
+
+// For a light's cull, whose `receivers` have been set.
+bool cull_view_lend_to_light(View *view, Scene *scene, Request *request);
+
+// By its frustums and occluders. The shape is in world space.
+bool cull_view_sees(const View *view, const Shape *shape);
+bool cull_view_sees_light(const View *view, const Light *light);
 
 // events.c
 
-// The next event to deliver; all leaves come before any enter. It stays next until it is taken.
+// The next event to deliver; leaves come first, then enters, then changes of level. It stays next
+// until it is taken.
 Event cull_view_peek_event(View *view, const Scene *scene);
 void cull_view_take_event(View *view, const Event *event);

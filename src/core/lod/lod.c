@@ -3,7 +3,8 @@
 #include "core/base/sort.h"
 
 static bool lod_equal(const Lod *a, const Lod *b) {
-    bool equal = a->max_distance == b->max_distance && a->threshold_count == b->threshold_count;
+    bool equal = a->min_distance == b->min_distance && a->max_distance == b->max_distance &&
+                 a->by_size == b->by_size && a->threshold_count == b->threshold_count;
     for (int i = 0; equal && i < a->threshold_count; i++) {
         equal = a->thresholds[i] == b->thresholds[i];
     }
@@ -12,20 +13,31 @@ static bool lod_equal(const Lod *a, const Lod *b) {
 
 static uint32_t *recent_entry(LodTable *table, const Lod *lod) {
     const uint64_t golden = UINT64_C(0x9E3779B97F4A7C15);
-    uint64_t hash = rank_of_number(lod->max_distance) * golden;
+    uint64_t hash =
+        (rank_of_number(lod->max_distance) ^ rank_of_number(lod->min_distance) >> 8) * golden;
     for (int i = 0; i < lod->threshold_count; i++) {
         hash = (hash >> 32 ^ rank_of_number(lod->thresholds[i])) * golden;
     }
     return &table->recent[hash / (UINT64_MAX / RECENT_LODS + 1)];
 }
 
+// A level starts at its distance, but only below its size.
+static float stored_threshold(const Lod *lod, int i) {
+    if (lod->by_size) {
+        return (float)(1 / lod->thresholds[i]);
+    }
+    float start = (float)lod->thresholds[i];
+    return start == 0 ? -INFINITY : start * (1 - 0x1p-24F); // the float below
+}
+
 static void store(LodTable *table, uint32_t id, const Lod *lod) {
     float *row = table->rows.at + (size_t)id * LOD_FLOATS;
     table->shared.at[id] = (SharedLod){.lod = *lod};
+    row[LOD_MIN_DISTANCE] = lod->min_distance > 0 ? (float)lod->min_distance : -INFINITY;
+    row[LOD_BY_SIZE] = lod->by_size;
     row[LOD_MAX_DISTANCE] = (float)lod->max_distance;
     for (int i = 0; i < MAX_LEVELS; i++) {
-        float start = i < lod->threshold_count ? (float)lod->thresholds[i] : INFINITY;
-        row[LOD_THRESHOLDS + i] = start == 0 ? -1 : start * (1 - 0x1p-24F); // the float below
+        row[LOD_THRESHOLDS + i] = i < lod->threshold_count ? stored_threshold(lod, i) : INFINITY;
     }
 }
 
@@ -54,12 +66,14 @@ uint32_t cull_lod_table_acquire(LodTable *table, const Lod *lod) {
     }
     table->shared.at[*recent].users++;
     table->user_count++;
+    table->size_user_count += lod->by_size;
     return *recent;
 }
 
 void cull_lod_table_release(LodTable *table, uint32_t id) {
     ASSERT(!id || table->shared.at[id].users > 0);
     table->user_count -= id != 0;
+    table->size_user_count -= id && table->shared.at[id].lod.by_size;
     if (id && --table->shared.at[id].users == 0) {
         table->shared.at[id].next_free = table->first_free;
         table->first_free = id;

@@ -1,5 +1,5 @@
-// Levels of detail: the thresholds at which an object changes level, and the distance at which it
-// goes.
+// Levels of detail: the thresholds at which an object changes level, and the distances between
+// which it is kept.
 #pragma once
 
 #include "core/base/array.h"
@@ -9,19 +9,27 @@
 enum { MAX_THRESHOLDS = 15, MAX_LEVELS = MAX_THRESHOLDS + 1, RECENT_LODS = 64 };
 
 typedef struct {
-    double max_distance;
+    double min_distance, max_distance;
+    bool by_size; // the thresholds are screen sizes, and descend
     int threshold_count;
-    double thresholds[MAX_THRESHOLDS]; // ascending
+    double thresholds[MAX_THRESHOLDS];
 } Lod;
 
 #define LOD_NONE ((Lod){.max_distance = INFINITY})
 
 static inline bool lod_is_none(const Lod *lod) {
-    return lod->threshold_count == 0 && isinf(lod->max_distance);
+    return lod->threshold_count == 0 && lod->min_distance == 0 && isinf(lod->max_distance);
 }
 
 // A Lod as the kernel reads it. A level starts above its threshold, and the last one is infinite.
-enum { LOD_MAX_DISTANCE, LOD_THRESHOLDS, LOD_FLOATS = LOD_THRESHOLDS + MAX_LEVELS };
+// Sizes are inverted, so that they ascend as distances do.
+enum {
+    LOD_MIN_DISTANCE,
+    LOD_MAX_DISTANCE,
+    LOD_BY_SIZE,
+    LOD_THRESHOLDS,
+    LOD_FLOATS = LOD_THRESHOLDS + MAX_LEVELS
+};
 
 typedef struct {
     Lod lod;
@@ -33,7 +41,7 @@ typedef struct {
 typedef struct {
     ARRAY(SharedLod) shared;
     ARRAY(float) rows; // LOD_FLOATS for each
-    uint32_t first_free, user_count;
+    uint32_t first_free, user_count, size_user_count;
     uint32_t recent[RECENT_LODS]; // by hash; a miss only costs a second copy
 } LodTable;
 
@@ -47,10 +55,12 @@ void cull_lod_table_free(LodTable *table, Memory *memory);
 // What the kernel judges by.
 typedef struct {
     const float *rows;
+    bool has_sizes;                  // some of them go by size
     float height_base, height_slope; // of the picture, at a distance
     float max_distance, min_screen_size;
-    float lod_scale;
-    float held_share; // of a threshold, down to which its level is held
+    float lod_scale, distance_scale;
+    float held_share;       // of a threshold, down to which its level is held
+    float limit_hysteresis; // the share of a limit by which an object of the result may pass it
 } LodRules;
 
 enum { LOD_COLUMN_ROWS = 64 };

@@ -39,7 +39,13 @@ void cull_depth_read(const DepthBuffer *buffer, void *depths) {
     }
 }
 
-double cull_depth_farthest(const DepthBuffer *buffer, int column, int row) {
-    int place = row * buffer->columns + column;
-    return projection_depth(&buffer->projection, buffer->farthest.at[place]);
+double cull_depth_farthest(const DepthBuffer *buffer, const int first[2], const int end[2]) {
+    float least = INFINITY;
+    for (int row = first[1]; row < end[1]; row++) {
+        const float *tiles = buffer->farthest.at + (size_t)row * (size_t)buffer->columns;
+        for (int column = first[0]; column < end[0]; column++) {
+            least = tiles[column] < least ? tiles[column] : least;
+        }
+    }
+    return projection_depth(&buffer->projection, least);
 }

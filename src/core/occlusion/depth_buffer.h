@@ -71,6 +71,6 @@ bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape)
 // nothing hides. `depths` need not be aligned.
 void cull_depth_read(const DepthBuffer *buffer, void *depths);
 
-// A depth beyond which nothing is seen in a tile, or infinity. Tiles are TILE_WIDTH by TILE_HEIGHT
-// pixels, counted from the top left, and the last ones may reach past the picture.
-double cull_depth_farthest(const DepthBuffer *buffer, int column, int row);
+// A depth beyond which nothing is seen in a block of tiles, or infinity. Its corners are a column
+// and a row, counted from the top left; the last tiles may reach past the picture.
+double cull_depth_farthest(const DepthBuffer *buffer, const int first[2], const int end[2]);

@@ -1,6 +1,6 @@
-// `is_visible` and `filter`. The lists become candidates, each object once, which are asked about
-// one callback at a time and then become lists again. A candidate is named by its slot and its
-// generation, and so notices when it has been removed or replaced.
+// `is_visible`, `filter` and `policy`. The lists become candidates, each object once, which are
+// asked about one callback at a time and then become lists again. A candidate is named by its slot
+// and its generation, and so notices when it has been removed or replaced.
 #include "core/pipeline/stage.h"
 
 // Meanwhile an object's mark is its place among the candidates, plus one.
@@ -17,7 +17,7 @@ static Candidate *candidate_for(const Run *run, Questions *questions, uint32_t s
 // The frustums about which an item's `is_visible` must be asked.
 static unsigned frustums_to_ask(const Run *run, uint32_t slot) {
     unsigned frustums = 0;
-    for (int list = 0; list < request_list_count(run->request); list++) {
+    for (int list = run->request->first_list; list < run->request->end_list; list++) {
         frustums |= cull_masks_rule(run, list, slot) == REASON_VISIBLE
                         ? frustums_of_list(run->request, list)
                         : 0;
@@ -44,12 +44,22 @@ static void add_override(const Run *run, Questions *questions, uint32_t slot) {
 
 static void add_lists(const Run *run, Questions *questions) {
     const Context *context = run->context;
-    for (int list = 0; list < request_list_count(run->request); list++) {
+    for (int list = run->request->first_list; list < run->request->end_list; list++) {
         const IdList slots = context->hits.lists[list];
         for (size_t i = 0; i < slots.count; i++) {
             Candidate *candidate = candidate_for(run, questions, slots.at[i]);
-            candidate->kept |= (uint8_t)frustums_of_list(run->request, list);
+            bool is_settled = candidate < questions->candidates.at + questions->next;
+            candidate->kept |= is_settled ? 0 : (uint8_t)frustums_of_list(run->request, list);
             candidate->detail = context->has_details ? context->details[list].at[i] : (Detail){0};
+        }
+    }
+}
+
+static void mark_candidates(const Run *run, const Questions *questions, bool on) {
+    for (uint32_t i = 0; i < questions->candidates.count; i++) {
+        const Candidate *candidate = &questions->candidates.at[i];
+        if (collection_still_has(run->request->source, candidate->slot, candidate->generation)) {
+            run->context->marks.at[candidate->slot] = on ? i + 1 : 0;
         }
     }
 }
@@ -58,31 +68,29 @@ bool cull_gather_questions(const Run *run, Questions *questions) {
     const Request *request = run->request;
     Context *context = run->context;
     IdList overrides = overrides_of(run);
-    bool has_questions = request->has_filter;
+    bool has_questions = request->has_filter || request->has_policy;
     for (size_t i = 0; !has_questions && i < overrides.count; i++) {
         has_questions = frustums_to_ask(run, overrides.at[i]);
     }
-    questions->candidates.count = questions->next = questions->kept_count = 0;
     questions->latest.callback = ASK_NOTHING;
     questions->reason = context->reason;
     if (!has_questions) {
         return true;
     }
-    size_t most = overrides.count;
-    for (int list = 0; list < request_list_count(request); list++) {
+    size_t most = questions->candidates.count + overrides.count;
+    for (int list = request->first_list; list < request->end_list; list++) {
         most += context->hits.lists[list].count;
     }
     if (!ARRAY_RESERVE(questions->memory, &questions->candidates, most) ||
         !ARRAY_RESERVE(context->memory, &context->marks, request->source->generations.count)) {
         return false;
     }
+    mark_candidates(run, questions, true);
     add_lists(run, questions);
     for (size_t i = 0; i < overrides.count; i++) {
         add_override(run, questions, overrides.at[i]);
     }
-    for (size_t i = 0; i < questions->candidates.count; i++) {
-        context->marks.at[questions->candidates.at[i].slot] = 0;
-    }
+    mark_candidates(run, questions, false);
     return true;
 }
 
@@ -102,25 +110,28 @@ void cull_questions_free(Questions *questions) {
     ARRAY_FREE(questions->memory, &questions->frustums);
 }
 
-static Question question_about(const Request *request, const Candidate *candidate,
-                               Callback latest) {
+static Callback next_callback(const Request *request, const Candidate *candidate, Callback latest) {
     uint32_t slot = candidate->slot;
     if (!collection_still_has(request->source, slot, candidate->generation)) {
-        return (Question){ASK_NOTHING, slot, 0};
+        return ASK_NOTHING;
     }
     if (candidate->to_ask && latest <= ASK_IS_VISIBLE &&
         scene_flag(as_scene(request->source), slot, OBJECT_CALLBACK)) {
-        return (Question){ASK_IS_VISIBLE, slot, (int)lowest_bit(candidate->to_ask)};
+        return ASK_IS_VISIBLE;
     }
-    bool wants_filter = candidate->kept && request->has_filter && latest < ASK_FILTER;
-    return (Question){wants_filter ? ASK_FILTER : ASK_NOTHING, slot, 0};
+    if (candidate->kept && request->has_filter && latest < ASK_FILTER) {
+        return ASK_FILTER;
+    }
+    return candidate->kept && request->has_policy && latest < ASK_POLICY ? ASK_POLICY : ASK_NOTHING;
 }
 
 Question cull_next_question(const Request *request, Questions *questions) {
     while (questions->next < questions->candidates.count &&
            questions->kept_count < request->enough) {
         const Candidate *candidate = &questions->candidates.at[questions->next];
-        questions->latest = question_about(request, candidate, questions->latest.callback);
+        questions->latest = (Question){
+            next_callback(request, candidate, questions->latest.callback), candidate->slot,
+            candidate->to_ask ? (int)lowest_bit(candidate->to_ask) : 0, candidate->detail};
         if (questions->latest.callback != ASK_NOTHING) {
             break;
         }
@@ -133,11 +144,15 @@ Question cull_next_question(const Request *request, Questions *questions) {
 }
 
 void cull_answer(Questions *questions, Answer answer) {
+    if (questions->latest.callback == ASK_NOTHING) {
+        return;
+    }
     Candidate *candidate = &questions->candidates.at[questions->next];
     uint8_t frustum = (uint8_t)(1U << questions->latest.frustum);
     if (questions->latest.callback == ASK_IS_VISIBLE) {
         candidate->to_ask &= (uint8_t)~frustum;
         candidate->kept |= answer == ANSWER_TRUE ? frustum : 0;
+        candidate->detail.is_forced |= answer == ANSWER_TRUE;
         if (answer == ANSWER_FALSE) {
             candidate->kept &= (uint8_t)~frustum;
             questions->reason = REASON_CALLBACK;
@@ -145,7 +160,14 @@ void cull_answer(Questions *questions, Answer answer) {
     } else if (questions->latest.callback == ASK_FILTER && answer != ANSWER_TRUE) {
         candidate->kept = 0;
         questions->reason = REASON_FILTER;
+    } else if (questions->latest.callback == ASK_POLICY && answer == ANSWER_FALSE) {
+        candidate->kept = 0;
+        questions->reason = REASON_POLICY;
     }
+}
+
+void cull_answer_level(Questions *questions, uint8_t level) {
+    questions->candidates.at[questions->next].detail.level = level;
 }
 
 bool cull_take_answers(const Run *run, const Questions *questions) {
@@ -154,7 +176,7 @@ bool cull_take_answers(const Run *run, const Questions *questions) {
     context->has_keys = false;
     context->has_details = request->has_limits;
     context->reason = questions->reason;
-    for (int list = 0; list < request_list_count(request); list++) {
+    for (int list = request->first_list; list < request->end_list; list++) {
         IdList *slots = &context->hits.lists[list];
         if (!context_reserve(context, list, questions->next)) {
             return false;

@@ -16,12 +16,19 @@ typedef enum {
     REASON_FILTER,
     REASON_NO_SHADOW,
     REASON_CASCADE_MASK,
+    REASON_GROUP,
+    REASON_PROXY,
+    REASON_POLICY,
+    REASON_OCCLUDED,
+    REASON_RECEIVERS,
+    REASON_BUDGET,
 } Reason;
 
 // What the limits stage found out about an object.
 typedef struct {
     float distance, screen_size;
-    uint8_t level; // from 1
+    uint8_t level;  // from 1
+    bool is_forced; // `cull = false` or its `is_visible` has kept it
 } Detail;
 
 typedef ARRAY(Detail) Details;
@@ -38,8 +45,10 @@ typedef struct {
     Hits hits;                    // the lists of slots
     Details details[MAX_VOLUMES]; // beside each list, if `has_details`
     bool has_details;
-    bool has_keys; // the lists hold integer items in place of slots
-    Reason reason; // for which an object was last dropped
+    bool has_keys;      // the lists hold integer items in place of slots
+    Reason reason;      // for which an object was last dropped
+    uint32_t occluder;  // for REASON_OCCLUDED in an explanation: one that is in the way
+    size_t over_budget; // how many the budget cut
     Draws draws;
 
     Ranking ranking;
@@ -53,4 +62,8 @@ static inline bool context_reserve(Context *context, int list, size_t count) {
     return ARRAY_RESERVE(context->memory, &context->hits.lists[list], count) &&
            (!context->has_details ||
             ARRAY_RESERVE(context->memory, &context->details[list], count));
+}
+
+static inline const Detail *detail_in(const Context *context, int list, size_t place) {
+    return context->has_details ? &context->details[list].at[place] : NULL;
 }

@@ -1,4 +1,5 @@
 // The narrow phase: drops what the walk found by its box, and a closer test does not.
+#include "core/geometry/shape_queries.h"
 #include "core/pipeline/stage.h"
 
 unsigned cull_frustums_exact(const Run *run, uint32_t slot, unsigned among) {
@@ -12,22 +13,33 @@ unsigned cull_frustums_exact(const Run *run, uint32_t slot, unsigned among) {
     return inside;
 }
 
-static Reason exact_rule(const Run *run, int list, uint32_t slot) {
-    const Request *request = run->request;
-    if (request->kind == REQUEST_SPHERE) {
-        Sphere sphere = {request->sphere.center, radius_rounded_up(request->sphere.radius)};
-        Aabb bounds = collection_bounds(request->source, slot);
-        return cull_sphere_meets_aabb(&sphere, &bounds) ? REASON_VISIBLE : REASON_FRUSTUM;
+static bool meets_region(const Request *request, uint32_t slot) {
+    const Collection *source = request->source;
+    const Sphere *sphere = &request->sphere;
+    if (request->query.shapes) {
+        PlacedShape shape = source->kind->shape(source, slot);
+        return request->kind == REQUEST_BOX ? cull_shape_meets_aabb(&shape, &request->box)
+                                            : cull_shape_meets_sphere(&shape, sphere);
     }
-    // The test must be of a frustum that found the object, and a union's list does not say which.
-    unsigned among = frustums_of_list(request, list);
-    among = among & (among - 1) ? cull_frustums_found(run, slot) : among;
-    return cull_frustums_exact(run, slot, among) ? REASON_VISIBLE : REASON_FRUSTUM;
+    Aabb bounds = collection_bounds(source, slot);
+    return cull_sphere_meets_aabb(&(Sphere){sphere->center, radius_rounded_up(sphere->radius)},
+                                  &bounds);
+}
+
+static Reason exact_rule(const Run *run, int list, uint32_t slot) {
+    bool is_met = request_is_cull(run->request)
+                      ? cull_frustums_exact(run, slot, frustums_holding(run, list, slot))
+                      : meets_region(run->request, slot);
+    return is_met ? REASON_VISIBLE : REASON_FRUSTUM;
 }
 
 static bool needs_exact(const Run *run) {
     const Request *request = run->request;
-    return request_is_cull(request) ? request->query.exact : request->kind == REQUEST_SPHERE;
+    if (request_is_cull(request)) {
+        return request->query.exact;
+    }
+    return request->kind == REQUEST_SPHERE ||
+           (request->kind == REQUEST_BOX && request->query.shapes);
 }
 
 const Stage CULL_EXACT_STAGE = {.is_needed = needs_exact, .rule = exact_rule};

@@ -7,11 +7,14 @@ static LodRules lod_rules_of(const Request *request) {
     const Query *query = &request->query;
     return (LodRules){
         .rows = request->source->lod_table.rows.at,
+        .has_sizes = request->source->lod_table.size_user_count > 0,
         .height_base = (float)request->viewpoint.height.base,
         .height_slope = (float)request->viewpoint.height.slope,
         .max_distance = (float)query->max_distance,
         .min_screen_size = (float)query->min_screen_size,
         .lod_scale = (float)query->lod_scale,
+        .distance_scale = (float)query->distance_scale,
+        .limit_hysteresis = (float)query->limit_hysteresis,
         .held_share = (float)(1 - query->hysteresis),
     };
 }
@@ -22,7 +25,9 @@ static void gather(const Request *request, IdList slots, size_t first, LodColumn
     const Collection *source = request->source;
     const BoundingSphere *spheres = source->spheres.at;
     const Viewpoint from = request->viewpoint;
-    const ItemStates previous = request->previous ? *request->previous : (ItemStates){0};
+    const ViewResult *view = view_of_source(request);
+    const ItemState *states = view ? view->states.at : NULL;
+    const size_t state_count = view ? view->states.capacity : 0;
     size_t count = slots.count - first < LOD_COLUMN_ROWS ? slots.count - first : LOD_COLUMN_ROWS;
     for (size_t i = 0; i < count; i++) {
         uint32_t slot = slots.at[first + i];
@@ -30,7 +35,7 @@ static void gather(const Request *request, IdList slots, size_t first, LodColumn
         columns->distances[i] = (float)distance_of(&from, source, slot, spheres[slot].center);
         columns->diameters[i] = spheres[slot].diameter;
         columns->rows[i] = spheres[slot].lod * LOD_FLOATS;
-        columns->previous_levels[i] = slot < previous.capacity ? (float)previous.at[slot].level : 0;
+        columns->previous_levels[i] = slot < state_count ? (float)states[slot].level : 0;
     }
     columns->count = count;
 }
@@ -41,12 +46,41 @@ static Detail detail_at(const LodColumns *columns, size_t i) {
                     .level = (uint8_t)columns->levels[i]};
 }
 
+// What a lent view has kept is kept, at the level that it has there, which its policy may have set.
+static void defer_to_view(LodColumns *columns) {
+    for (size_t i = 0; i < columns->count; i++) {
+        if (columns->previous_levels[i] > 0) {
+            columns->levels[i] = columns->previous_levels[i];
+            columns->out_of_range &= ~(UINT64_C(1) << i);
+        }
+    }
+}
+
+// Returns a bit for each object that passes.
+static uint64_t judge(const Request *request, Simd simd, const LodRules *rules,
+                      LodColumns *columns) {
+    cull_lod_judge(simd, rules, columns);
+    if (request_borrows_view(request) && view_of_source(request)) {
+        defer_to_view(columns);
+    }
+    return ~(columns->out_of_range | columns->too_small);
+}
+
+static bool judge_one(const Request *request, uint32_t slot, LodColumns *columns) {
+    LodRules rules = lod_rules_of(request);
+    gather(request, (IdList){&slot, 1, 1}, 0, columns);
+    return judge(request, SIMD_SCALAR, &rules, columns) & 1;
+}
+
 Detail cull_detail_of(const Run *run, uint32_t slot) {
-    LodRules rules = lod_rules_of(run->request);
     LodColumns columns;
-    gather(run->request, (IdList){&slot, 1, 1}, 0, &columns);
-    cull_lod_judge(SIMD_SCALAR, &rules, &columns);
+    judge_one(run->request, slot, &columns);
     return detail_at(&columns, 0);
+}
+
+bool cull_is_within_limits(const Run *run, uint32_t slot) {
+    LodColumns columns;
+    return judge_one(run->request, slot, &columns);
 }
 
 static bool apply_limits(const Run *run, int list) {
@@ -64,8 +98,7 @@ static bool apply_limits(const Run *run, int list) {
     size_t kept = 0;
     for (size_t first = 0; first < slots.count; first += columns.count) {
         gather(request, slots, first, &columns);
-        cull_lod_judge(request->source->index.simd, &rules, &columns);
-        uint64_t passed = ~(columns.out_of_range | columns.too_small);
+        uint64_t passed = judge(request, request->source->index.simd, &rules, &columns);
         for (size_t i = 0, count = columns.count; i < count; i++, passed >>= 1) {
             slots.at[kept] = slots.at[first + i];
             details[kept] = detail_at(&columns, i);

@@ -1,29 +1,46 @@
-// The first rule: what is hidden, on other layers or masked out of a shadow pass is dropped. The
-// index judges the first two for the objects that it finds.
+// The first rule: what is hidden, on other layers, outside the group, masked out of a shadow pass
+// or stood in for is dropped. The index judges the first two for the objects that it finds.
 #include "core/pipeline/stage.h"
 
-Reason cull_masks_rule(const Run *run, int list, uint32_t slot) {
-    const Request *request = run->request;
-    const Object *object = &run->scene->objects.at[slot];
-    if (object->flags & (OBJECT_UNSEEN | OBJECT_GROUP)) {
+Reason cull_query_masks(const Scene *scene, const Query *query, uint32_t slot) {
+    const Object *object = &scene->objects.at[slot];
+    if (object->flags & (OBJECT_UNSEEN | OBJECT_GROUP) ||
+        (object->flags & OBJECT_PROXY &&
+         scene_flag(scene, rules_of(scene, slot)->partner, OBJECT_UNSEEN))) {
         return REASON_HIDDEN;
     }
-    if (!(object->layers & request->query.layers)) {
+    if (!(object->layers & query->layers)) {
         return REASON_LAYERS;
     }
-    if (request->kind != REQUEST_SHADOW || !(object->flags & OBJECT_SHADOW_MASKS)) {
+    bool is_outside =
+        query->has_group && !cull_scene_holds(scene, query->group, rules_of(scene, slot)->group);
+    return is_outside ? REASON_GROUP : REASON_VISIBLE;
+}
+
+static Reason shadow_masks(const Run *run, int pass, uint32_t slot) {
+    const Request *request = run->request;
+    if (request->kind != REQUEST_SHADOW || !scene_flag(run->scene, slot, OBJECT_SHADOW_MASKS)) {
         return REASON_VISIBLE;
     }
-    if (object->flags & OBJECT_NO_SHADOW) {
+    if (scene_flag(run->scene, slot, OBJECT_NO_SHADOW)) {
         return REASON_NO_SHADOW;
     }
     bool is_masked = request->shadow.light.kind == LIGHT_DIRECTIONAL &&
-                     !(rules_of(run->scene, slot)->cascade_mask >> list & 1);
+                     !(rules_of(run->scene, slot)->cascade_mask >> pass & 1);
     return is_masked ? REASON_CASCADE_MASK : REASON_VISIBLE;
 }
 
+Reason cull_masks_rule(const Run *run, int list, uint32_t slot) {
+    Reason reason = cull_query_masks(run->scene, &run->request->query, slot);
+    reason = reason == REASON_VISIBLE ? shadow_masks(run, list, slot) : reason;
+    return reason == REASON_VISIBLE && run->scene->proxy_count ? cull_proxy_rule(run, slot)
+                                                               : reason;
+}
+
 static bool needs_masks(const Run *run) {
-    return run->request->kind == REQUEST_SHADOW && run->scene->shadow_mask_count > 0;
+    return run->scene &&
+           (run->request->query.has_group || run->scene->proxy_count > 0 ||
+            (run->request->kind == REQUEST_SHADOW && run->scene->shadow_mask_count > 0));
 }
 
 const Stage CULL_MASKS_STAGE = {.is_needed = needs_masks, .rule = cull_masks_rule};

@@ -2,32 +2,30 @@
 #include "core/pipeline/stage.h"
 
 // Between the walk and the callbacks, and after those. Each list ends with NULL.
-static const Stage *const EARLY[] = {&CULL_MASKS_STAGE,  &CULL_EXACT_STAGE,    &CULL_RAY_STAGE,
-                                     &CULL_LIMITS_STAGE, &CULL_UNCULLED_STAGE, NULL};
-static const Stage *const LATE[] = {&CULL_SORT_STAGE, NULL};
+static const Stage *const EARLY[] = {
+    &CULL_MASKS_STAGE,          &CULL_EXACT_STAGE,       &CULL_PROXIMITY_STAGE,
+    &CULL_LIMITS_STAGE,         &CULL_CASTER_SIZE_STAGE, &CULL_RECEIVERS_STAGE,
+    &CULL_LENT_OCCLUSION_STAGE, &CULL_UNCULLED_STAGE,    NULL};
+static const Stage *const LATE[] = {&CULL_OCCLUSION_STAGE, &CULL_BUDGET_STAGE, &CULL_SORT_STAGE,
+                                    NULL};
 
-static void apply_rule(const Run *run, Rule *rule, int list) {
+void cull_apply_rule(const Run *run, Rule *rule, int list) {
     Context *context = run->context;
     IdList *slots = &context->hits.lists[list];
     size_t kept = 0;
     for (size_t i = 0; i < slots->count; i++) {
         Reason reason = rule(run, list, slots->at[i]);
-        slots->at[kept] = slots->at[i];
-        if (context->has_details) {
-            context->details[list].at[kept] = context->details[list].at[i];
-        }
-        kept += reason == REASON_VISIBLE;
-        context->reason = reason == REASON_VISIBLE ? context->reason : reason;
+        kept = settle_entry(context, list, i, kept, reason);
     }
     slots->count = kept;
 }
 
 static bool apply(const Stage *const *stages, const Run *run) {
     for (const Stage *stage; (stage = *stages); stages++) {
-        int lists = stage->is_needed(run) ? request_list_count(run->request) : 0;
-        for (int list = 0; list < lists; list++) {
+        int end = stage->is_needed(run) ? run->request->end_list : 0;
+        for (int list = run->request->first_list; list < end; list++) {
             if (stage->rule) {
-                apply_rule(run, stage->rule, list);
+                cull_apply_rule(run, stage->rule, list);
             } else if (!stage->apply(run, list)) {
                 return false;
             }
@@ -47,33 +45,64 @@ static bool need_slots(const Stage *const *stages, const Run *run) {
 static bool can_list_keys(const Run *run) {
     const Request *request = run->request;
     return request->accepts_keys && !request_may_ask(request) && !run->scene->keyless_count &&
-           !(request_is_cull(request) && run->scene->frame) && !need_slots(EARLY, run) &&
-           !need_slots(LATE, run);
+           !(request_is_cull(request) && request->query.marks_visible && run->scene->frame) &&
+           !need_slots(EARLY, run) && !need_slots(LATE, run);
+}
+
+// A search for the nearest goes out until it has found enough.
+static bool find(Request *request, const Run *run, Search *search) {
+    do {
+        cull_plan_search(request, search);
+        run->context->has_details = false;
+        run->context->has_keys = search->wants_keys = can_list_keys(run);
+        if (!cull_walk(run) || !apply(EARLY, run)) {
+            return false;
+        }
+    } while (run->context->hits.lists[0].count < request->enough && cull_widen(request));
+    return true;
+}
+
+static RunStatus finish(Request *request, const Run *run, Questions *questions) {
+    if (questions && questions->next < questions->candidates.count) {
+        return cull_copy_frustums(request, questions) ? RUN_HAS_QUESTIONS : RUN_OUT_OF_MEMORY;
+    }
+    run->context->over_budget = 0;
+    return apply(LATE, run) ? RUN_DONE : RUN_OUT_OF_MEMORY;
 }
 
 RunStatus cull_run(Request *request, Context *context, Questions *questions) {
     Search search;
     const Run run = {request, as_scene(request->source), context, &search};
-    cull_plan_search(request, &search);
-    context->has_details = false;
-    context->has_keys = search.wants_keys = can_list_keys(&run);
-    if (!cull_walk(&run) || !apply(EARLY, &run) ||
-        (questions && !cull_gather_questions(&run, questions))) {
+    if (questions) {
+        questions->candidates.count = questions->next = questions->kept_count = 0;
+    }
+    cull_widen(request);
+    if (!find(request, &run, &search) || (questions && !cull_gather_questions(&run, questions))) {
         return RUN_OUT_OF_MEMORY;
     }
-    bool asks = questions && questions->candidates.count > 0;
-    if (asks ? !cull_copy_frustums(request, questions) : !apply(LATE, &run)) {
-        return RUN_OUT_OF_MEMORY;
-    }
-    return asks ? RUN_HAS_QUESTIONS : RUN_DONE;
+    return finish(request, &run, questions);
 }
 
-// A filter may have moved what a ray hit, so the hits are measured again.
-bool cull_resume(const Request *request, Context *context, const Questions *questions) {
-    const Run run = {request, as_scene(request->source), context, NULL};
-    for (int list = 0; list < request_list_count(request); list++) {
+// A filter may have moved what was found near, so that is measured again.
+RunStatus cull_resume(Request *request, Context *context, Questions *questions) {
+    Search search;
+    const Run run = {request, as_scene(request->source), context, &search};
+    Query *query = &request->query;
+    if (query->has_group && !(collection_has(request->source, query->group) &&
+                              scene_flag(run.scene, query->group, OBJECT_GROUP))) {
+        query->group = NO_ID;
+    }
+    if (questions->kept_count < request->enough && cull_widen(request)) {
+        bool found = find(request, &run, &search) && cull_gather_questions(&run, questions);
+        return found ? RUN_HAS_QUESTIONS : RUN_OUT_OF_MEMORY;
+    }
+    cull_plan_search(request, &search);
+    for (int list = request->first_list; list < request->end_list; list++) {
         context->hits.reaches[list] = REACH_UNKNOWN;
     }
-    return cull_take_answers(&run, questions) &&
-           apply((const Stage *const[]){&CULL_RAY_STAGE, NULL}, &run) && apply(LATE, &run);
+    if (!cull_take_answers(&run, questions) ||
+        !apply((const Stage *const[]){&CULL_PROXIMITY_STAGE, NULL}, &run)) {
+        return RUN_OUT_OF_MEMORY;
+    }
+    return finish(request, &run, NULL);
 }

@@ -19,12 +19,13 @@ typedef struct {
     Detail detail;
 } Candidate;
 
-typedef enum { ASK_NOTHING, ASK_IS_VISIBLE, ASK_FILTER } Callback;
+typedef enum { ASK_NOTHING, ASK_IS_VISIBLE, ASK_FILTER, ASK_POLICY } Callback;
 
 typedef struct {
     Callback callback;
     uint32_t slot;
     int frustum; // for `is_visible`
+    Detail detail;
 } Question;
 
 typedef enum { ANSWER_NIL, ANSWER_FALSE, ANSWER_TRUE } Answer;
@@ -42,7 +43,8 @@ void cull_questions_free(Questions *questions);
 
 static inline bool request_may_ask(const Request *request) {
     const Scene *scene = as_scene(request->source);
-    return request->has_filter || (scene && request_is_cull(request) && scene->callback_count > 0);
+    return request->has_filter || request->has_policy ||
+           (scene && request_is_cull(request) && scene->callback_count > 0);
 }
 
 // A scene's followers must be up to date, and for limits the collection must keep its spheres.
@@ -53,11 +55,16 @@ RunStatus cull_run(Request *request, Context *context, Questions *questions);
 Question cull_next_question(const Request *request, Questions *questions);
 void cull_answer(Questions *questions, Answer answer);
 
-bool cull_resume(const Request *request, Context *context, const Questions *questions);
+// A policy's answer.
+void cull_answer_level(Questions *questions, uint8_t level);
+
+// A search for the nearest whose filter has left too few goes farther, and has questions again.
+RunStatus cull_resume(Request *request, Context *context, Questions *questions);
 
 // Why a finished run over one object kept or dropped it.
 typedef struct {
     Reason reason;
+    uint32_t occluder; // for REASON_OCCLUDED
 
     // For REASON_FRUSTUM: where it missed the frustum that it came closest to, and by how much.
     int plane;              // -1 if it passed every plane, and another test dropped it

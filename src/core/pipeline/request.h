@@ -1,41 +1,17 @@
-// What one cull or query asks of a collection. It is a plain value, which may be copied, and it
-// only reads what it points at.
+// What one cull or query asks of a collection. It is a plain value, which may be copied.
 #pragma once
 
-#include "core/pipeline/viewpoint.h"
+#include "core/pipeline/view_result.h"
 #include "core/shadow/cascade.h"
-
-typedef enum { SORT_NEAR, SORT_FAR, SORT_KEY, SORT_NONE, SORT_SLOT } Sort;
-
-// The options that a user gives.
-typedef struct {
-    uint32_t layers;
-    bool exact, has_eye;
-    Sort sort;
-    Vec3 eye;
-    double max_distance; // a view's limit, or the length of a ray
-    double min_screen_size, lod_scale, hysteresis;
-} Query;
-
-#define QUERY_DEFAULTS                                                                             \
-    ((Query){.layers = UINT32_MAX, .sort = SORT_NONE, .max_distance = INFINITY, .lod_scale = 1})
-
-// What a view remembers of the object in a slot. The pipeline reads only `level`.
-typedef struct {
-    uint8_t level;     // from 1, or 0 if it is not in the result
-    bool is_announced; // the events have said that it is in view
-    bool is_leaving;   // and its leave is queued
-    uint8_t cull;      // the low byte of the number of the latest cull that kept it
-} ItemState;
-
-typedef ARRAY(ItemState) ItemStates;
 
 typedef enum {
     REQUEST_CAMERA,
     REQUEST_SHADOW,
     REQUEST_BOX,
     REQUEST_SPHERE,
-    REQUEST_RAY
+    REQUEST_NEAREST, // within `sphere`, which grows until it holds enough
+    REQUEST_RAY,
+    REQUEST_SIGHT, // a ray against a scene's occluders
 } RequestKind;
 
 typedef struct {
@@ -43,16 +19,20 @@ typedef struct {
     const Collection *source;
     Query query;
     Viewpoint viewpoint;
-    Frustums frustums; // a camera's, or a light's passes
+    Frustums frustums;        // a camera's, or a light's passes
+    int first_list, end_list; // a light has a list for each pass, and all else has one
 
-    bool has_limits;            // limits and levels apply
-    const ItemStates *previous; // NULL without a view
-    bool has_filter;
+    bool has_limits; // limits and levels apply
+    bool has_filter, has_policy;
     bool accepts_keys; // the result may hold integer items in place of slots
-    uint32_t enough;   // callbacks stop once they have kept so many
+    uint32_t enough;   // of the nearest, so many are wanted
     uint32_t only;     // the one slot to consider, for an explanation; else NO_ID
 
+    const ViewResult *view; // of the view that culls, or that is lent as the camera; or NULL
+    Occlusion *occlusion;   // where a view that culls may draw; else NULL
+
     const Frustum *receivers; // a light's casters must shade it, unless it is NULL
+    double min_caster_size;
     union {
         Aabb box;
         Sphere sphere;
@@ -74,16 +54,27 @@ void cull_request_box(Request *request, const Collection *source, const Query *q
                       const Aabb *box);
 void cull_request_sphere(Request *request, const Collection *source, const Query *query,
                          const Sphere *sphere);
+void cull_request_nearest(Request *request, const Collection *source, const Query *query,
+                          Vec3 point, uint32_t count);
 void cull_request_ray(Request *request, const Collection *source, const Query *query,
                       const Ray *ray);
+void cull_request_sight(Request *request, const Collection *source, const Query *query, Vec3 from,
+                        Vec3 to);
+
+// Makes a cull measure distances and choose levels as the view did.
+void cull_request_measure_as(Request *request, const ViewResult *view);
 
 static inline bool request_is_cull(const Request *request) {
     return request->kind == REQUEST_CAMERA || request->kind == REQUEST_SHADOW;
 }
 
-// A light has a list for each pass, and all else has one.
-static inline int request_list_count(const Request *request) {
-    return request->kind == REQUEST_SHADOW ? request->frustums.count : 1;
+static inline bool request_borrows_view(const Request *request) {
+    return request->view && !request->occlusion;
+}
+
+// The view, if its slots are those of the request's own source.
+static inline const ViewResult *view_of_source(const Request *request) {
+    return request->view && request->view->source == request->source ? request->view : NULL;
 }
 
 // A bit for each of the frustums whose objects go into a list.

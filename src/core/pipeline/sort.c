@@ -1,23 +1,15 @@
 // Puts each list in the order that was asked for.
 #include "core/pipeline/stage.h"
 
-// A light's passes are sorted from the light, or along a sun's direction.
-static Viewpoint viewpoint_of_list(const Request *request, int list) {
-    if (request->kind != REQUEST_SHADOW) {
-        return request->viewpoint;
-    }
-    const Pose *pose = &request->shadow.cameras[list].pose;
-    bool is_sun = request->shadow.light.kind == LIGHT_DIRECTIONAL;
-    return (Viewpoint){.measure = is_sun ? MEASURE_DEPTH : MEASURE_CENTER,
-                       .eye = pose->position,
-                       .axis = pose->forward};
-}
-
-static uint64_t rank_of(const Run *run, const Viewpoint *from, uint32_t slot) {
+uint64_t cull_rank_of(const Run *run, const Viewpoint *from, uint32_t slot, const Detail *detail) {
     const Collection *source = run->request->source;
     Sort sort = run->request->query.sort;
     if (sort == SORT_KEY || sort == SORT_SLOT) {
         return sort == SORT_KEY ? rank_of_integer(rules_of(run->scene, slot)->sort_key) : slot;
+    }
+    if (sort == SORT_SIZE) {
+        bool is_known = detail && run->request->kind == REQUEST_CAMERA;
+        return ~rank_of_number(is_known ? detail->screen_size : screen_size_of(from, source, slot));
     }
     uint64_t rank =
         rank_of_number(distance_of(from, source, slot, collection_sphere(source, slot).center));
@@ -40,7 +32,7 @@ static bool sort_list(const Run *run, int list) {
     }
     Ranked *ranked = context->ranking.at;
     for (uint32_t i = 0; i < slots.count; i++) {
-        ranked[i] = (Ranked){rank_of(run, &from, slots.at[i]), i};
+        ranked[i] = (Ranked){cull_rank_of(run, &from, slots.at[i], detail_in(context, list, i)), i};
     }
     cull_ranking_sort(&context->ranking);
     for (size_t i = 0; i < slots.count; i++) {

@@ -9,26 +9,36 @@ static double reach_of(const Request *request) {
         return INFINITY;
     }
     const Collection *source = request->source;
-    const float *common = source->lod_table.rows.at + (size_t)source->common_lod * LOD_FLOATS;
-    return smaller(request->query.max_distance, common[LOD_MAX_DISTANCE]) * (1 + 1e-6);
+    const Query *query = &request->query;
+    double own = INFINITY;
+    if (source->common_lod && query->distance_scale > 0) {
+        own = source->lod_table.shared.at[source->common_lod].lod.max_distance /
+              query->distance_scale;
+    }
+    return smaller(query->max_distance, own) * (1 + query->limit_hysteresis) * (1 + 1e-6);
 }
 
 // The point to which a distance is measured is in the object's box, so that box must come within
-// reach: inside the cube round the eye, and short of a far plane there.
+// reach: short of a far plane there and, unless depth is all that counts, in the cube round the
+// eye.
 static Volume *add_frustum(Search *search, const Request *request, const Frustum *frustum) {
+    const Viewpoint *from = &request->viewpoint;
     double reach = reach_of(request);
     Aabb bounds = frustum->bounds;
-    Vec3 eye = request->viewpoint.eye;
     if (isfinite(reach)) {
-        reach += 4 * DBL_EPSILON * vec3_manhattan(eye);
-        bounds.min = vec3_max(bounds.min, vec3_min(vec3_sub(eye, vec3_splat(reach)), bounds.max));
-        bounds.max = vec3_min(bounds.max, vec3_max(vec3_add(eye, vec3_splat(reach)), bounds.min));
+        reach += 4 * DBL_EPSILON * vec3_manhattan(from->eye);
+    }
+    if (isfinite(reach) && from->measure != MEASURE_DEPTH) {
+        bounds.min =
+            vec3_max(bounds.min, vec3_min(vec3_sub(from->eye, vec3_splat(reach)), bounds.max));
+        bounds.max =
+            vec3_min(bounds.max, vec3_max(vec3_add(from->eye, vec3_splat(reach)), bounds.min));
     }
     Volume *volume = cull_search_add_box(search, &bounds);
     cull_volume_cut(volume, frustum->planes, frustum->plane_count);
-    if (isfinite(reach) && frustum->is_camera) {
-        Plane limit = plane_through(vec3_along(eye, frustum->forward, reach),
-                                    vec3_scale(frustum->forward, -1));
+    if (isfinite(reach) && vec3_largest(from->axis) > 0) {
+        Plane limit =
+            plane_through(vec3_along(from->eye, from->axis, reach), vec3_scale(from->axis, -1));
         cull_volume_cut(volume, &limit, 1);
     }
     return volume;
@@ -69,7 +79,7 @@ void cull_plan_search(const Request *request, Search *search) {
         for (int pass = 0; pass < (is_omni ? 1 : request->frustums.count); pass++) {
             add_pass(search, request, pass);
         }
-    } else if (request->kind == REQUEST_RAY) {
+    } else if (request->kind >= REQUEST_RAY) {
         cull_search_add_ray(search, &request->ray, request->query.max_distance);
     } else {
         Aabb box = request->kind == REQUEST_BOX ? request->box : sphere_bounds(&request->sphere);
@@ -91,6 +101,7 @@ bool cull_append(const Run *run, int list, uint32_t slot) {
     }
     if (context->has_details) {
         context->details[list].at[ids->count] = cull_detail_of(run, slot);
+        context->details[list].at[ids->count].is_forced = true;
     }
     context->hits.reaches[list] = REACH_UNKNOWN;
     ids->at[ids->count++] = context->has_keys ? run->scene->keys.at[slot] : slot;
@@ -99,11 +110,15 @@ bool cull_append(const Run *run, int list, uint32_t slot) {
 
 // Lists an item of a scene where the index would have. One that is not culled has its own stage.
 static bool walk_to(const Run *run, uint32_t slot) {
+    if (scene_flag(run->scene, slot, OBJECT_GROUP | OBJECT_UNLISTED)) {
+        run->context->reason = REASON_HIDDEN;
+        return true;
+    }
     const Request *request = run->request;
     Context *context = run->context;
     bool is_unculled = request_is_cull(request) && scene_flag(run->scene, slot, OBJECT_UNCULLED);
     unsigned found = is_unculled ? 0 : cull_frustums_found(run, slot);
-    for (int list = 0; list < request_list_count(request); list++) {
+    for (int list = request->first_list; list < request->end_list; list++) {
         Reason reason = cull_masks_rule(run, list, slot);
         context->reason = reason == REASON_VISIBLE ? REASON_FRUSTUM : reason;
         if (reason == REASON_VISIBLE && (found & frustums_of_list(request, list)) &&
@@ -114,16 +129,48 @@ static bool walk_to(const Run *run, uint32_t slot) {
     return true;
 }
 
+// Going through a small group's members beats a walk that would find mostly others.
+static bool is_small_group(const Run *run) {
+    enum { MOST_MEMBERS = 256 };
+    uint32_t group = run->request->query.group;
+    uint32_t slot = group;
+    for (int count = 0; slot != NO_ID && count <= MOST_MEMBERS; count++) {
+        slot = cull_scene_next_within(run->scene, group, slot);
+    }
+    return slot == NO_ID;
+}
+
+static bool walk_group(const Run *run) {
+    uint32_t group = run->request->query.group;
+    for (uint32_t slot = group; slot != NO_ID;
+         slot = cull_scene_next_within(run->scene, group, slot)) {
+        run->context->hits.work.boxes_tested += !scene_flag(run->scene, slot, OBJECT_GROUP);
+        if (!walk_to(run, slot)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // Items with overrides are hidden in the index, so that the kernels never branch on a rule.
 bool cull_walk(const Run *run) {
     const Request *request = run->request;
-    Context *context = run->context;
+    Hits *hits = &run->context->hits;
+    if (request->kind == REQUEST_SIGHT) {
+        return cull_index_search(&run->scene->occluder_index, run->search, hits,
+                                 run->context->memory);
+    }
     if (request->only != NO_ID) {
-        context->hits.lists[0].count = 0;
+        hits->lists[request->first_list].count = 0;
         return walk_to(run, request->only);
     }
+    if (request->query.has_group && is_small_group(run)) {
+        hits->lists[0].count = 0;
+        hits->work = (Work){0};
+        return walk_group(run);
+    }
     bool walked =
-        cull_index_search(&request->source->index, run->search, &context->hits, context->memory);
+        cull_index_search(&request->source->index, run->search, hits, run->context->memory);
     for (size_t i = 0; walked && run->scene && i < run->scene->overrides.count; i++) {
         walked = walk_to(run, run->scene->overrides.at[i]);
     }

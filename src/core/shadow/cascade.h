@@ -4,6 +4,9 @@
 
 #include "core/shadow/light.h"
 
+// A visible point reads texels whose centres are a little to one side of it, and a filter more.
+enum { FILTER_TEXELS = 3 };
+
 // A part of the camera's view, as depths along its axis.
 typedef struct {
     double near_depth, far_depth;

@@ -4,9 +4,6 @@
 // No corner or edge is used, so an open volume or a light on a face or edge is no special case.
 #include "core/shadow/receiver_hull.h"
 
-// A visible point reads texels whose centres are a little to one side of it, and a filter more.
-#define FILTER_TEXELS 3
-
 // `plane` blends unit planes by weights that sum to 1. Where the normals cancel it says nothing.
 static void add_plane(Hull *hull, Plane plane, double slack) {
     if (hull->count < MAX_HULL_PLANES && vec3_largest(plane.normal) > 1e-6) {

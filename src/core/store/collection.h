@@ -5,6 +5,7 @@
 
 #include "core/geometry/shape.h"
 #include "core/lod/lod.h"
+#include "core/mesh/mesh.h"
 #include "core/spatial/index.h"
 
 // In place of a generation, with the next free slot plus one.
@@ -23,6 +24,7 @@ typedef struct {
     PlacedShape (*shape)(const Collection *collection, uint32_t slot);
     Aabb (*bounds)(const Collection *collection, uint32_t slot); // of that shape, in world space
     BoundingSphere (*sphere)(const Collection *collection, uint32_t slot);
+    const Mesh *(*mesh)(const Collection *collection, uint32_t slot); // in that shape, or NULL
     bool is_scene;
     bool is_coarse; // an object stands for many, so distances are to its nearest point
 } CollectionKind;

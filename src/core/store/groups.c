@@ -1,14 +1,59 @@
 // Groups, as linked lists of members. Nesting is walked by those links and never by recursion.
 #include "core/store/object.h"
 
-bool cull_scene_holds(const Scene *scene, uint32_t slot, uint32_t group) {
-    if (rules_of(scene, slot)->first_member == NO_ID) {
-        return slot == group;
+bool cull_scene_holds(const Scene *scene, uint32_t outer, uint32_t inner) {
+    while (inner != NO_ID && inner != outer) {
+        inner = rules_of(scene, inner)->group;
     }
-    while (group != NO_ID && group != slot) {
-        group = rules_of(scene, group)->group;
+    return inner != NO_ID;
+}
+
+// The next after all that is in `slot`.
+static uint32_t next_beside(const Scene *scene, uint32_t top, uint32_t slot) {
+    while (slot != top && scene->rules.at[slot].next_member == NO_ID) {
+        slot = scene->rules.at[slot].group;
     }
-    return group == slot;
+    return slot == top ? NO_ID : scene->rules.at[slot].next_member;
+}
+
+uint32_t cull_scene_next_within(const Scene *scene, uint32_t top, uint32_t slot) {
+    uint32_t member = rules_of(scene, slot)->first_member;
+    return member != NO_ID ? member : next_beside(scene, top, slot);
+}
+
+// The groups that have been reached are a list, linked through their marks.
+bool cull_scene_leads_to(const Scene *scene, uint32_t from, uint32_t to, IdList *marks,
+                         bool *leads) {
+    *leads = from == to;
+    if (*leads || from == NO_ID || rules_of(scene, to)->first_member == NO_ID) {
+        return true;
+    }
+    if (!ARRAY_RESERVE(scene->collection.memory, marks, scene->collection.generations.count)) {
+        return false;
+    }
+    uint32_t last = from;
+    marks->at[from] = NO_ID;
+    for (uint32_t group = from;; group = marks->at[group] - 1) {
+        const Rules *rules = rules_of(scene, group);
+        const uint32_t above[] = {
+            rules->group, rules->partner == NO_ID ? NO_ID : rules_of(scene, rules->partner)->group};
+        for (int i = 0; i < 2; i++) {
+            if (above[i] != NO_ID && !marks->at[above[i]]) {
+                marks->at[last] = above[i] + 1;
+                marks->at[last = above[i]] = NO_ID;
+            }
+        }
+        if (group == last) {
+            break;
+        }
+    }
+    *leads = marks->at[to];
+    for (uint32_t next = from + 1; next != NO_ID;) {
+        uint32_t *mark = &marks->at[next - 1];
+        next = *mark;
+        *mark = 0;
+    }
+    return true;
 }
 
 static void leave_group(Scene *scene, uint32_t slot) {
@@ -47,19 +92,9 @@ static bool inherit(Scene *scene, uint32_t slot) {
 }
 
 static void pass_down(Scene *scene, uint32_t top) {
-    const Rules *rules = scene->rules.at;
-    for (uint32_t slot = top;;) {
-        if (inherit(scene, slot)) {
-            slot = rules[slot].first_member;
-            continue;
-        }
-        while (slot != top && rules[slot].next_member == NO_ID) {
-            slot = rules[slot].group;
-        }
-        if (slot == top) {
-            return;
-        }
-        slot = rules[slot].next_member;
+    for (uint32_t slot = top; slot != NO_ID;) {
+        slot = inherit(scene, slot) ? scene->rules.at[slot].first_member
+                                    : next_beside(scene, top, slot);
     }
 }
 

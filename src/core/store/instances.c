@@ -25,8 +25,14 @@ static BoundingSphere sphere_of(const Collection *collection, uint32_t slot) {
     return cull_bounding_sphere(&shape, collection->common_lod);
 }
 
+static const Mesh *mesh_of(const Collection *collection, uint32_t slot) {
+    const Instances *instances = (const Instances *)collection;
+    uint16_t geometry = instances->traits.at[slot].geometry;
+    return geometry < instances->meshes.count ? instances->meshes.at[geometry] : NULL;
+}
+
 void cull_instances_init(Instances *instances, Memory *memory, Simd simd) {
-    static const CollectionKind kind = {shape_of, bounds_of, .sphere = sphere_of};
+    static const CollectionKind kind = {shape_of, bounds_of, sphere_of, .mesh = mesh_of};
     *instances = (Instances){.batch = MAT4_IDENTITY, .version = 1};
     cull_collection_init(&instances->collection, &kind, memory, simd, false);
 }
@@ -34,6 +40,10 @@ void cull_instances_init(Instances *instances, Memory *memory, Simd simd) {
 void cull_instances_free(Instances *instances) {
     Memory *memory = instances->collection.memory;
     cull_collection_clear(&instances->collection);
+    for (size_t i = 0; i < instances->meshes.count; i++) {
+        cull_mesh_release(instances->meshes.at[i]);
+    }
+    ARRAY_FREE(memory, &instances->meshes);
     ARRAY_FREE(memory, &instances->geometries);
     ARRAY_FREE(memory, &instances->records);
     ARRAY_FREE(memory, &instances->traits);

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     Collection collection;
     ARRAY(Shape) geometries;
+    ARRAY(Mesh *) meshes; // beside the geometries: a reference, or NULL
     double margin;
     uint32_t extra;
     Mat4 batch;
@@ -43,7 +44,8 @@ static inline bool instance_is_shown(const Instances *instances, uint32_t slot) 
     return traits.visible && !shape_is_empty(&instances->geometries.at[traits.geometry]);
 }
 
-// The caller then fills in the geometries, margin and extra, and sets the common Lod.
+// The caller then fills in the geometries and their meshes, margin and extra, and sets the common
+// Lod.
 void cull_instances_init(Instances *instances, Memory *memory, Simd simd);
 
 // Leaves a batch with no geometries, which its followers see as empty.

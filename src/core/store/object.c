@@ -37,7 +37,12 @@ bool cull_object_store_shape(Object *object, const Shape *shape) {
     object->local = shape->is_sphere ? stored_sphere(&shape->sphere) : stored_box(&shape->box);
     set_flag(object, OBJECT_SPHERE, shape->is_sphere);
     set_flag(object, OBJECT_EMPTY, shape_is_empty(shape));
-    return object->flags != old.flags || !float_box_equal(&object->local, &old.local);
+    bool differs = object->flags != old.flags || !float_box_equal(&object->local, &old.local);
+    set_flag(object, OBJECT_INEXACT,
+             !shape->is_sphere &&
+                 !(vec3_equal(vec3_from_floats(object->local.min), shape->box.min) &&
+                   vec3_equal(vec3_from_floats(object->local.max), shape->box.max)));
+    return differs;
 }
 
 static bool only_translates(const Mat4 *transform) {

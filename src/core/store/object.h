@@ -7,7 +7,8 @@ static const Rules DEFAULT_RULES = {.cascade_mask = UINT32_MAX,
                                     .group = NO_ID,
                                     .first_member = NO_ID,
                                     .next_member = NO_ID,
-                                    .previous_member = NO_ID};
+                                    .previous_member = NO_ID,
+                                    .partner = NO_ID};
 
 static inline const Rules *rules_of(const Scene *scene, uint32_t slot) {
     return scene_flag(scene, slot, OBJECT_RULES) ? &scene->rules.at[slot] : &DEFAULT_RULES;
@@ -39,9 +40,14 @@ static inline uint32_t shown_layers(const Object *object) {
 static inline void update_layers(Scene *scene, uint32_t slot) {
     const Object *object = &scene->objects.at[slot];
     if (!(object->flags & OBJECT_GROUP)) {
-        uint32_t layers =
-            object->flags & (OBJECT_OVERRIDES | OBJECT_EMPTY) ? 0 : shown_layers(object);
+        uint32_t layers = object->flags & (OBJECT_OVERRIDES | OBJECT_EMPTY | OBJECT_UNLISTED)
+                              ? 0
+                              : shown_layers(object);
         cull_index_set_layers(&scene->collection.index, slot, layers);
+    }
+    if (object->flags & OBJECT_OCCLUDER) {
+        bool is_empty = aabb_is_empty(&scene->occluders.at[slot].shape.box);
+        cull_index_set_layers(&scene->occluder_index, slot, is_empty ? 0 : shown_layers(object));
     }
 }
 
@@ -80,3 +86,28 @@ void cull_object_join(Scene *scene, uint32_t slot, uint32_t group);
 
 // Takes an object that is being removed off the lists and counts that its options put it on.
 void cull_object_drop_options(Scene *scene, uint32_t slot);
+
+// occluders.c
+
+bool cull_object_reserve_mesh(Scene *scene, uint32_t slot, const Mesh *mesh);
+
+// After its shape has been stored. `bounds` is NULL for an object that is being removed.
+void cull_object_store_bounds(Scene *scene, uint32_t slot, const ItemBounds *bounds);
+
+bool cull_object_reserve_occluder(Scene *scene, uint32_t slot, const ItemOptions *options);
+void cull_object_set_occluder(Scene *scene, uint32_t slot, OccluderKind kind,
+                              const Occluder *given);
+
+// Moves its row in the occluders' index.
+void cull_object_place_occluder(Scene *scene, uint32_t slot);
+
+void cull_scene_free_occluders(Scene *scene);
+
+static inline Mesh *object_mesh(const Scene *scene, uint32_t slot) {
+    return scene_flag(scene, slot, OBJECT_MESH) ? scene->meshes.at[slot] : NULL;
+}
+
+static inline PlacedShape occluder_shape(const Scene *scene, uint32_t slot) {
+    return (PlacedShape){.local.box = scene->occluders.at[slot].shape.box,
+                         .transform = cull_object_transform(scene, slot)};
+}

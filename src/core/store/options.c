@@ -16,7 +16,15 @@ void cull_scene_options(const Scene *scene, uint32_t slot, ItemOptions *options)
         .cast_shadows = !(object->flags & OBJECT_NO_SHADOW),
         .has_callback = object->flags & OBJECT_CALLBACK,
         .lod = collection_lod(&scene->collection, object->lod),
+        .is_unlisted = object->flags & OBJECT_UNLISTED,
+        .proxy = object->flags & OBJECT_GROUP ? rules->partner : NO_ID,
+        .proxy_distance = rules->proxy_distance,
     };
+    if (object->flags & OBJECT_OCCLUDER) {
+        options->occluder_kind =
+            object->flags & OBJECT_OWN_OCCLUDER ? OCCLUDER_OWN : OCCLUDER_GIVEN;
+        options->occluder = scene->occluders.at[slot].shape;
+    }
 }
 
 static bool has_override(const ItemOptions *options) {
@@ -32,6 +40,8 @@ bool cull_scene_reserve_options(Scene *scene, uint32_t slot, const ItemOptions *
     Memory *memory = scene->collection.memory;
     return cull_object_reserve_transform(scene, slot, &options->transform) &&
            (!needs_rules(options) || reserve_rules(scene, slot)) &&
+           (options->proxy == NO_ID || reserve_rules(scene, options->proxy)) &&
+           cull_object_reserve_occluder(scene, slot, options) &&
            (!has_override(options) ||
             ARRAY_RESERVE(memory, &scene->overrides, scene->overrides.count + 1)) &&
            (lod_is_none(&options->lod) ||
@@ -70,6 +80,32 @@ static void set_flags(Scene *scene, uint32_t slot, const ItemOptions *options) {
     count_flags(scene, slot, 1);
 }
 
+// For a group or a proxy.
+static void part_from_partner(Scene *scene, uint32_t slot) {
+    const uint32_t pair[] = {slot, rules_of(scene, slot)->partner};
+    if (pair[1] == NO_ID) {
+        return;
+    }
+    for (int i = 0; i < 2; i++) {
+        scene->rules.at[pair[i]].partner = NO_ID;
+        scene->rules.at[pair[i]].proxy_distance = 0;
+        set_flag(&scene->objects.at[pair[i]], OBJECT_PROXY, false);
+    }
+    scene->proxy_count--;
+}
+
+static void set_proxy(Scene *scene, uint32_t group, const ItemOptions *options) {
+    part_from_partner(scene, group);
+    if (options->proxy != NO_ID) {
+        ASSERT(!scene_flag(scene, options->proxy, OBJECT_PROXY | OBJECT_GROUP));
+        scene->rules.at[group].partner = options->proxy;
+        scene->rules.at[group].proxy_distance = options->proxy_distance;
+        own_rules(scene, options->proxy)->partner = group;
+        set_flag(&scene->objects.at[options->proxy], OBJECT_PROXY, true);
+        scene->proxy_count++;
+    }
+}
+
 void cull_scene_set_options(Scene *scene, uint32_t slot, const ItemOptions *options) {
     Object *object = &scene->objects.at[slot];
     if (needs_rules(options) || (object->flags & OBJECT_RULES)) {
@@ -82,6 +118,10 @@ void cull_scene_set_options(Scene *scene, uint32_t slot, const ItemOptions *opti
     object->lod = lod;
     object->layers = options->layers;
     set_flags(scene, slot, options);
+    if (object->flags & OBJECT_GROUP) {
+        set_proxy(scene, slot, options);
+    }
+    cull_object_set_occluder(scene, slot, options->occluder_kind, &options->occluder);
 
     bool moved = cull_object_store_transform(scene, slot, &options->transform);
     if (cull_object_store_margin(scene, slot, options->margin) || moved) {
@@ -94,6 +134,8 @@ void cull_scene_set_options(Scene *scene, uint32_t slot, const ItemOptions *opti
 
 void cull_object_drop_options(Scene *scene, uint32_t slot) {
     list_override(scene, slot, false);
+    part_from_partner(scene, slot);
+    cull_object_set_occluder(scene, slot, OCCLUDER_NONE, NULL);
     count_flags(scene, slot, -1);
     cull_lod_table_release(&scene->collection.lod_table, scene->objects.at[slot].lod);
     if (rules_of(scene, slot)->group != NO_ID) {

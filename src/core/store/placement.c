@@ -6,6 +6,9 @@ void cull_object_place(Scene *scene, uint32_t slot) {
     FloatBox box = float_box_padded(&bounds);
     cull_index_slide(&scene->collection.index, slot, &box);
     collection_update_sphere(&scene->collection, slot);
+    if (scene_flag(scene, slot, OBJECT_OCCLUDER)) {
+        cull_object_place_occluder(scene, slot);
+    }
     scene_touch(scene, slot);
 }
 
@@ -52,13 +55,15 @@ void cull_scene_follow(Scene *scene) {
 }
 
 bool cull_scene_set_bounds(Scene *scene, uint32_t slot, const ItemBounds *bounds) {
-    if (bounds->instances && !cull_object_reserve_follower(scene, slot)) {
+    if ((bounds->instances && !cull_object_reserve_follower(scene, slot)) ||
+        !cull_object_reserve_mesh(scene, slot, bounds->mesh)) {
         return false;
     }
     cull_object_follow(scene, slot, bounds->instances);
     if (!bounds->instances) {
         reshape(scene, slot, &bounds->shape);
     }
+    cull_object_store_bounds(scene, slot, bounds);
     return true;
 }
 

@@ -20,16 +20,26 @@ static BoundingSphere sphere_in_scene(const Collection *collection, uint32_t slo
     return cull_bounding_sphere_of_box(&bounds, lod);
 }
 
+static const Mesh *mesh_in_scene(const Collection *collection, uint32_t slot) {
+    return object_mesh((const Scene *)collection, slot);
+}
+
+// A Buffer cannot take such an item.
+static bool is_keyless_result(const Scene *scene, uint32_t slot) {
+    return scene_flag(scene, slot, OBJECT_KEYLESS) && !scene_flag(scene, slot, OBJECT_UNLISTED);
+}
+
 void cull_scene_init(Scene *scene, Memory *memory, Simd simd, bool flat) {
     static const CollectionKind kind = {shape_in_scene, bounds_in_scene, sphere_in_scene,
-                                        .is_scene = true};
-    *scene = (Scene){.epoch = 1};
+                                        mesh_in_scene, .is_scene = true};
+    *scene = (Scene){.occluder_index = {.memory = memory, .simd = simd}, .epoch = 1};
     cull_collection_init(&scene->collection, &kind, memory, simd, flat);
 }
 
 void cull_scene_clear(Scene *scene) {
     Memory *memory = scene->collection.memory;
     cull_collection_clear(&scene->collection);
+    cull_scene_free_occluders(scene);
     ARRAY_FREE(memory, &scene->objects);
     ARRAY_FREE(memory, &scene->keys);
     ARRAY_FREE(memory, &scene->linears);
@@ -39,7 +49,7 @@ void cull_scene_clear(Scene *scene) {
     ARRAY_FREE(memory, &scene->followers);
     cull_id_map_free(&scene->slots_by_key, memory);
     scene->keyless_count = scene->group_count = scene->shadow_mask_count = scene->callback_count =
-        0;
+        scene->proxy_count = 0;
 }
 
 static bool reserve_slot(Scene *scene, uint32_t slot, bool has_key) {
@@ -64,7 +74,8 @@ static bool start_group(Scene *scene, uint32_t slot) {
 
 static bool start_row(Scene *scene, uint32_t slot, const ItemBounds *bounds,
                       const ItemOptions *options) {
-    if (bounds->instances && !cull_object_reserve_follower(scene, slot)) {
+    if ((bounds->instances && !cull_object_reserve_follower(scene, slot)) ||
+        !cull_object_reserve_mesh(scene, slot, bounds->mesh)) {
         return false;
     }
     Object *object = &scene->objects.at[slot];
@@ -78,7 +89,7 @@ static bool start_row(Scene *scene, uint32_t slot, const ItemBounds *bounds,
         return false;
     }
     cull_object_follow(scene, slot, bounds->instances);
-    scene->keyless_count += scene_flag(scene, slot, OBJECT_KEYLESS);
+    scene->keyless_count += is_keyless_result(scene, slot);
     return true;
 }
 
@@ -89,7 +100,8 @@ bool cull_scene_add(Scene *scene, uint32_t slot, const uint32_t *key, const Item
         !cull_scene_reserve_options(scene, slot, options)) {
         return false;
     }
-    scene->objects.at[slot] = (Object){.flags = key ? 0 : OBJECT_KEYLESS};
+    scene->objects.at[slot] = (Object){.flags = (key ? 0 : OBJECT_KEYLESS) |
+                                                (options->is_unlisted ? OBJECT_UNLISTED : 0)};
     scene->keys.at[slot] = key ? *key : 0;
     if (!(bounds ? start_row(scene, slot, bounds, options) : start_group(scene, slot))) {
         return false;
@@ -103,6 +115,7 @@ bool cull_scene_add(Scene *scene, uint32_t slot, const uint32_t *key, const Item
     }
     scene_touch(scene, slot);
     cull_scene_set_options(scene, slot, options);
+    cull_object_store_bounds(scene, slot, bounds);
     return true;
 }
 
@@ -115,8 +128,9 @@ void cull_scene_remove(Scene *scene, uint32_t slot) {
         scene->group_count--;
     } else {
         cull_object_follow(scene, slot, NULL);
+        cull_object_store_bounds(scene, slot, NULL);
         cull_index_remove(&scene->collection.index, slot);
-        scene->keyless_count -= scene_flag(scene, slot, OBJECT_KEYLESS);
+        scene->keyless_count -= is_keyless_result(scene, slot);
     }
     if (!scene_flag(scene, slot, OBJECT_KEYLESS)) {
         cull_id_map_remove(&scene->slots_by_key, scene->keys.at[slot]);

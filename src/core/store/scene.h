@@ -23,6 +23,12 @@ enum {
     OBJECT_CALLBACK = 1 << 12,
     OBJECT_NO_SHADOW = 1 << 13,
     OBJECT_SOME_CASCADES = 1 << 14,
+    OBJECT_MESH = 1 << 15,         // has an entry in `meshes`
+    OBJECT_INEXACT = 1 << 16,      // its local box grew when it was rounded to float32
+    OBJECT_OCCLUDER = 1 << 17,     // has an entry in `occluders`
+    OBJECT_OWN_OCCLUDER = 1 << 18, // which follows its bounds
+    OBJECT_UNLISTED = 1 << 19,     // it only occludes, and is never in a result
+    OBJECT_PROXY = 1 << 20,
 
     OBJECT_UNSEEN = OBJECT_HIDDEN | OBJECT_HIDDEN_ABOVE,
     OBJECT_OVERRIDES = OBJECT_UNCULLED | OBJECT_CALLBACK, // and so it is hidden in the index
@@ -43,7 +49,20 @@ typedef struct {
     uint32_t cascade_mask;
     uint32_t group, first_member, next_member, previous_member; // slots, or NO_ID
     uint32_t override_place, follower_place;
+    uint32_t partner; // a group's proxy, or a proxy's group, or NO_ID
+    double proxy_distance;
 } Rules;
+
+// What hides things, in an object's local space.
+typedef struct {
+    Mesh *mesh; // one reference; NULL for the solid box
+    Aabb box;   // round the mesh, if there is one
+} Occluder;
+
+typedef struct {
+    Occluder shape;
+    bool has_row; // in the occluders' index, where it may wait on no layer for an edit that failed
+} OccluderEntry;
 
 // An object whose local bounds are those of a batch.
 typedef struct {
@@ -60,13 +79,16 @@ typedef struct {
     IdList keys;
     ARRAY(mat3) linears;
     ARRAY(Rules) rules;
+    ARRAY(Mesh *) meshes;
+    ARRAY(OccluderEntry) occluders;
     IdList seen; // the frame in which a cull last returned it
 
+    Index occluder_index; // an octree whatever the items' is, by the occluders' own world bounds
     IdMap slots_by_key;
     IdList overrides; // the objects with OBJECT_OVERRIDES
     ARRAY(Follower) followers;
-    uint32_t keyless_count; // not counting groups
-    uint32_t group_count, shadow_mask_count, callback_count;
+    uint32_t keyless_count; // of those that can be in a result
+    uint32_t group_count, shadow_mask_count, callback_count, proxy_count;
     uint32_t frame;         // 0 until frames are tracked
     uint64_t epoch;         // each shadow cull ends one
     uint64_t stamped_epoch; // the latest in which anything was stamped
@@ -75,7 +97,10 @@ typedef struct {
 typedef struct {
     Shape shape;
     Instances *instances; // followed in place of the shape; it must outlive the object
+    Mesh *mesh;           // of which the shape is the box, or NULL
 } ItemBounds;
+
+typedef enum { OCCLUDER_NONE, OCCLUDER_OWN, OCCLUDER_GIVEN } OccluderKind;
 
 typedef struct {
     Mat4 transform;
@@ -85,6 +110,13 @@ typedef struct {
     uint32_t group; // the slot of a group that is not inside this item, or NO_ID
     bool visible, cull, cast_shadows, has_callback;
     Lod lod;
+
+    OccluderKind occluder_kind; // its own must be a box or a mesh
+    Occluder occluder;          // if it is given; the scene takes a reference of its own
+    bool is_unlisted;           // it cannot change
+
+    uint32_t proxy; // a group's: an item that no other group has, or NO_ID
+    double proxy_distance;
 } ItemOptions;
 
 #define ITEM_DEFAULTS                                                                              \
@@ -92,6 +124,7 @@ typedef struct {
                    .layers = 1,                                                                    \
                    .cascade_mask = UINT32_MAX,                                                     \
                    .group = NO_ID,                                                                 \
+                   .proxy = NO_ID,                                                                 \
                    .visible = true,                                                                \
                    .cull = true,                                                                   \
                    .cast_shadows = true,                                                           \
@@ -125,8 +158,16 @@ void cull_scene_set_options(Scene *scene, uint32_t slot, const ItemOptions *opti
 
 // groups.c
 
-// Whether `slot` is `group` or holds it at some depth.
-bool cull_scene_holds(const Scene *scene, uint32_t slot, uint32_t group);
+// Whether `outer` is the object or holds it at some depth. Only `inner` need be in the scene.
+bool cull_scene_holds(const Scene *scene, uint32_t outer, uint32_t inner);
+
+// The next of all that is in `top`, at any depth, each group before its members; NO_ID at the end.
+uint32_t cull_scene_next_within(const Scene *scene, uint32_t top, uint32_t slot);
+
+// Whether the group `from`, or its proxy, is in `to`, or in a group that leads there in turn.
+// `marks` are all zero before and after. False when out of memory.
+bool cull_scene_leads_to(const Scene *scene, uint32_t from, uint32_t to, IdList *marks,
+                         bool *leads);
 
 // placement.c; none of these takes a group.
 

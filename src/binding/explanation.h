@@ -1,0 +1,6 @@
+#pragma once
+
+#include "binding/support/source.h"
+
+// Finishes a QueryCall over one item of a scene with the table that `explain` returns.
+int cull_return_explanation(lua_State *L, Call *call);

@@ -1,0 +1,109 @@
+// A view after its cull: it stands for its camera, its limits and what its occluders hide.
+#include "core/frame/view.h"
+#include "core/pipeline/occlusion.h"
+
+// How finely a picture is cut up for the receivers of shadows.
+enum { SIGHTLINE_COLUMNS = 20, SIGHTLINE_ROWS = 12 };
+
+void cull_view_lend_camera(const View *view, Request *request) {
+    request->view = &view->latest;
+    request->query.min_screen_size = view->latest.query.min_screen_size;
+    request->has_limits |= request->query.min_screen_size > 0;
+}
+
+// It reaches a pixel into its neighbours, since depths are known only at the pixels' centres.
+static Sightline sightline_of(const DepthBuffer *buffer, int frustum, const int first[2],
+                              const int end[2]) {
+    const int tile[2] = {TILE_WIDTH, TILE_HEIGHT};
+    const int pixels[2] = {buffer->width, buffer->height};
+    Sightline line = {.frustum = frustum};
+    for (int axis = 0; axis < 2; axis++) {
+        double low = first[axis] * tile[axis] - 1;
+        double high = smaller(end[axis] * tile[axis], pixels[axis]) + 1;
+        line.center[axis] = (float)((low + high) / 2 / pixels[axis]);
+        line.half_size[axis] = (float)((high - low) / 2 / pixels[axis]);
+    }
+    line.center[1] = 1 - line.center[1];
+    line.farthest = padded_up(cull_depth_farthest(buffer, first, end));
+    return line;
+}
+
+static bool find_sightlines(View *view) {
+    ViewResult *latest = &view->latest;
+    if (!ARRAY_RESERVE(view->memory, &latest->sightlines,
+                       latest->occlusion.buffers.count * SIGHTLINE_COLUMNS * SIGHTLINE_ROWS)) {
+        return false;
+    }
+    for (int i = 0; i < (int)latest->occlusion.buffers.count; i++) {
+        const DepthBuffer *buffer = &latest->occlusion.buffers.at[i];
+        for (int block = 0; block < SIGHTLINE_COLUMNS * SIGHTLINE_ROWS; block++) {
+            int x = block % SIGHTLINE_COLUMNS;
+            int y = block / SIGHTLINE_COLUMNS;
+            const int first[2] = {x * buffer->columns / SIGHTLINE_COLUMNS,
+                                  y * buffer->rows / SIGHTLINE_ROWS};
+            const int end[2] = {(x + 1) * buffer->columns / SIGHTLINE_COLUMNS,
+                                (y + 1) * buffer->rows / SIGHTLINE_ROWS};
+            if (first[0] < end[0] && first[1] < end[1]) {
+                latest->sightlines.at[latest->sightlines.count++] =
+                    sightline_of(buffer, i, first, end);
+            }
+        }
+    }
+    return true;
+}
+
+bool cull_view_lend_to_light(View *view, Scene *scene, Request *request) {
+    if (view->latest.source == &scene->collection) {
+        cull_view_forget_removed(view);
+    }
+    request->view = &view->latest;
+    request->has_limits = true;
+    cull_request_measure_as(request, &view->latest);
+    bool lacks_sightlines = request->receivers && view->latest.occlusion.drawn.count > 0 &&
+                            view->latest.sightlines.count == 0;
+    return cull_collection_keep_spheres(&scene->collection) &&
+           (!lacks_sightlines || find_sightlines(view));
+}
+
+static bool is_hidden_from(const View *view, int frustum, const PlacedShape *shape) {
+    const Occlusion *occlusion = &view->latest.occlusion;
+    return occlusion->drawn.count > 0 && cull_occlusion_hides(occlusion, 1U << frustum, shape);
+}
+
+bool cull_view_sees(const View *view, const Shape *shape) {
+    const PlacedShape placed = {.local = *shape, .transform = MAT4_IDENTITY};
+    for (int i = 0; i < view->latest.camera.count && !shape_is_empty(shape); i++) {
+        if (cull_shape_in_frustum(&placed, &view->frustums[i], NULL) &&
+            !is_hidden_from(view, i, &placed)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A narrow cone fits a box more closely than a sphere.
+static PlacedShape box_round_spot(const Light *spot) {
+    Camera camera;
+    cull_light_cameras(spot, &camera);
+    double rim = spot->range * camera.lens.right;
+    PlacedShape shape = {.local.box = {xyz(-rim, -rim, 0), xyz(rim, rim, spot->range)},
+                         .transform = MAT4_IDENTITY};
+    const Vec3 columns[] = {camera.pose.right, camera.pose.up, camera.pose.forward, spot->position};
+    for (int column = 0; column < 4; column++) {
+        mat4_set_column(&shape.transform, column, columns[column]);
+    }
+    return shape;
+}
+
+bool cull_view_sees_light(const View *view, const Light *light) {
+    const PlacedShape sphere = {.local = {.is_sphere = true, .sphere = cull_light_sphere(light)},
+                                .transform = MAT4_IDENTITY};
+    const PlacedShape tighter = light->kind == LIGHT_SPOT ? box_round_spot(light) : sphere;
+    for (int i = 0; i < view->latest.camera.count; i++) {
+        if (cull_light_reaches(light, &view->frustums[i]) && !is_hidden_from(view, i, &sphere) &&
+            !(light->kind == LIGHT_SPOT && is_hidden_from(view, i, &tighter))) {
+            return true;
+        }
+    }
+    return false;
+}

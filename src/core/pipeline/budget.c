@@ -1,0 +1,124 @@
+// Keeps only the first `max_count` in the order of the sort, and selects them without sorting. Ties
+// go to the lower slot, so that the choice neither flickers nor depends on the kind of index.
+#include "core/pipeline/stage.h"
+
+static bool precedes(Ranked a, Ranked b) {
+    return a.rank < b.rank || (a.rank == b.rank && a.id < b.id);
+}
+
+// The occluders that were drawn are marked.
+static bool is_exempt(const Run *run, uint32_t slot, bool has_marks) {
+    return (has_marks && run->context->marks.at[slot]) ||
+           (overrides_of(run).count && scene_flag(run->scene, slot, OBJECT_UNCULLED));
+}
+
+// Hoare's selection: leaves the entry that a sort would put at `place` there.
+static Ranked select_ranked(Ranked *ranked, size_t count, size_t place) {
+    uint64_t random = count;
+    for (size_t low = 0, high = count; high - low > 1;) {
+        random = random * UINT64_C(6364136223846793005) + 1;
+        size_t chosen = low + (size_t)(random >> 33) % (high - low);
+        Ranked pivot = ranked[chosen];
+        ranked[chosen] = ranked[high - 1];
+        size_t before = low;
+        for (size_t i = low; i < high - 1; i++) {
+            Ranked entry = ranked[i];
+            ranked[i] = ranked[before];
+            ranked[before] = entry;
+            before += precedes(entry, pivot);
+        }
+        ranked[high - 1] = ranked[before];
+        ranked[before] = pivot;
+        low = place >= before ? before + (place > before) : low;
+        high = place <= before ? before + (place == before) : high;
+    }
+    return ranked[place];
+}
+
+// The ranking's second half, which sorting reserves, keeps the entries in the list's order.
+static bool cut_list(const Run *run, int list, bool has_marks) {
+    Context *context = run->context;
+    IdList *slots = &context->hits.lists[list];
+    const Viewpoint from = viewpoint_of_list(run->request, list);
+    if (!cull_ranking_resize(&context->ranking, context->memory, slots->count)) {
+        return false;
+    }
+    Ranked *contenders = context->ranking.at;
+    Ranked *entries = contenders + slots->count;
+    size_t count = 0;
+    for (size_t i = 0; i < slots->count; i++) {
+        uint32_t slot = slots->at[i];
+        entries[i] = contenders[count] =
+            (Ranked){cull_rank_of(run, &from, slot, detail_in(context, list, i)), slot};
+        if (is_exempt(run, slot, has_marks)) {
+            entries[i].id = NO_ID;
+        } else {
+            count++;
+        }
+    }
+    size_t exempt = slots->count - count;
+    size_t room =
+        run->request->query.max_count > exempt ? run->request->query.max_count - exempt : 0;
+    Ranked first_cut = count ? select_ranked(contenders, count, room) : (Ranked){0};
+    size_t kept = 0;
+    for (size_t i = 0; i < slots->count; i++) {
+        if (entries[i].id == NO_ID || precedes(entries[i], first_cut)) {
+            kept = settle_entry(context, list, i, kept, REASON_VISIBLE);
+        }
+    }
+    context->over_budget = slots->count - kept;
+    slots->count = kept;
+    return true;
+}
+
+static bool was_drawn(const ViewResult *view, uint32_t slot) {
+    for (size_t i = 0; i < view->occlusion.drawn.count; i++) {
+        if (view->occlusion.drawn.at[i] == slot) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The object of an explanation competes with the others in the view's result.
+static Reason rivals_rule(const Run *run, int list, uint32_t slot) {
+    const Request *request = run->request;
+    const ViewResult *view = request->view;
+    const Ranked own = {
+        cull_rank_of(run, &request->viewpoint, slot, detail_in(run->context, list, 0)), slot};
+    size_t ahead = 0;
+    for (size_t i = 0; i < view->slots.count; i++) {
+        uint32_t rival = view->slots.at[i];
+        ahead +=
+            rival != slot && collection_has(request->source, rival) &&
+            (precedes((Ranked){cull_rank_of(run, &request->viewpoint, rival, &view->details.at[i]),
+                               rival},
+                      own) ||
+             scene_flag(run->scene, rival, OBJECT_UNCULLED) || was_drawn(view, rival));
+    }
+    bool fits =
+        ahead < request->query.max_count || is_exempt(run, slot, false) || was_drawn(view, slot);
+    return fits ? REASON_VISIBLE : REASON_BUDGET;
+}
+
+static bool needs_budget(const Run *run) {
+    return run->request->query.max_count != NO_LIMIT;
+}
+
+static bool apply_budget(const Run *run, int list) {
+    const Request *request = run->request;
+    if (request->only != NO_ID && request->view) {
+        cull_apply_rule(run, rivals_rule, list);
+    }
+    if (request->only != NO_ID ||
+        run->context->hits.lists[list].count <= request->query.max_count) {
+        return true;
+    }
+    const IdList drawn = request->occlusion ? request->occlusion->drawn : (IdList){0};
+    mark_slots(run->context, drawn, 1);
+    bool has_room = cut_list(run, list, drawn.count > 0);
+    mark_slots(run->context, drawn, 0);
+    return has_room;
+}
+
+const Stage CULL_BUDGET_STAGE = {.is_needed = needs_budget, .apply = apply_budget};

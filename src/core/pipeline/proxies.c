@@ -1,0 +1,45 @@
+// A view's choice between a group and the proxy that stands in for it. The members and the proxy
+// each ask the same question of the group, so they can only change places together.
+#include "core/pipeline/stage.h"
+
+// Whichever of the two is in the view's result stays a little longer.
+static double switching_distance(const Request *request, uint32_t group, const Rules *rules) {
+    double share = request->query.limit_hysteresis;
+    if (view_level(request->view, rules->partner)) {
+        return rules->proxy_distance * (1 - share);
+    }
+    return rules->proxy_distance * (view_level(request->view, group) ? 1 + share : 1);
+}
+
+static bool is_replaced(const Run *run, uint32_t group) {
+    const Request *request = run->request;
+    const Rules *rules = rules_of(run->scene, group);
+    uint32_t proxy = rules->partner;
+    if (proxy == NO_ID || cull_query_masks(run->scene, &request->query, proxy) != REASON_VISIBLE ||
+        (request_borrows_view(request) &&
+         cull_query_masks(run->scene, &request->view->query, proxy) != REASON_VISIBLE)) {
+        return false;
+    }
+    double distance = distance_of(&request->viewpoint, request->source, proxy,
+                                  collection_sphere(request->source, proxy).center);
+    return distance * request->query.distance_scale >= switching_distance(request, group, rules);
+}
+
+static bool is_in_replaced_group(const Run *run, uint32_t slot) {
+    uint32_t group = rules_of(run->scene, slot)->group;
+    while (group != NO_ID && !is_replaced(run, group)) {
+        group = rules_of(run->scene, group)->group;
+    }
+    return group != NO_ID;
+}
+
+Reason cull_proxy_rule(const Run *run, uint32_t slot) {
+    bool has_view = view_of_source(run->request);
+    if (scene_flag(run->scene, slot, OBJECT_PROXY)) {
+        uint32_t group = rules_of(run->scene, slot)->partner;
+        if (!has_view || !is_replaced(run, group) || is_in_replaced_group(run, group)) {
+            return REASON_PROXY;
+        }
+    }
+    return has_view && is_in_replaced_group(run, slot) ? REASON_PROXY : REASON_VISIBLE;
+}

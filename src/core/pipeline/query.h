@@ -1,0 +1,33 @@
+// The options that a user gives to a cull, a query or a view.
+#pragma once
+
+#include "core/pipeline/viewpoint.h"
+
+typedef enum { SORT_NEAR, SORT_FAR, SORT_KEY, SORT_SIZE, SORT_NONE, SORT_SLOT } Sort;
+
+#define NO_LIMIT UINT32_MAX
+
+typedef struct {
+    uint32_t layers;
+    uint32_t group; // if `has_group`: its slot, or NO_ID for one that is gone
+    bool has_group, has_eye, exact, shapes, marks_visible;
+    Sort sort;
+    uint32_t max_count;
+    Measure measure;
+    Vec3 eye;
+
+    double max_distance; // a view's limit, or how far a ray or a search for the nearest goes
+    double min_screen_size, lod_scale, hysteresis, distance_scale, limit_hysteresis;
+
+    int resolution; // of the depth buffer, or 0 without occlusion
+    uint32_t max_triangles;
+} Query;
+
+#define QUERY_DEFAULTS                                                                             \
+    ((Query){.layers = UINT32_MAX,                                                                 \
+             .marks_visible = true,                                                                \
+             .sort = SORT_NONE,                                                                    \
+             .max_count = NO_LIMIT,                                                                \
+             .max_distance = INFINITY,                                                             \
+             .lod_scale = 1,                                                                       \
+             .distance_scale = 1})

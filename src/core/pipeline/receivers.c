@@ -1,0 +1,61 @@
+// Drops the casters whose shadows can fall only where a lent view's occluders hide them.
+#include "core/pipeline/stage.h"
+
+// The depths along a camera's axis between which a pass's shadows can fall.
+static Span depths_shaded(const Request *request, int pass, const Frustum *camera) {
+    const Camera *map = &request->shadow.cameras[pass];
+    const Slice *slice = &request->shadow.slices[pass];
+    Span depths = {INFINITY, -INFINITY};
+    for (int corner = 0; corner < 8; corner++) {
+        Vec3 point = map->pose.position;
+        if (!map->lens.perspective) {
+            point = edge_point(&request->receivers->edges[corner % 4],
+                               corner < 4 ? slice->near_reach : slice->far_reach);
+        } else if (corner < 4) {
+            Vec3 aside = vec3_along(
+                vec3_scale(map->pose.right, corner & 1 ? map->lens.left : map->lens.right),
+                map->pose.up, corner & 2 ? map->lens.bottom : map->lens.top);
+            point = vec3_along(point, vec3_add(map->pose.forward, aside), map->lens.far_depth);
+        }
+        double depth = vec3_dot(vec3_sub(point, camera->eye), camera->forward);
+        depths = (Span){smaller(depths.low, depth), larger(depths.high, depth)};
+    }
+    return (Span){larger(depths.low, camera->near_depth), smaller(depths.high, camera->far_reach)};
+}
+
+static void draw_mask(const Request *request, int pass, ReceiverMask *mask) {
+    const ViewResult *view = request->view;
+    const Sightline *lines = view->sightlines.at;
+    cull_mask_begin(mask, &request->shadow.cameras[pass], &request->shadow.light);
+    for (size_t first = 0, end = 0; first < view->sightlines.count; first = end) {
+        while (end < view->sightlines.count && lines[end].frustum == lines[first].frustum) {
+            end++;
+        }
+        const Frustum *camera = view->camera.at[lines[first].frustum];
+        cull_mask_add(mask, camera, depths_shaded(request, pass, camera), lines + first,
+                      end - first);
+    }
+}
+
+static bool needs_receivers(const Run *run) {
+    const Request *request = run->request;
+    return request->receivers && request->view && request->view->sightlines.count > 0;
+}
+
+static bool apply_receivers(const Run *run, int list) {
+    IdList *slots = &run->context->hits.lists[list];
+    ReceiverMask mask;
+    size_t kept = 0;
+    if (slots->count > 0) {
+        draw_mask(run->request, list, &mask);
+    }
+    for (size_t i = 0; i < slots->count; i++) {
+        PlacedShape shape = cull_object_shape(run->scene, slots->at[i]);
+        kept = settle_entry(run->context, list, i, kept,
+                            cull_mask_may_shade(&mask, &shape) ? REASON_VISIBLE : REASON_RECEIVERS);
+    }
+    slots->count = kept;
+    return true;
+}
+
+const Stage CULL_RECEIVERS_STAGE = {.is_needed = needs_receivers, .apply = apply_receivers};

@@ -1,0 +1,43 @@
+// A view's latest cull, as the pipeline reads it: for hysteresis, for an explanation, and for the
+// culls to which the view is lent. frame/view.c keeps it up to date.
+#pragma once
+
+#include "core/occlusion/draw_queue.h"
+#include "core/pipeline/context.h"
+#include "core/pipeline/query.h"
+#include "core/shadow/receiver_mask.h"
+
+// What a view remembers of the object in a slot.
+typedef struct {
+    uint8_t level;           // from 1, or 0 if neither it nor any member of it is in the result
+    uint8_t announced_level; // what the events have said, or 0 if they say that it is out of view
+    bool is_leaving;         // its leave is queued
+    uint8_t cull;            // the low byte of the number of the latest cull that kept it
+} ItemState;
+
+// What the occlusion stage leaves.
+typedef struct {
+    Memory *memory;
+    ARRAY(DepthBuffer) buffers; // one for each frustum, or none
+    DrawQueue queue;
+    IdList drawn; // the occluders' slots, each once, in the order of drawing
+    size_t occluded, triangles;
+} Occlusion;
+
+typedef struct {
+    const Collection *source;
+    Query query;
+    Viewpoint viewpoint;
+    Frustums camera; // no frustums before the first cull
+    Occlusion occlusion;
+    ARRAY(Sightline) sightlines; // frustum by frustum; none until a light has needed them
+
+    IdList slots; // NO_ID for an object that has been removed since
+    Details details;
+    size_t over_budget;
+    ARRAY(ItemState) states; // by slot
+} ViewResult;
+
+static inline unsigned view_level(const ViewResult *view, uint32_t slot) {
+    return slot < view->states.capacity ? view->states.at[slot].level : 0;
+}

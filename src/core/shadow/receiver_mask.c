@@ -1,0 +1,158 @@
+#include "core/shadow/receiver_mask.h"
+
+// Each sightline is cut into so many along its depth, so that their boxes hug it.
+enum { PIECES = 12 };
+
+// Only a directional light says how many texels its map has.
+enum { ASSUMED_RESOLUTION = 512 };
+
+typedef struct {
+    int first[2], last[2];
+} CellRange;
+
+// The pass's space is rightward, upward and away from the light.
+static Vec3 turned_to_pass(const Camera *pass, Vec3 vector) {
+    return xyz(vec3_dot(vector, pass->pose.right), vec3_dot(vector, pass->pose.up),
+               vec3_dot(vector, pass->pose.forward));
+}
+
+static Vec3 point_in_pass(const Camera *pass, Vec3 point) {
+    return turned_to_pass(pass, vec3_sub(point, pass->pose.position));
+}
+
+// False if the box, in the pass's space, is on none of them.
+static inline bool cells_under(const ReceiverMask *mask, const Aabb *box, CellRange *cells) {
+    const Lens *lens = &mask->pass.lens;
+    double scales[2] = {mask->cells_per_unit, mask->cells_per_unit};
+    if (lens->perspective) {
+        if (box->max.z < lens->near_depth) {
+            return false;
+        }
+        scales[0] /= larger(box->min.z, lens->near_depth);
+        scales[1] /= box->max.z;
+    }
+    for (int axis = 0; axis < 2; axis++) {
+        double low = smaller(box->min.at[axis] * scales[0], box->min.at[axis] * scales[1]) +
+                     MASK_CELLS / 2.0 - mask->padding;
+        double high = larger(box->max.at[axis] * scales[0], box->max.at[axis] * scales[1]) +
+                      MASK_CELLS / 2.0 + mask->padding;
+        if (high < 0 || low > MASK_CELLS) {
+            return false;
+        }
+        cells->first[axis] = (int)smaller(low > 0 ? low : 0, MASK_CELLS - 1);
+        cells->last[axis] = (int)(high < MASK_CELLS - 1 ? high : MASK_CELLS - 1);
+    }
+    return true;
+}
+
+void cull_mask_begin(ReceiverMask *mask, const Camera *pass, const Light *light) {
+    double texels = light->kind == LIGHT_DIRECTIONAL ? light->resolution : ASSUMED_RESOLUTION;
+    mask->pass = *pass;
+    mask->cells_per_unit = MASK_CELLS / (2 * pass->lens.right);
+    mask->padding = FILTER_TEXELS / texels * MASK_CELLS / 2; // for each of receiver and caster
+    for (int row = 0; row < MASK_CELLS; row++) {
+        for (int column = 0; column < MASK_CELLS; column++) {
+            mask->depths[row][column] = -INFINITY;
+        }
+    }
+}
+
+static void add_box(ReceiverMask *mask, const Aabb *box) {
+    CellRange cells;
+    if (!cells_under(mask, box, &cells)) {
+        return;
+    }
+    float depth = (float)(box->max.z + 0x1p-20 * (fabs(box->max.z) + mask->pass.lens.right));
+    for (int row = cells.first[1]; row <= cells.last[1]; row++) {
+        for (int column = cells.first[0]; column <= cells.last[0]; column++) {
+            float *held = &mask->depths[row][column];
+            *held = *held > depth ? *held : depth;
+        }
+    }
+}
+
+// Something that varies linearly across the picture, by its values at the edges of a frustum.
+typedef struct {
+    Vec3 center, spread;
+} Varying;
+
+static Varying across(const Vec3 at_edges[4], const Sightline *line) {
+    Vec3 rightward = vec3_sub(at_edges[1], at_edges[0]);
+    Vec3 upward = vec3_sub(at_edges[3], at_edges[0]);
+    return (Varying){
+        vec3_along(vec3_along(at_edges[0], rightward, line->center[0]), upward, line->center[1]),
+        vec3_along(vec3_scale(vec3_abs(rightward), line->half_size[0]), vec3_abs(upward),
+                   line->half_size[1])};
+}
+
+static inline Aabb section_at(const Varying *origin, const Varying *step, double depth) {
+    Vec3 center = vec3_along(origin->center, step->center, depth);
+    Vec3 spread = vec3_along(origin->spread, step->spread, fabs(depth));
+    return (Aabb){vec3_sub(center, spread), vec3_add(center, spread)};
+}
+
+static void add_sightline(ReceiverMask *mask, const Varying *origin, const Varying *step,
+                          Span depths, double farthest) {
+    double end = smaller(depths.high, farthest);
+    Aabb before = section_at(origin, step, depths.low);
+    Aabb last = section_at(origin, step, end);
+    Aabb whole = aabb_merged(&before, &last);
+    if (!cells_under(mask, &whole, &(CellRange){0})) {
+        return;
+    }
+    double length = (depths.high - depths.low) / PIECES;
+    for (int piece = 1;; piece++) {
+        bool is_last = piece == PIECES || depths.low + piece * length >= end;
+        Aabb after = is_last ? last : section_at(origin, step, depths.low + piece * length);
+        Aabb box = aabb_merged(&before, &after);
+        add_box(mask, &box);
+        if (is_last) {
+            return;
+        }
+        before = after;
+    }
+}
+
+void cull_mask_add(ReceiverMask *mask, const Frustum *camera, Span depths,
+                   const Sightline *sightlines, size_t count) {
+    Vec3 origins[4];
+    Vec3 steps[4];
+    for (int i = 0; i < 4; i++) {
+        origins[i] = point_in_pass(&mask->pass, camera->edges[i].origin);
+        steps[i] = turned_to_pass(&mask->pass, camera->edges[i].step);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (smaller(depths.high, sightlines[i].farthest) >= depths.low) {
+            Varying origin = across(origins, &sightlines[i]);
+            Varying step = across(steps, &sightlines[i]);
+            add_sightline(mask, &origin, &step, depths, sightlines[i].farthest);
+        }
+    }
+}
+
+bool cull_mask_may_shade(const ReceiverMask *mask, const PlacedShape *caster) {
+    PlacedShape shape = *caster;
+    for (int column = 0; column < 3; column++) {
+        mat4_set_column(&shape.transform, column,
+                        turned_to_pass(&mask->pass, mat4_column(&caster->transform, column)));
+    }
+    mat4_set_column(&shape.transform, 3,
+                    point_in_pass(&mask->pass, mat4_column(&caster->transform, 3)));
+    shape.margin *= sqrt(3); // it is along the world's axes
+    Aabb box = cull_shape_bounds(&shape);
+    CellRange cells;
+    if (!aabb_is_finite(&box)) {
+        return true;
+    }
+    if (!cells_under(mask, &box, &cells)) {
+        return false;
+    }
+    for (int row = cells.first[1]; row <= cells.last[1]; row++) {
+        for (int column = cells.first[0]; column <= cells.last[0]; column++) {
+            if (mask->depths[row][column] >= box.min.z) {
+                return true;
+            }
+        }
+    }
+    return false;
+}

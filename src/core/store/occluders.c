@@ -1,0 +1,94 @@
+// The meshes that a scene's objects refer to, and their occluders, with an index of those.
+#include "core/store/object.h"
+
+bool cull_object_reserve_mesh(Scene *scene, uint32_t slot, const Mesh *mesh) {
+    return !mesh || ARRAY_RESERVE(scene->collection.memory, &scene->meshes, (size_t)slot + 1);
+}
+
+static void replace_mesh(Mesh **reference, Mesh *mesh) {
+    cull_mesh_retain(mesh);
+    cull_mesh_release(*reference);
+    *reference = mesh;
+}
+
+void cull_object_place_occluder(Scene *scene, uint32_t slot) {
+    PlacedShape shape = occluder_shape(scene, slot);
+    Aabb bounds = cull_shape_bounds(&shape);
+    FloatBox box = float_box_padded(&bounds);
+    cull_index_move(&scene->occluder_index, slot, &box);
+}
+
+static void store_occluder(Scene *scene, uint32_t slot, Occluder occluder) {
+    Occluder *stored = &scene->occluders.at[slot].shape;
+    replace_mesh(&stored->mesh, occluder.mesh);
+    stored->box = occluder.box;
+    cull_object_place_occluder(scene, slot);
+    update_layers(scene, slot);
+}
+
+void cull_object_store_bounds(Scene *scene, uint32_t slot, const ItemBounds *bounds) {
+    Mesh *mesh = bounds ? bounds->mesh : NULL;
+    if (mesh != object_mesh(scene, slot)) {
+        replace_mesh(&scene->meshes.at[slot], mesh);
+        set_flag(&scene->objects.at[slot], OBJECT_MESH, mesh != NULL);
+        scene_touch(scene, slot);
+    }
+    if (bounds && scene_flag(scene, slot, OBJECT_OWN_OCCLUDER)) {
+        ASSERT(!bounds->instances && !bounds->shape.is_sphere);
+        store_occluder(scene, slot, (Occluder){mesh, bounds->shape.box});
+    }
+}
+
+// The stored box was rounded outward, and an occluder must not be larger than what is drawn.
+static Occluder own_occluder(const Scene *scene, uint32_t slot) {
+    Mesh *mesh = object_mesh(scene, slot);
+    FloatBox box = scene->objects.at[slot].local;
+    for (int axis = 0; axis < 3 && scene_flag(scene, slot, OBJECT_INEXACT); axis++) {
+        box.min[axis] = nextafterf(box.min[axis], box.max[axis]);
+        box.max[axis] = nextafterf(box.max[axis], box.min[axis]);
+    }
+    return (Occluder){mesh, mesh ? mesh->bounds
+                                 : (Aabb){vec3_from_floats(box.min), vec3_from_floats(box.max)}};
+}
+
+bool cull_object_reserve_occluder(Scene *scene, uint32_t slot, const ItemOptions *options) {
+    if (options->occluder_kind == OCCLUDER_NONE) {
+        return true;
+    }
+    if (!ARRAY_RESERVE(scene->collection.memory, &scene->occluders, (size_t)slot + 1)) {
+        return false;
+    }
+    Aabb origin = aabb_around(mat4_column(&options->transform, 3), vec3_splat(0));
+    bool *has_row = &scene->occluders.at[slot].has_row;
+    *has_row = *has_row || cull_index_insert(&scene->occluder_index,
+                                             &(Row){float_box_padded(&origin), 0, slot, slot});
+    return *has_row;
+}
+
+void cull_object_set_occluder(Scene *scene, uint32_t slot, OccluderKind kind,
+                              const Occluder *given) {
+    Object *object = &scene->objects.at[slot];
+    bool was_own = object->flags & OBJECT_OWN_OCCLUDER;
+    set_flag(object, OBJECT_OCCLUDER, kind != OCCLUDER_NONE);
+    set_flag(object, OBJECT_OWN_OCCLUDER, kind == OCCLUDER_OWN);
+    if (kind == OCCLUDER_GIVEN || (kind == OCCLUDER_OWN && !was_own)) {
+        store_occluder(scene, slot, kind == OCCLUDER_GIVEN ? *given : own_occluder(scene, slot));
+    } else if (kind == OCCLUDER_NONE && slot < scene->occluders.capacity &&
+               scene->occluders.at[slot].has_row) {
+        cull_index_remove(&scene->occluder_index, slot);
+        cull_mesh_release(scene->occluders.at[slot].shape.mesh);
+        scene->occluders.at[slot] = (OccluderEntry){0};
+    }
+}
+
+void cull_scene_free_occluders(Scene *scene) {
+    for (size_t slot = 0; slot < scene->meshes.capacity; slot++) {
+        cull_mesh_release(scene->meshes.at[slot]);
+    }
+    for (size_t slot = 0; slot < scene->occluders.capacity; slot++) {
+        cull_mesh_release(scene->occluders.at[slot].shape.mesh);
+    }
+    ARRAY_FREE(scene->collection.memory, &scene->meshes);
+    ARRAY_FREE(scene->collection.memory, &scene->occluders);
+    cull_index_clear(&scene->occluder_index);
+}
