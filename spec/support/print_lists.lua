@@ -4,6 +4,8 @@ local cull = require "cull"
 local fixtures = require "spec.support.fixtures"
 local generate = require "spec.support.generate"
 local lists = require "spec.support.lists"
+local matrix = require "spec.support.matrix"
+local triangles = require "spec.support.triangles"
 local vector = require "spec.support.vector"
 
 local random = Random.new(16)
@@ -39,6 +41,13 @@ local function show_cameras(scene, frustum, other)
     scene:cull(cull.Frustum.from_planes(lists.flatten { frustum:planes(), (other:planes()) }))
   )
   show("view", cull.View.new(scene, { min_screen_size = 0.01 }):cull(frustum))
+  show("budget", scene:cull(frustum, nil, { sort = "size", max_count = 40 }))
+  for _, measure in ipairs { "center", "bounds", "depth" } do
+    local view = cull.View.new(scene, { measure = measure, max_distance = 150 })
+    show("by " .. measure, view:cull(frustum))
+    show("levels", view:levels())
+    show("distances", fixtures.uints((view:distances(cull.Buffer.new()))))
+  end
 end
 
 local function show_queries(scene, camera)
@@ -47,6 +56,7 @@ local function show_queries(scene, camera)
   show("box", scene:query_aabb(sphere:bounding_box()))
   show("sphere", scene:query_sphere(sphere))
   show("ray", scene:raycast_all(camera.position, camera.forward))
+  show("nearest", scene:nearest(middle, 12))
 end
 
 local function show_shadows(scene, camera, frustum)
@@ -100,6 +110,71 @@ local function show_instances(count, camera, frustum)
   )
 end
 
+-- Turned walls and lumpy rocks among small boxes.
+local function occluded_scene(camera, index)
+  local rock = triangles.mesh(triangles.ball(2, function(point)
+    return vector.scale(point, 1 + point[1] * point[2])
+  end))
+  local wall = cull.Aabb.from_center({ 0, 0, 0 }, { 1, 1, 0.1 })
+  local scene = cull.Scene.new { index = index }
+  for item = 1, 30 do
+    local depth = random:number(0.1, 0.6) * camera.far
+    local size = select(2, camera:half_size(depth)) / 5
+    local place = camera:point(random:number(-1, 1), random:number(-1, 1), depth)
+    scene:add(item, random:pick { rock, wall }, {
+      transform = matrix.multiply(
+        generate.transform(random, place),
+        matrix.scaling(size, size, size)
+      ),
+      occluder = true,
+    })
+  end
+  for item = 31, 400 do
+    local depth = random:number(0.05, 1) * camera.far
+    local place = camera:point(random:number(-1, 1), random:number(-1, 1), depth)
+    scene:add(item, fixtures.aabb(generate.box_from(random, place, 1)))
+  end
+  return scene
+end
+
+-- The bits of each row's depths, folded into a number.
+local function depth_rows(view)
+  local buffer = cull.Buffer.new()
+  local width, height = view:depth(buffer)
+  local bits = fixtures.uints(buffer)
+  return lists.generate(height, function(row)
+    local sum = 0.0
+    for pixel = (row - 1) * width + 1, row * width do
+      sum = (sum * 31 + bits[pixel]) % 2147483647
+    end
+    return ("%.0f"):format(sum)
+  end)
+end
+
+local function show_occlusion(camera, index)
+  local scene, frustum = occluded_scene(camera, index), fixtures.frustum(camera)
+  local view = cull.View.new(scene, { occlusion = { resolution = random:integer(60, 120) } })
+  local kept = view:cull(frustum)
+  local is_kept = lists.set(kept)
+  show("unoccluded", kept)
+  show(
+    "occluded",
+    lists.filter(scene:cull(frustum), function(item)
+      return not is_kept[item]
+    end)
+  )
+  show("depths", depth_rows(view))
+  show_shadows(scene, camera, view)
+  local middle = cull.Sphere.new(camera:point(0, 0, camera.far / 3), camera.far / 6)
+  show("shapes", scene:query_sphere(middle, nil, { shapes = true }))
+  show(
+    "in sight",
+    lists.filter(lists.range(1, 40), function()
+      return scene:line_of_sight(camera.position, generate.point_in_view(random, camera))
+    end)
+  )
+end
+
 -- The counts leave every kind of tail after the last full vector.
 for _, count in ipairs { 1, 3, 7, 15, 16, 17, 63, 65, 333, 1201 } do
   for _, distance in ipairs { 10, 1e6 } do
@@ -117,6 +192,7 @@ for _, count in ipairs { 1, 3, 7, 15, 16, 17, 63, 65, 333, 1201 } do
         layers = random:integer(1, 3),
         cascade_mask = random:integer(0, 255),
         cast_shadows = random:chance(0.9),
+        lod_sizes = random:chance(0.5) and { 0.2, 0.05 } or nil,
       }
       scenes[1]:add(item, bounds, options)
       scenes[2]:add(item, bounds, options)
@@ -128,4 +204,8 @@ for _, count in ipairs { 1, 3, 7, 15, 16, 17, 63, 65, 333, 1201 } do
     end
     show_instances(count, camera, frustum)
   end
+end
+
+for round = 1, 8 do
+  show_occlusion(generate.camera(random, round <= 4 and 10 or 1e5), fixtures.INDEXES[round % 2 + 1])
 end
