@@ -1,82 +1,63 @@
--- Rooms seen through doorways: each doorway narrows the frustum that the next room is culled with.
+-- Rooms seen through doorways. Each room is a group, and each doorway narrows the frustum that the
+-- next room is culled with, so the work follows the rooms that are seen, however many there are.
 --
 --   examples/run examples/portals.lua
 
 local cull = require "cull"
 
 local FURNITURE = cull.Aabb.from_center({ 0, 0.5, 0 }, { 0.5, 0.5, 0.5 })
+local DOOR_WIDTH, DOOR_HEIGHT = 1.6, 2.2
+local GALLERY_ROOMS = 21
 
+---A room is also the scene's group of the items in it.
 ---@class examples.Room
----@field layer integer Its items are on this layer alone, so that it can be culled by itself.
----@field items table<string, number[]> Their places.
----@field door? { x: number, z: number, room: examples.Room } A doorway in its far wall.
-
--- Three rooms in a row along -Z, each 10 by 10.
----@type examples.Room
-local vault = { layer = 4, items = { gold = { 0, 0, -27 }, crown = { 4, 0, -22 } } }
----@type examples.Room
-local library = {
-  layer = 2,
-  items = { desk = { 0, 0, -15 }, globe = { -4, 0, -17 }, ladder = { 4, 0, -12 } },
-  door = { x = 0, z = -20, room = vault },
-}
----@type examples.Room
-local hall = {
-  layer = 1,
-  items = { bench = { 2, 0, -8 } },
-  door = { x = 0, z = -10, room = library },
-}
+---@field doors { corners: number[][], room: examples.Room }[]
 
 local scene = cull.Scene.new()
-for _, room in ipairs { hall, library, vault } do
-  for item, place in pairs(room.items) do
-    scene:add(item, FURNITURE, { transform = cull.mat4.trs(place), layers = room.layer })
+
+---@param items table<string, number[]> Their places.
+---@return examples.Room
+local function add_room(items)
+  local room = { doors = {} }
+  scene:add_group(room)
+  for item, place in pairs(items) do
+    scene:add(item, FURNITURE, { transform = cull.mat4.trs(place), group = room })
   end
+  return room
 end
 
----The plane through the eye and an edge. It faces inward if the edges run clockwise on screen.
----@param eye number[]
----@param from number[]
----@param to number[]
----@return cull.Plane
-local function plane_through(eye, from, to)
-  local ux, uy, uz = from[1] - eye[1], from[2] - eye[2], from[3] - eye[3]
-  local vx, vy, vz = to[1] - eye[1], to[2] - eye[2], to[3] - eye[3]
-  local a, b, c = uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
-  return { a, b, c, -(a * eye[1] + b * eye[2] + c * eye[3]) }
+---Opens a doorway in a wall that runs along X.
+---@param room examples.Room
+---@param other examples.Room
+---@param x number
+---@param z number
+local function connect(room, other, x, z)
+  local left, right, top = x - DOOR_WIDTH / 2, x + DOOR_WIDTH / 2, DOOR_HEIGHT
+  local corners = { { left, 0, z }, { left, top, z }, { right, top, z }, { right, 0, z } }
+  table.insert(room.doors, { corners = corners, room = other })
+  table.insert(other.doors, { corners = corners, room = room })
 end
 
----The part of a frustum that passes through a doorway. Each adds 4 planes, of the 16 allowed.
----@param frustum cull.Frustum
----@param eye number[]
----@param corners number[][] Clockwise as the eye sees them.
----@return cull.Frustum
-local function narrowed(frustum, eye, corners)
-  local planes = frustum:planes()
-  for index, corner in ipairs(corners) do
-    planes[#planes + 1] = plane_through(eye, corner, corners[index % #corners + 1])
-  end
-  return cull.Frustum.from_planes(planes)
-end
+---@class examples.Sight
+---@field items table<string, true> A set, since two doorways may show the same item.
+---@field culls integer
+---@field on_the_way table<examples.Room, true?> The rooms between the eye and the current one.
 
 ---@param room examples.Room
 ---@param frustum cull.Frustum
----@param eye number[]
----@param seen string[]
----@return string[] seen
-local function look_into(room, frustum, eye, seen)
-  for _, item in ipairs((scene:cull(frustum, nil, { layers = room.layer }))) do
-    seen[#seen + 1] = item
+---@param sight examples.Sight
+local function look_into(room, frustum, sight)
+  for _, item in ipairs((scene:cull(frustum, nil, { group = room }))) do
+    sight.items[item] = true
   end
-  local door = room.door
-  if door then
-    local left, right, z = door.x - 0.8, door.x + 0.8, door.z
-    local corners = { { left, 0, z }, { left, 2.2, z }, { right, 2.2, z }, { right, 0, z } }
-    if frustum:contains_aabb(cull.Aabb.from_points(corners)) then
-      look_into(door.room, narrowed(frustum, eye, corners), eye, seen)
+  sight.culls, sight.on_the_way[room] = sight.culls + 1, true
+  for _, door in ipairs(room.doors) do
+    local narrowed = not sight.on_the_way[door.room] and frustum:through(door.corners)
+    if narrowed then
+      look_into(door.room, narrowed, sight)
     end
   end
-  return seen
+  sight.on_the_way[room] = nil
 end
 
 ---@param label string
@@ -86,11 +67,42 @@ local function report(label, items)
   print(("  %-18s%s"):format(label, table.concat(items, ", ")))
 end
 
-for _, x in ipairs { 0, 4 } do
-  local eye = { x, 1.6, -2 }
-  local camera =
-    cull.Frustum.perspective { position = eye, fov = 1.2, aspect = 16 / 9, near = 0.1, far = 50 }
-  print(("From x = %d in the hall"):format(x))
+---@param title string
+---@param room examples.Room The one that the eye is in.
+---@param x number
+---@param z number
+local function look_from(title, room, x, z)
+  local lens = { position = { x, 1.6, z }, fov = 1.2, aspect = 16 / 9, near = 0.1, far = 250 }
+  local camera = cull.Frustum.perspective(lens)
+  local sight, seen = { items = {}, culls = 0, on_the_way = {} }, {}
+  look_into(room, camera, sight)
+  for item in pairs(sight.items) do
+    seen[#seen + 1] = item
+  end
+  print(title)
   report("camera alone", (scene:cull(camera)))
-  report("through doorways", look_into(hall, camera, eye, {}))
+  report("through doorways", seen)
+  report("rooms culled", { tostring(sight.culls) })
 end
+
+-- Three rooms in a row along -Z, each 10 by 10.
+local hall = add_room { bench = { 2, 0, -8 } }
+local library = add_room { desk = { 0, 0, -15 }, globe = { -4, 0, -17 }, ladder = { 4, 0, -12 } }
+local vault = add_room { gold = { 0, 0, -27 }, crown = { 4, 0, -22 } }
+connect(hall, library, 0, -10)
+connect(library, vault, 0, -20)
+
+-- Far off to the side, a gallery whose doorways are all in line.
+local gallery = { add_room {} }
+for number = 2, GALLERY_ROOMS do
+  local z, is_last = -10 * (number - 1), number == GALLERY_ROOMS
+  gallery[number] =
+    add_room(is_last and { statue = { 500, 0, z - 5 }, vase = { 504, 0, z - 5 } } or {})
+  connect(gallery[number - 1], gallery[number], 500, z)
+end
+
+look_from("From the middle of the hall", hall, 0, -2)
+look_from("From the side of the hall", hall, 4, -2)
+look_from("From the library's doorway", hall, 0, -9.95)
+look_from("From the start of the gallery", gallery[1], 500, -2)
+look_from("From the side of the gallery", gallery[1], 504, -2)

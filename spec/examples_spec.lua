@@ -88,12 +88,43 @@ describe("the example", function()
     assert.is_true(thoughts > 0 and thoughts < without_sleep / 4)
   end)
 
-  it("portals sees only what is in line with the doorways", function()
-    local output, seen = run "portals", {}
-    for items in output:gmatch "through doorways +([^\n]*)" do
-      seen[#seen + 1] = items
+  describe("portals", function()
+    local function from(place)
+      local pattern = place
+        .. "\n +camera alone +([^\n]*)\n +through doorways *([^\n]*)\n +rooms culled +(%d+)"
+      local alone, seen, rooms = run("portals"):match(pattern)
+      return { seen, tonumber(rooms) }, alone
     end
-    assert.matches("camera alone +bench, crown, desk, globe, gold, ladder\n", output)
-    assert.same({ "bench, desk, gold", "bench, globe" }, seen)
+
+    it("sees only what is in line with the doorways", function()
+      local sight, alone = from "middle of the hall"
+      assert.equal("bench, crown, desk, globe, gold, ladder", alone)
+      assert.same({ "bench, desk, gold", 3 }, sight)
+      assert.same({ "bench, globe", 2 }, (from "side of the hall"))
+    end)
+
+    it("sees the next room from a doorway that is nearer than `near`", function()
+      assert.same({ "desk, globe, gold", 3 }, (from "library's doorway"))
+    end)
+
+    it("sees through 20 doorways in a row, and culls only the rooms that it sees", function()
+      assert.same({ "statue", 21 }, (from "start of the gallery"))
+      assert.same({ "", 2 }, (from "side of the gallery"))
+    end)
+  end)
+
+  it("guard sees within the cone and over the crate, and not behind a wall or pillar", function()
+    local rows = {}
+    for line in run("guard"):gmatch "[^\n]+" do
+      rows[#rows + 1] = line
+    end
+    local function at(x, z)
+      return rows[#rows + z]:sub(25 + 2 * x, 25 + 2 * x)
+    end
+    assert.same({ "G", "#", "#", "=" }, { at(0, 0), at(-4, -8), at(1, -6), at(5, -8) })
+    assert.same({ "!", "!", "!" }, { at(0, -15), at(-2, -4), at(7.5, -12) })
+    local behind_the_wall, behind_the_pillar = at(-6, -12), at(2, -12)
+    local beside_the_cone, too_far = at(6, -4), at(9, -15)
+    assert.equal("....", behind_the_wall .. behind_the_pillar .. beside_the_cone .. too_far)
   end)
 end)

@@ -1,7 +1,11 @@
+local bytes = require "examples.support.bytes"
 local cull = require "cull"
+local depth_picture = require "examples.support.depth_picture"
 local expect = require "spec.support.expect"
+local fixtures = require "spec.support.fixtures"
 local levels = require "examples.support.level"
 local quoted = require("pl.utils").quote_arg
+local readfile = require("pl.utils").readfile
 local reference_data = require "spec.support.reference_data"
 local sample = require "spec.support.gltf_sample"
 local vector = require "spec.support.vector"
@@ -18,7 +22,53 @@ local function count_in_view(level, t)
   return count
 end
 
+local function wall_and_prop(alpha_mode, indices)
+  local corners = { { -1, -1, 0 }, { 1, -1, 0 }, { 1, 1, 0 }, { -1, 1, 0 } }
+  local function mesh(material)
+    return { primitives = { { attributes = { POSITION = 0 }, indices = 1, material = material } } }
+  end
+  return sample.binary({ corners, indices or { 0, 1, 2, 0, 2, 3 } }, {
+    scenes = { { nodes = { 0, 1, 2 } } },
+    nodes = {
+      { mesh = 0, translation = { 0, 0, -5 } },
+      { mesh = 1, translation = { 0, 0, -20 } },
+      { camera = 0 },
+    },
+    meshes = { mesh(0), mesh(nil) },
+    materials = { { alphaMode = alpha_mode } },
+    cameras = { { type = "perspective", perspective = { yfov = 1, znear = 0.1 } } },
+  })
+end
+
+describe("a picture of the depth buffer", function()
+  it("is upright, with near before far in its palette, and the open pixels last", function()
+    local scene = cull.Scene.new()
+    scene:add_occluder("top left", cull.Aabb.from_min_max({ -50, 0, -5 }, { 0, 50, -5 }))
+    scene:add_occluder("top right", cull.Aabb.from_min_max({ 0, 0, -40 }, { 50, 50, -40 }))
+    scene:add("behind", fixtures.cube(20, 20, -60))
+    local view = cull.View.new(scene, { occlusion = { resolution = 18 } })
+    view:cull(fixtures.camera())
+    local picture = depth_picture(view)
+    local start, row_bytes = bytes.uint32(picture, 10), 20
+    local function shade(x, rows_from_the_bottom)
+      return bytes.uint8(picture, start + row_bytes * rows_from_the_bottom + x)
+    end
+    assert.same({ 18, 18 }, { bytes.uint32(picture, 18), bytes.uint32(picture, 22) })
+    assert.same({ #picture, #picture }, { bytes.uint32(picture, 2), start + 18 * row_bytes })
+    assert.is_true(shade(4, 13) < 5 and shade(13, 13) > 250 and shade(13, 13) < 255)
+    assert.equal(255, shade(4, 4))
+  end)
+end)
+
 describe("a level", function()
+  it("with an index past its vertices is refused by the file's name", function()
+    sample.with_file(wall_and_prop("OPAQUE", { 0, 1, 9 }), function(path)
+      expect.error(path .. ": meshes[0].primitives[0] cannot be used", function()
+        levels.load(path)
+      end)
+    end)
+  end)
+
   it("is the same town each time, with a part of it in view all along the flight", function()
     local town = levels.load()
     assert.equal(32, #town.lights)
@@ -114,6 +164,8 @@ describe("examples/run #external", function()
     local report = {
       objects = tonumber(output:match("(%d+) objects,")),
       simd = output:match("(%w+) kernels"),
+      output = output,
+      depths = output:match("Depth buffer: ([^\n]+)"),
       picture = output:match("from above: ([^\n]+)"),
     }
     for label, number in output:gmatch("\n  (%a[%a ]-)  +(%d+)") do
@@ -127,9 +179,13 @@ describe("examples/run #external", function()
     assert.equal(#levels.load().objects, report.objects)
     assert.is_true(report["sphere test"] > report["box test"])
     assert.is_true(report["box test"] > report["exact test"])
+    assert.is_true(report["exact test"] > 2 * report["occlusion test"])
+    assert.is_true(report["objects in view"] > 2 * report["with occlusion"])
     assert.is_true(report["shadow casters"] > 0)
     assert.is_number(report["time per frame"])
-    assert.matches("<svg.*market stall 1.*</svg>", require("pl.utils").readfile(report.picture))
+    assert.matches("<svg.*market stall 1.*</svg>", readfile(report.picture))
+    assert.matches('<rect class="occluded"', readfile(report.picture))
+    assert.matches("^BM", readfile(report.depths, true))
   end)
 
   it("finds the Bistro's known counts", function()
@@ -139,6 +195,20 @@ describe("examples/run #external", function()
       { 2909, 2274, 2255, 2237 },
       { report.objects, report["sphere test"], report["box test"], report["exact test"] }
     )
+    assert.matches(
+      "2909 objects without triangles: [^\n]* is missing.*\nNo occlusion",
+      report.output
+    )
+    assert.is_nil(report["occlusion test"] or report["with occlusion"] or report.depths)
+  end)
+
+  it("hides what is behind an opaque mesh, and not what is behind glass", function()
+    for mode, kept in pairs { OPAQUE = 1, BLEND = 2 } do
+      sample.with_file(wall_and_prop(mode), function(path)
+        local report = report_of(quoted(path))
+        assert.same({ 2, kept }, { report["exact test"], report["occlusion test"] })
+      end)
+    end
   end)
 
   it("takes a path from the user's working directory", function()

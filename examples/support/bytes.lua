@@ -54,4 +54,16 @@ function bytes.float32(data, offset)
   return sign * (0x800000 + fraction) * 2 ^ (exponent - 150)
 end
 
+---@param value integer
+---@return string
+function bytes.of_uint32(value)
+  local floor = math.floor
+  return string.char(
+    value % 256,
+    floor(value / 2 ^ 8) % 256,
+    floor(value / 2 ^ 16) % 256,
+    floor(value / 2 ^ 24)
+  )
+end
+
 return bytes

@@ -80,15 +80,30 @@ local function read(path)
   return { objects = list, camera = first_camera(placements), notes = notes }
 end
 
----Raises `path: cause` for a file that it cannot use.
----@param path string a .gltf or .glb file, told apart by content
+---@param path string
 ---@return gltf.Content
-function gltf.read(path)
-  local ok, result = pcall(read, path)
-  if not ok then
-    error(("%s: %s"):format(path, result), 0)
+local function read_with_meshes(path)
+  local content = read(path)
+  for _, object in ipairs(content.objects) do
+    object.mesh = object.triangles and object.triangles:mesh()
   end
-  return result
+  return content
 end
+
+---@param reader fun(path: string): gltf.Content
+---@return fun(path: string): gltf.Content # raises `path: cause` for a file that it cannot use
+local function naming_the_file(reader)
+  return function(path)
+    local ok, result = pcall(reader, path)
+    if not ok then
+      error(("%s: %s"):format(path, result), 0)
+    end
+    return result
+  end
+end
+
+-- Both take a .gltf or .glb file, told apart by content.
+gltf.read = naming_the_file(read)
+gltf.read_with_meshes = naming_the_file(read_with_meshes)
 
 return gltf

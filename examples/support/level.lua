@@ -10,6 +10,7 @@ local LIGHT_COUNT = 32
 ---@field name string unique in its level, so it can be the scene's item
 ---@field bounds cull.Aabb in local space; objects may share it
 ---@field transform number[] column-major; objects may share it
+---@field mesh cull.Mesh? its triangles; without them it fills its box
 ---@field occluder boolean? whether it hides what is behind it
 
 ---@class examples.Level
@@ -18,6 +19,7 @@ local LIGHT_COUNT = 32
 ---@field lights cull.Light[] omni lights
 ---@field camera_at fun(t: number): cull.PerspectiveOptions along the flight, for t from 0 to 1
 ---@field camera cull.Frustum? the file's own
+---@field notes string[] what could not be read, and why
 
 local level = {}
 
@@ -28,7 +30,7 @@ function level.load(path)
   if not path then
     return town.generate(LIGHT_COUNT)
   end
-  local content = gltf.read(path)
+  local content = gltf.read_with_meshes(path)
   local camera_at, lights = tour.plan(content.objects, content.camera, LIGHT_COUNT)
   return {
     name = path:match("[^/\\]*$"),
@@ -36,6 +38,7 @@ function level.load(path)
     lights = lights,
     camera_at = camera_at,
     camera = content.camera and content.camera.frustum,
+    notes = content.notes,
   }
 end
 
@@ -49,6 +52,14 @@ function level.load_or_exit(path)
     os.exit(1)
   end
   return result
+end
+
+---@param scene cull.Scene
+---@param item cull.Item
+---@param object examples.Object
+function level.add(scene, item, object)
+  local options = { transform = object.transform, occluder = object.occluder }
+  scene:add(item, object.mesh or object.bounds, options)
 end
 
 return level

@@ -8,7 +8,9 @@ local PITCH = 64 -- from one street to the next
 local KERB = 27 -- from a block's middle
 local FRONTAGE = 24 -- likewise, to the house fronts
 local LAMP_HEIGHT, LAMP_RANGE = 5, 20
+local EYE_HEIGHT = 1.7
 local QUARTER_TURN = math.pi / 2
+local SOLID = { house = true } -- the kinds that fill their boxes, and are large enough to hide much
 
 -- The flight's corners, in blocks. It follows the streets and starts beside the square.
 local ROUTE = { { -1.5, 0.5 }, { 2.5, 0.5 }, { 2.5, -1.5 }, { -1.5, -1.5 } }
@@ -63,6 +65,7 @@ function Builder:put(kind, site, size, elevation)
     name = kind .. " " .. self.counts[kind],
     bounds = cull.Aabb.from_center({ 0, half[2], 0 }, half),
     transform = cull.mat4.trs(position, { 0, math.sin(half_turn), 0, math.cos(half_turn) }),
+    occluder = SOLID[kind],
   }
 end
 
@@ -186,8 +189,8 @@ local function camera_at(t)
   local x, z = along_route(t)
   local ahead_x, ahead_z = along_route(t + 0.05) -- looking ahead rounds off the corners
   return {
-    position = { x, 8, z },
-    target = { ahead_x, 5, ahead_z },
+    position = { x, EYE_HEIGHT, z },
+    target = { ahead_x, 2 * EYE_HEIGHT, ahead_z },
     fov = math.rad(45),
     aspect = 16 / 9,
     near = 0.5,
@@ -228,7 +231,8 @@ function town.generate(light_count)
     local position = { lamp.x, LAMP_HEIGHT + 0.3, lamp.z }
     lights[i] = cull.Light.omni { position = position, range = LAMP_RANGE }
   end
-  return { name = "town", objects = builder.objects, lights = lights, camera_at = camera_at }
+  local objects = builder.objects
+  return { name = "town", objects = objects, lights = lights, camera_at = camera_at, notes = {} }
 end
 
 return town

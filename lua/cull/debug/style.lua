@@ -5,12 +5,16 @@ local style = {}
 ---@type { class: string, colour: string, label: string }[]
 style.ITEMS = {
   { class = "visible", colour = "#3ddc97", label = "visible" },
+  { class = "occluded", colour = "#e0527e", label = "behind occluders" },
   { class = "caster", colour = "#f0a04b", label = "unseen, casts a shadow" },
   { class = "frustum", colour = "#566379", label = "outside the frustum" },
   { class = "distance", colour = "#4c9aff", label = "too far" },
   { class = "screen_size", colour = "#b18cff", label = "too small on screen" },
   { class = "callback", colour = "#ff5c5c", label = "dropped by is_visible" },
   { class = "filter", colour = "#ff8ad8", label = "dropped by the filter" },
+  { class = "policy", colour = "#ffc9a8", label = "dropped by the policy" },
+  { class = "budget", colour = "#d9e04f", label = "over max_count" },
+  { class = "proxy", colour = "#3fb8c4", label = "left to its proxy or group" },
   { class = "layers", colour = "#a39455", label = "on other layers" },
   { class = "hidden", colour = "#d5dbe5", label = "hidden" },
 }
