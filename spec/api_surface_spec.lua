@@ -10,7 +10,7 @@ local pictures = require "cull.debug"
 -- "Name." holds the functions of a table, and "Name:" the methods of a type.
 local PUBLIC = {
   ["cull."] = "_VERSION simd",
-  ["pictures."] = "lines svg",
+  ["pictures."] = "audit lines svg",
   ["mat4."] = "from invert look_at multiply orthographic perspective trs",
   ["Aabb."] = "empty from_center from_min_max from_points",
   ["Aabb:"] = [[bounding_sphere center contains_point expanded half_extents intersects_aabb

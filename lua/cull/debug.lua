@@ -1,10 +1,12 @@
--- Pictures of what a cull decides, and outlines for the host's own debug drawing.
+-- Pictures and audits of what a cull decides, and outlines for the host's own debug drawing.
 
 require((... or "cull.debug"):match "^(.*)[./]debug$") -- first, as the folder may have another name
 
 local arguments = require "cull.debug.arguments"
+local core = require "cull.core"
 local lines = require "cull.debug.lines"
 local picture = require "cull.debug.picture"
+local report = require "cull.debug.audit"
 
 ---@class cull.SvgOptions
 ---@field scene cull.Scene
@@ -43,6 +45,14 @@ function pictures.lines(shape, out)
     out[index] = nil
   end
   return out, count
+end
+
+---Checks a view's latest cull against what its camera really sees, with a ray for each pixel.
+---@param view cull.View
+---@param resolution? integer The picture's height, from 1 to 4,320. Default 270.
+---@return cull.Audit
+function pictures.audit(view, resolution)
+  return report(view, core.audit(view, resolution))
 end
 
 return pictures

@@ -259,6 +259,10 @@ local ARGUMENTS = {
     return { w.frustum }, {}
   end,
 
+  ["debug.audit"] = function(w)
+    return w.view, 8
+  end,
+
   ["Light.omni omni:set"] = function()
     return { position = v(), range = 9, near = 1, fov = 1.6, layers = 1 }
   end,
