@@ -3,7 +3,7 @@
 #include "core/pipeline/occlusion.h"
 
 // How finely a picture is cut up for the receivers of shadows.
-enum { SIGHTLINE_COLUMNS = 20, SIGHTLINE_ROWS = 12 };
+enum { SIGHTLINE_COLUMNS = 32, SIGHTLINE_ROWS = 18 };
 
 void cull_view_lend_camera(const View *view, Request *request) {
     request->view = &view->latest;

@@ -1,7 +1,7 @@
 #include "core/shadow/receiver_mask.h"
 
 // Each sightline is cut into so many along its depth, so that their boxes hug it.
-enum { PIECES = 12 };
+enum { PIECES = 6 };
 
 // Only a directional light says how many texels its map has.
 enum { ASSUMED_RESOLUTION = 512 };
@@ -130,6 +130,47 @@ void cull_mask_add(ReceiverMask *mask, const Frustum *camera, Span depths,
     }
 }
 
+// The space between two opposite faces of a caster's box, widened by the size of a cell. A ray
+// through the middle of a cell then stands for all of the cell's rays.
+typedef struct {
+    Vec3 normal;
+    Span span;
+} Slab;
+
+static Slab slab_round(const PlacedShape *shape, int axis, double half_cell) {
+    const Mat4 *transform = &shape->transform;
+    Vec3 normal =
+        vec3_cross(mat4_column(transform, (axis + 1) % 3), mat4_column(transform, (axis + 2) % 3));
+    Plane local = {.offset = vec3_dot(normal, mat4_column(transform, 3))};
+    for (int column = 0; column < 3; column++) {
+        local.normal.at[column] = vec3_dot(normal, mat4_column(transform, column));
+    }
+    Aabb box = shape->local.is_sphere ? sphere_bounds(&shape->local.sphere) : shape->local.box;
+    Span span = cull_plane_span_aabb(&local, &box);
+    double widening = (shape->margin + half_cell) * vec3_manhattan(normal);
+    return (Slab){normal, {span.low - widening, span.high + widening}};
+}
+
+// Whether the ray of light through a cell is in all the slabs at some depth among `depths`.
+static bool ray_meets(const ReceiverMask *mask, int row, int column, const Slab slabs[3],
+                      Span depths) {
+    Vec3 aside = xyz((column + 0.5 - MASK_CELLS / 2.0) / mask->cells_per_unit,
+                     (row + 0.5 - MASK_CELLS / 2.0) / mask->cells_per_unit, 0);
+    bool diverges = mask->pass.lens.perspective;
+    for (int i = 0; i < 3; i++) {
+        double sideways = vec3_dot(slabs[i].normal, aside);
+        double start = diverges ? 0 : sideways;
+        double rate = slabs[i].normal.z + (diverges ? sideways : 0);
+        if (rate != 0) { // a slab that the ray runs along is left to the bounds
+            double low = (slabs[i].span.low - start) / rate;
+            double high = (slabs[i].span.high - start) / rate;
+            depths = (Span){larger(depths.low, smaller(low, high)),
+                            smaller(depths.high, larger(low, high))};
+        }
+    }
+    return depths.low <= depths.high;
+}
+
 bool cull_mask_may_shade(const ReceiverMask *mask, const PlacedShape *caster) {
     PlacedShape shape = *caster;
     for (int column = 0; column < 3; column++) {
@@ -147,9 +188,14 @@ bool cull_mask_may_shade(const ReceiverMask *mask, const PlacedShape *caster) {
     if (!cells_under(mask, &box, &cells)) {
         return false;
     }
+    double half_cell = (0.5 + mask->padding) / mask->cells_per_unit *
+                       (mask->pass.lens.perspective ? box.max.z : 1);
+    const Slab slabs[3] = {slab_round(&shape, 0, half_cell), slab_round(&shape, 1, half_cell),
+                           slab_round(&shape, 2, half_cell)};
     for (int row = cells.first[1]; row <= cells.last[1]; row++) {
         for (int column = cells.first[0]; column <= cells.last[0]; column++) {
-            if (mask->depths[row][column] >= box.min.z) {
+            Span depths = {box.min.z, mask->depths[row][column]};
+            if (depths.low <= depths.high && ray_meets(mask, row, column, slabs, depths)) {
                 return true;
             }
         }
