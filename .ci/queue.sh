@@ -4,6 +4,13 @@ source "$(dirname "${BASH_SOURCE[0]}")/stage.sh"
 
 logs=.build/ci/logs
 
+# With --resume, a stage that passed last time is not run again, even if the code has changed.
+resume=false
+if [[ ${1:-} == --resume ]]; then
+  resume=true
+  shift
+fi
+
 # Leaves NAME.log, and NAME.passed if it did.
 run_stage() {
   local command verdict=passed TIMEFORMAT='%0R %0U %0S' wall user system
@@ -23,9 +30,13 @@ run_stage() {
 run_stages() {
   local stage failed=()
   mkdir -p $logs
-  echo "Running $# stages. Their output goes to $logs/."
   for stage in "$@"; do
-    rm -f "$logs/$stage.passed"
+    $resume || rm -f "$logs/$stage.passed"
+    [[ ! -f $logs/$stage.passed ]] || echo "passed  $stage, in an earlier run"
+  done
+  echo "Each stage's output goes to $logs/."
+  for stage in "$@"; do
+    [[ ! -f $logs/$stage.passed ]] || continue
     (($(jobs -pr | wc -l) < JOBS)) || wait -n || true
     run_stage "$stage" &
   done

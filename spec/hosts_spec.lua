@@ -366,6 +366,29 @@ describe("a projection that strays from its host's preset", function()
   end)
 end)
 
+describe("the occluder made of a g3d model", function()
+  it("reads vertices that go on with a texel and a normal, and hides from either side", function()
+    local verts = lists.map({ { -9, -9 }, { 9, -9 }, { 0, 9 } }, function(corner)
+      return { corner[1], corner[2], 0, 0.5, 0.5, 0, 0, 1 }
+    end)
+    local mesh = evaluate(PAGE:match "`(cull.Mesh.new%(model.-)`", { model = { verts = verts } })
+    for _, side in ipairs { -1, 1 } do
+      local scene = cull.Scene.new()
+      scene:add("wall", mesh, { occluder = true })
+      scene:add("behind", CUBE, { transform = matrix.translation { 0, 0, -5 * side } })
+      local camera = cull.Frustum.perspective {
+        position = { 0, 0, 10 * side },
+        direction = { 0, 0, -side },
+        fov = 1,
+        near = 1,
+        far = 100,
+      }
+      expect.items({ "wall", "behind" }, scene:cull(camera))
+      expect.items({ "wall" }, cull.View.new(scene, { occlusion = true }):cull(camera))
+    end
+  end)
+end)
+
 describe("the recipe for skinned models", function()
   it("bounds the mesh where its node, and then each joint, takes it", function()
     local function node(field, value)
