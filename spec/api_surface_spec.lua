@@ -26,17 +26,18 @@ local PUBLIC = {
     contains_point contains_sphere corners cull eye planes set_camera set_enclosing set_matrix
     set_orthographic set_perspective set_planes through]],
   ["Scene."] = "new",
-  ["Scene:"] = [[add add_group begin_frame clear close cull get has items query_aabb query_sphere
-    raycast raycast_all remove set set_bounds set_position set_positions set_transform
+  ["Scene:"] = [[add add_group add_occluder begin_frame clear close cull get has items line_of_sight
+    members nearest query_aabb query_sphere raycast raycast_all remove remove_group set
+    set_bounds set_position set_positions set_transform
     set_transforms stats touch visible_this_frame world_bounds]],
   ["View."] = "new",
-  ["View:"] = "close cull explain set",
+  ["View:"] = "close cull depth distances explain get levels screen_sizes sees set stats",
   ["Light."] = "directional omni spot",
   ["Light:"] = "bounding_sphere get set set_position",
   ["ShadowRenderer."] = "new",
-  ["ShadowRenderer:"] = "close cull visible_lights",
+  ["ShadowRenderer:"] = "close cull explain get set visible_lights",
   ["Instances."] = "new",
-  ["Instances:"] = [[add bounds close cull partition raycast raycast_all remove set
+  ["Instances:"] = [[add bounds close cull get partition raycast raycast_all remove set
     set_batch_transform set_transform set_transforms]],
   ["Cells:"] = "cell_size close cull write",
   ["Buffer."] = "from_string new wrap",

@@ -24,7 +24,7 @@ local function query(w, more)
 end
 
 local function sorted(w)
-  return query(w, { sort = "near", eye = v() })
+  return query(w, { sort = "near", eye = v(), measure = "bounds", max_count = 4 })
 end
 
 local function item_options(w)
@@ -40,7 +40,36 @@ local function item_options(w)
     cascade_mask = 3,
     sort_key = 2,
     lods = { 5, 9 },
+    min_distance = 1,
     max_distance = 50,
+    occluder = w.mesh,
+  }
+end
+
+local function policies(w)
+  return {
+    sort = "size",
+    max_count = 3,
+    measure = "depth",
+    group = "group",
+    mark_visible = false,
+    distance_scale = 2,
+    limit_hysteresis = 0.1,
+    policy = w.callback,
+    on_lod = w.callback,
+    occlusion = { resolution = 16, max_triangles = 20 },
+  }
+end
+
+local function renderer_options(w)
+  return {
+    convention = "vulkan",
+    sort = "key",
+    exact = true,
+    filter = w.callback,
+    receivers = true,
+    min_screen_size = 0.01,
+    buffers = true,
   }
 end
 
@@ -197,7 +226,19 @@ local ARGUMENTS = {
     return "forest", w.instances, { transform = m() }
   end,
   ["scene:add_group"] = function()
-    return "inner", { visible = false, group = "group" }
+    return "inner", { visible = false, group = "group", proxy = 4, proxy_distance = 9 }
+  end,
+  ["scene:add/mesh"] = function(w)
+    return 8, w.mesh, { occluder = true, lod_sizes = { 0.2, 0.1 } }
+  end,
+  ["scene:add_occluder"] = function(w)
+    return "door", w.mesh, { transform = m(), visible = true, layers = 3, group = "group" }
+  end,
+  ["scene:set/group"] = function()
+    return "group", { proxy = 4, proxy_distance = 9 }
+  end,
+  ["scene:members scene:remove_group scene:get/group"] = function()
+    return "group", {}
   end,
   ["scene:set"] = function(w)
     return 1, item_options(w)
@@ -226,7 +267,7 @@ local ARGUMENTS = {
   ["scene:get scene:has scene:remove scene:touch"] = function()
     return 7
   end,
-  ["scene:visible_this_frame view:explain instances:remove"] = function()
+  ["scene:visible_this_frame view:explain instances:remove instances:get"] = function()
     return 3
   end,
   ["scene:world_bounds"] = function(w)
@@ -242,10 +283,16 @@ local ARGUMENTS = {
     return w.box, w.buffer, sorted(w)
   end,
   ["scene:query_sphere"] = function(w)
-    return w.sphere, {}, sorted(w)
+    return w.sphere, {}, lists.with(sorted(w), { shapes = true, group = "group" })
+  end,
+  ["scene:nearest"] = function(w)
+    return v(), 3, {}, query(w, { shapes = true, max_distance = 50 }), {}
+  end,
+  ["scene:line_of_sight"] = function(w)
+    return v(), v(0, 0, -30), query(w)
   end,
   ["scene:raycast instances:raycast"] = function(w)
-    return v(), v(), { filter = w.callback, max_distance = 50 }
+    return v(), v(), { filter = w.callback, max_distance = 50, shapes = true }
   end,
   ["scene:raycast_all instances:raycast_all"] = function(w)
     return v(), v(), {}, { filter = w.callback }, {}
@@ -254,7 +301,20 @@ local ARGUMENTS = {
   ["View.new"] = function(w)
     return w.scene, view_options(w)
   end,
+  ["View.new/policies"] = function(w)
+    return w.scene, policies(w)
+  end,
   ["view:set"] = view_options,
+  ["view:set/policies"] = policies,
+  ["view:distances view:screen_sizes view:levels"] = function()
+    return { 1, 2 }
+  end,
+  ["view:depth view:distances/buffer view:levels/buffer"] = function(w)
+    return w.buffer
+  end,
+  ["view:sees"] = function(w)
+    return w.sphere
+  end,
   ["view:cull"] = function(w)
     return { w.frustum }, {}
   end,
@@ -276,8 +336,20 @@ local ARGUMENTS = {
     return { direction = v(), cascades = 3, distance = 50, lambda = 0.5, resolution = 512 }
   end,
   ["ShadowRenderer.new"] = function(w)
-    return w.scene,
-      { convention = "vulkan", sort = "key", exact = true, filter = w.callback, receivers = true }
+    return w.scene, renderer_options(w)
+  end,
+  ["shadows:set"] = renderer_options,
+  ["shadows:explain"] = function(w)
+    return 3, w.sun, 1
+  end,
+  ["shadows:cull/omni_for_view"] = function(w)
+    return w.omni, w.view
+  end,
+  ["shadows:cull/sun_for_view"] = function(w)
+    return w.sun, w.view
+  end,
+  ["shadows:visible_lights/view"] = function(w)
+    return { w.omni, w.spot, w.sun }, w.view, {}
   end,
   ["shadows:cull/omni"] = function(w)
     return w.omni, w.frustum
@@ -302,6 +374,9 @@ local ARGUMENTS = {
       max_distance = 50,
     }
   end,
+  ["Instances.new/mesh"] = function(w)
+    return w.mesh, { lod_sizes = { 0.2, 0.1 }, min_distance = 1 }
+  end,
   ["instances:add"] = function()
     return m(), { geometry = 1, data = { 1 }, visible = true }
   end,
@@ -311,6 +386,12 @@ local ARGUMENTS = {
   ["instances:set_batch_transform"] = m,
   ["instances:cull"] = function(w)
     return { w.frustum }, w.wrapped, { sort = "near", exact = true, filter = w.callback, eye = v() }
+  end,
+  ["instances:cull/view"] = function(w)
+    return w.view, w.buffer, { sort = "size", max_count = 2, filter = w.callback }
+  end,
+  ["instances:cull/eye"] = function(w)
+    return w.frustum, w.buffer, { eye = w.view, measure = "depth", filter = w.callback }
   end,
   ["instances:cull/index"] = function(w)
     return w.frustum, w.buffer, { format = "index" }
@@ -327,6 +408,9 @@ local ARGUMENTS = {
   ["cells:cull"] = function(w)
     return { w.frustum }, { eye = v() }
   end,
+  ["cells:cull/view"] = function(w)
+    return w.view, { eye = w.view, measure = "bounds" }
+  end,
 
   ["Buffer.new"] = function()
     return 16
@@ -341,7 +425,7 @@ local ARGUMENTS = {
   [ [[simd Aabb.empty box:min box:max box:center box:half_extents box:is_empty sphere:center
     sphere:radius frustum:eye scene:clear scene:stats scene:begin_frame scene:close view:close
     sun:get shadows:close instances:close cells:cell_size cells:close buffer:close wrapped:close
-    wrapped:size wrapped:pointer wrapped:string mesh:close]] ] = function() end,
+    wrapped:size wrapped:pointer wrapped:string mesh:close view:get view:stats shadows:get]] ] = function() end,
 }
 
 local function bind(name, arguments_of)

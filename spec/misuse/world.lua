@@ -31,16 +31,26 @@ function World.new(index)
     world.scene:add(item, cube(0, 0, -3 * item), { is_visible = item % 3 == 0 and world.callback })
   end
   world.scene:add(7, world.instances, { group = "group", lods = { 10 } })
+  world.scene:set(2, { occluder = true, lod_sizes = { 0.2 } })
+  world.scene:add_occluder("wall", world.mesh, { transform = at(0, 0, -6) })
+  world.scene:set("group", { proxy = 5, proxy_distance = 30 })
   local callback = world.callback
-  world.view =
-    cull.View.new(world.scene, { filter = callback, on_enter = callback, on_leave = callback })
-  world.view:cull(fixtures.camera { far = 10 })
+  world.view = cull.View.new(world.scene, {
+    occlusion = { resolution = 16 },
+    filter = callback,
+    policy = callback,
+    on_enter = callback,
+    on_leave = callback,
+    on_lod = callback,
+  })
+  world.view:cull(fixtures.camera { far = 10, fov = 1 })
   world.shadows =
     cull.ShadowRenderer.new(world.scene, { filter = callback, sort = "near", receivers = true })
   world.omni = cull.Light.omni { position = { 0, 1, -5 }, range = 20 }
   world.spot =
     cull.Light.spot { position = { 0, 1, 0 }, direction = { 0, 0, -1 }, half_angle = 1, range = 20 }
   world.sun = cull.Light.directional { direction = { 1, -2, 0 }, cascades = 2 }
+  world.shadows:cull(world.sun, world.view)
   world.buffer = cull.Buffer.from_string(("\1\0\0\0"):rep(64))
   world.wrapped = cull.Buffer.wrap(world.buffer:pointer(), 256, world.buffer)
   return world
@@ -55,6 +65,14 @@ World.SABOTAGE = {
     world.scene:remove(1)
     world.scene:remove(6)
     world.scene:remove "group"
+  end,
+  function(world)
+    world.scene:remove_group "group"
+    world.scene:remove "wall"
+    world.scene:set(2, { occluder = false })
+    world.shadows:set { buffers = true }
+    world.view:set { occlusion = { resolution = 64 } }
+    world.view:cull { world.frustum, world.frustum }
   end,
   function(world)
     for item = 100, 400 do
@@ -120,6 +138,11 @@ end
 -- Reads everything. A wrecked object may refuse, but an open scene lists only its items, once each.
 function World:use()
   self.hook = nil
+  try(self.view, "stats")
+  try(self.view, "levels")
+  try(self.shadows, "explain", 4, self.sun, 1)
+  try(self.shadows, "cull", self.sun, self.view)
+  try(self.instances, "cull", self.view, self.buffer)
   try(self.view, "cull", self.frustum)
   for _, light in ipairs { self.omni, self.spot, self.sun } do
     try(self.shadows, "cull", light, self.frustum)

@@ -26,6 +26,10 @@ static void apply_options(lua_State *L, int renderer, int table) {
     LuaShadowRenderer edited = *object;
     Options options = cull_read_options(argument(L, table, "options"), CULL_QUERY_KEYS, ALLOWED);
     cull_read_query(&options, &edited.query);
+    if (edited.query.sort == SORT_SIZE) {
+        cull_refuse(option(&options, KEY_SORT),
+                    "only a camera's cull has that order, so use \"near\", \"far\" or \"key\"");
+    }
     READ_OPTION(&options, KEY_RECEIVERS, cull_read_boolean, edited.receivers);
     READ_OPTION(&options, KEY_MIN_SCREEN_SIZE, cull_read_margin, edited.min_screen_size);
     READ_OPTION(&options, KEY_BUFFERS, cull_read_boolean, edited.form.buffers);

@@ -10,8 +10,8 @@ local Cells = {}
 function Cells:write(buffer) end
 
 ---The runs of records to draw, with neighbouring cells merged. The next cull overwrites `draws`.
----@param camera cull.Camera
----@param options? { eye?: cull.Vector|false }
+---@param camera cull.Camera|cull.View
+---@param options? cull.CellsQuery
 ---@return integer count, cull.Draw[] draws
 function Cells:cull(camera, options) end
 

@@ -35,8 +35,13 @@ function cull.simd() end
 ---One frustum, or the union of 1 to 8.
 ---@alias cull.Camera cull.Frustum|cull.Frustum[]
 
----By the distance to the centre of the bounds, or by `sort_key`.
----@alias cull.Sort "near"|"far"|"key"
+---By distance, by `sort_key`, or largest on screen first.
+---@alias cull.Sort "near"|"far"|"key"|"size"
+
+---@alias cull.Measure
+---| "center" # To the centre of the world bounds.
+---| "bounds" # To their nearest point; 0 from inside.
+---| "depth" # Of their centre, along the camera's axis.
 
 ---@alias cull.Preset
 ---| "opengl"

@@ -6,6 +6,8 @@
 ---@field transform? cull.Matrix Of the whole batch.
 ---@field extra? integer Float32 values stored with each instance. Default 0.
 ---@field lods? number[]|false Ascending distances at which the next level starts.
+---@field lod_sizes? number[]|false Descending screen sizes below which the next level starts, in place of `lods`.
+---@field min_distance? number|false Nearer than this an instance is dropped.
 ---@field max_distance? number|false Beyond it an instance is dropped.
 
 ---@class cull.InstanceOptions
@@ -13,16 +15,25 @@
 ---@field data? number[] Its extra values.
 ---@field visible? boolean Default true.
 
----@class cull.InstancesQuery
+---@class cull.InstanceState: cull.InstanceOptions
+---@field transform cull.Matrix
+
+---@class cull.CellsQuery
+---@field eye? cull.Vector|cull.View|false Where distances are measured from. A View lends its limits and levels too.
+---@field measure? cull.Measure Default "center", or that of a View.
+
+---@class cull.InstancesQuery: cull.CellsQuery
 ---@field format? "index" A record is one uint32 from 0, in place of the matrix and extra values.
----@field sort? "near"|"far"|false
+---@field sort? "near"|"far"|"size"|false
+---@field max_count? integer|false Keeps only so many, in the order of `sort`.
 ---@field exact? boolean Refines with the exact test. Default false.
 ---@field filter? (fun(index: integer): any)|false Has the last word on what was kept.
----@field eye? cull.Vector|false Where distances are measured from.
 
 ---@class cull.InstancesRayQuery
 ---@field filter? (fun(index: integer): any)|false
 ---@field max_distance? number|false The length of the ray.
+---@field max_count? integer|false Keeps only the nearest so many.
+---@field shapes? boolean Tests each instance's own shape in place of its world box. Default false.
 
 ---Either `cell_size`, or `max_draws` with `camera`.
 ---@class cull.PartitionOptions
@@ -40,7 +51,7 @@
 ---@class cull.InstancesConstructors
 local constructors = {}
 
----@param bounds cull.Bounds|cull.Bounds[] In local space; one for each geometry.
+---@param bounds cull.Bounds|cull.Mesh|(cull.Bounds|cull.Mesh)[] In local space; one for each geometry.
 ---@param options? cull.InstancesOptions
 ---@return cull.Instances
 function constructors.new(bounds, options) end
@@ -60,6 +71,10 @@ function Instances:add(matrix, options) end
 ---@param options cull.InstanceOptions
 ---@return cull.Instances self
 function Instances:set(index, options) end
+
+---@param index integer
+---@return cull.InstanceState
+function Instances:get(index) end
 
 ---@param index integer
 ---@param matrix cull.Matrix
@@ -87,7 +102,7 @@ function Instances:set_batch_transform(matrix) end
 function Instances:bounds(out) end
 
 ---Writes a record for each instance that the camera may see. The next cull overwrites `draws`.
----@param camera cull.Camera
+---@param camera cull.Camera|cull.View
 ---@param buffer cull.Buffer
 ---@param options? cull.InstancesQuery
 ---@return integer count, cull.Draw[] draws

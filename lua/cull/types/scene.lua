@@ -7,21 +7,32 @@
 ---Overrides the geometric test: true keeps, false drops, nil leaves it to the test.
 ---@alias cull.IsVisible fun(item: cull.Item, frustum: cull.Frustum, kind: "camera"|"shadow", light: cull.Light?): boolean?
 
----@class cull.GroupOptions
+---@class cull.MemberOptions
 ---@field visible? boolean Default true.
 ---@field group? cull.Item The group that it is in; false for none.
 
----@class cull.ItemOptions: cull.GroupOptions
+---@class cull.GroupOptions: cull.MemberOptions
+---@field proxy? cull.Item An item outside the group that a View draws in its place; false for none.
+---@field proxy_distance? number|false From how far the proxy stands in.
+
+---@class cull.OccluderOptions: cull.MemberOptions
 ---@field transform? cull.Matrix From local to world space.
----@field margin? number World units added all round. Default 0.
 ---@field layers? integer A 32-bit mask. Default 1.
+
+---@class cull.ItemOptions: cull.OccluderOptions
+---@field margin? number World units added all round. Default 0.
 ---@field cull? boolean False keeps the item wherever it is. Default true.
 ---@field is_visible? cull.IsVisible|false
 ---@field cast_shadows? boolean Default true.
 ---@field cascade_mask? integer The cascades that it casts into, the first as bit 0. Default all.
 ---@field sort_key? integer For `sort = "key"`. Default 0.
 ---@field lods? number[]|false Ascending distances at which the next level starts, in a View.
+---@field lod_sizes? number[]|false Descending screen sizes below which the next level starts, in place of `lods`.
+---@field min_distance? number|false Nearer than this a View drops the item.
 ---@field max_distance? number|false Beyond it a View drops the item.
+---@field occluder? boolean|cull.Mesh|cull.Aabb What of it hides things: its own bounds, or a shape within what is drawn.
+
+---@class cull.AnyItemOptions: cull.ItemOptions, cull.GroupOptions
 
 ---@class cull.Query
 ---@field layers? integer Keeps the items that share a bit with it. Default all.
@@ -29,10 +40,22 @@
 ---@field exact? boolean Refines a cull with the exact test. Default false.
 ---@field eye? cull.Vector|false Where distances are measured from.
 ---@field sort? cull.Sort|false
+---@field measure? cull.Measure Default "center".
+---@field max_count? integer|false Keeps only so many, in the order of `sort`.
+---@field group? cull.Item Keeps only what is in this group, at any depth; false for all.
+---@field mark_visible? boolean False keeps a cull out of `visible_this_frame`. Default true.
 
----Rays are always nearest first, and ignore `sort`, `eye` and `exact`.
----@class cull.RayQuery: cull.Query
----@field max_distance? number|false The length of the ray.
+---@class cull.RegionQuery: cull.Query
+---@field shapes? boolean Tests each item's own shape in place of its world box. Default false.
+
+---Rays and `nearest` are always nearest first, and ignore `sort`, `eye`, `measure` and `exact`.
+---@class cull.RayQuery: cull.RegionQuery
+---@field max_distance? number|false The length of the ray, or the reach of `nearest`.
+
+---@class cull.SightQuery
+---@field layers? integer Only occluders that share a bit with it block. Default all.
+---@field group? cull.Item Only occluders in this group block.
+---@field filter? (fun(item: cull.Item): any)|false Returns true if this occluder blocks.
 
 ---@class cull.Stats
 ---@field items integer
@@ -54,7 +77,7 @@ function constructors.new(options) end
 local Scene = {}
 
 ---@param item cull.Item
----@param bounds cull.Bounds|cull.Instances In local space. Bounds are copied; instances are followed.
+---@param bounds cull.Bounds|cull.Mesh|cull.Instances In local space. Bounds are copied; instances are followed.
 ---@param options? cull.ItemOptions
 ---@return cull.Scene self
 function Scene:add(item, bounds, options) end
@@ -65,18 +88,25 @@ function Scene:add(item, bounds, options) end
 ---@return cull.Scene self
 function Scene:add_group(item, options) end
 
+---Adds an item that hides others and is never in a result.
+---@param item cull.Item
+---@param shape cull.Mesh|cull.Aabb In local space. A box is solid.
+---@param options? cull.OccluderOptions
+---@return cull.Scene self
+function Scene:add_occluder(item, shape, options) end
+
 ---Changes the options given and leaves the others.
 ---@param item cull.Item
----@param options cull.ItemOptions
+---@param options cull.AnyItemOptions
 ---@return cull.Scene self
 function Scene:set(item, options) end
 
 ---@param item cull.Item
----@return cull.ItemOptions
+---@return cull.AnyItemOptions
 function Scene:get(item) end
 
 ---@param item cull.Item
----@param bounds cull.Bounds|cull.Instances
+---@param bounds cull.Bounds|cull.Mesh|cull.Instances
 ---@return cull.Scene self
 function Scene:set_bounds(item, bounds) end
 
@@ -108,6 +138,17 @@ function Scene:set_transforms(items, data) end
 ---@param item cull.Item
 ---@return cull.Scene self
 function Scene:remove(item) end
+
+---Removes a group, its proxy, and all that is in it at any depth.
+---@param group cull.Item
+---@return cull.Scene self
+function Scene:remove_group(group) end
+
+---The items and groups that are directly in a group.
+---@param group cull.Item
+---@param out? cull.Item[]
+---@return cull.Item[] items, integer count
+function Scene:members(group, out) end
 
 ---@param item cull.Item
 ---@return boolean
@@ -142,17 +183,17 @@ function Scene:cull(camera, out, query) end
 ---The items whose world bounds overlap a box.
 ---@param box cull.Aabb
 ---@param out? cull.Item[]
----@param query? cull.Query
+---@param query? cull.RegionQuery
 ---@return cull.Item[] items, integer count
----@overload fun(self: cull.Scene, box: cull.Aabb, out: cull.Buffer, query?: cull.Query): cull.Buffer, integer
+---@overload fun(self: cull.Scene, box: cull.Aabb, out: cull.Buffer, query?: cull.RegionQuery): cull.Buffer, integer
 function Scene:query_aabb(box, out, query) end
 
 ---The items whose world bounds overlap a sphere.
 ---@param sphere cull.Sphere
 ---@param out? cull.Item[]
----@param query? cull.Query
+---@param query? cull.RegionQuery
 ---@return cull.Item[] items, integer count
----@overload fun(self: cull.Scene, sphere: cull.Sphere, out: cull.Buffer, query?: cull.Query): cull.Buffer, integer
+---@overload fun(self: cull.Scene, sphere: cull.Sphere, out: cull.Buffer, query?: cull.RegionQuery): cull.Buffer, integer
 function Scene:query_sphere(sphere, out, query) end
 
 ---The item whose world bounds the ray meets first.
@@ -172,6 +213,25 @@ function Scene:raycast(origin, direction, query) end
 ---@return cull.Item[] items, integer count, number[] distances
 ---@overload fun(self: cull.Scene, x: number, y: number, z: number, dx: number, dy: number, dz: number, out?: cull.Item[], query?: cull.RayQuery, out_distances?: number[]): cull.Item[], integer, number[]
 function Scene:raycast_all(origin, direction, out, query, out_distances) end
+
+---Up to `count` items, nearest first, by the distance from a point to their bounds.
+---@param point cull.Vector
+---@param count integer
+---@param out? cull.Item[]
+---@param query? cull.RayQuery
+---@param out_distances? number[]
+---@return cull.Item[] items, integer count, number[] distances
+---@overload fun(self: cull.Scene, point: cull.Vector, count: integer, out: cull.Buffer, query?: cull.RayQuery, out_distances?: number[]): cull.Buffer, integer, number[]
+---@overload fun(self: cull.Scene, x: number, y: number, z: number, count: integer, out?: cull.Item[], query?: cull.RayQuery, out_distances?: number[]): cull.Item[], integer, number[]
+function Scene:nearest(point, count, out, query, out_distances) end
+
+---Whether no occluder lies between two points; if one does, that item too.
+---@param from cull.Vector
+---@param to cull.Vector
+---@param query? cull.SightQuery
+---@return boolean is_clear, cull.Item? occluder
+---@overload fun(self: cull.Scene, x: number, y: number, z: number, to_x: number, to_y: number, to_z: number, query?: cull.SightQuery): boolean, cull.Item?
+function Scene:line_of_sight(from, to, query) end
 
 ---Starts a new frame for `visible_this_frame`.
 ---@return cull.Scene self

@@ -1,10 +1,22 @@
 ---@meta
 
+---False drops the item, an integer from 1 to 16 sets its level, and nil or true leaves it.
+---@alias cull.Policy fun(item: cull.Item, distance: number, screen_size: number, level: integer): boolean|integer|nil
+
+---@class cull.OcclusionOptions
+---@field resolution? integer The depth buffer's height in pixels, from 16 to 4,320. Default 720.
+---@field max_triangles? integer The most occluder triangles drawn in a cull.
+
 ---@class cull.ViewOptions: cull.Query
----@field max_distance? number|false From the eye to the centre of an item's world bounds.
+---@field max_distance? number|false Drops items that are further from the eye, by `measure`.
 ---@field min_screen_size? number The bounding sphere's diameter as a share of the view's height.
 ---@field lod_scale? number Multiplies the distance used for levels. Default 1.
 ---@field hysteresis? number A level that starts at D ends below `D * (1 - hysteresis)`. Default 0.
+---@field distance_scale? number Multiplies the distance used for items' own limits, and for proxies. Default 1.
+---@field limit_hysteresis? number An item in the result stays until it is past a limit by this share. Default 0.
+---@field occlusion? boolean|cull.OcclusionOptions Drops what occluders hide. Default false.
+---@field policy? cull.Policy|false
+---@field on_lod? fun(item: cull.Item, level: integer, previous: integer)|false
 ---@field on_enter? fun(item: cull.Item)|false
 ---@field on_leave? fun(item: cull.Item)|false
 
@@ -17,6 +29,14 @@
 ---| "distance"
 ---| "screen_size"
 ---| "filter"
+---| "group"
+---| "proxy"
+---| "policy"
+---| "occluded"
+---| "budget"
+---| "no_shadow"
+---| "cascade_mask"
+---| "receivers"
 
 ---Why an item was kept or dropped. `tostring` gives a sentence.
 ---@class cull.Explanation
@@ -24,6 +44,13 @@
 ---@field reason cull.Reason
 ---@field plane? string The plane missed by most, such as "left".
 ---@field margin? number The world distance by which it missed.
+---@field occluder? cull.Item An item that is in the way.
+
+---@class cull.ViewStats
+---@field in_frustum integer The items that came as far as occlusion.
+---@field occluded integer Those of them that it dropped.
+---@field occluders integer The occluders drawn.
+---@field triangles integer Their triangles that were drawn.
 
 ---@class cull.ViewConstructors
 local constructors = {}
@@ -42,6 +69,9 @@ local View = {}
 ---@return cull.View self
 function View:set(options) end
 
+---@return cull.ViewOptions
+function View:get() end
+
 ---Culls, picks levels and sends events. `lods[i]` is the level of `items[i]`, from 1.
 ---`lods` is the view's own table: do not write to it.
 ---@param camera cull.Camera
@@ -54,6 +84,38 @@ function View:cull(camera, out) end
 ---@param item cull.Item
 ---@return cull.Explanation
 function View:explain(item) end
+
+---The distance of each item of the latest cull, in its order.
+---@param out? number[]
+---@return number[] distances, integer count
+---@overload fun(self: cull.View, out: cull.Buffer): cull.Buffer, integer
+function View:distances(out) end
+
+---The size of each item of the latest cull, in its order, as a share of the view's height.
+---@param out? number[]
+---@return number[] sizes, integer count
+---@overload fun(self: cull.View, out: cull.Buffer): cull.Buffer, integer
+function View:screen_sizes(out) end
+
+---The level of each item of the latest cull, in its order: from 1, or from 0 in a `Buffer`.
+---@param out? integer[]
+---@return integer[] levels, integer count
+---@overload fun(self: cull.View, out: cull.Buffer): cull.Buffer, integer
+function View:levels(out) end
+
+---Whether world-space bounds may be seen, by the frustums and occluders of the latest cull.
+---@param bounds cull.Bounds
+---@return boolean
+function View:sees(bounds) end
+
+---Writes the latest cull's first depth buffer: float32, top row first, `math.huge` where nothing hides.
+---@param buffer cull.Buffer
+---@return integer width, integer height
+function View:depth(buffer) end
+
+---What occlusion did in the latest cull. The fields may change.
+---@return cull.ViewStats
+function View:stats() end
 
 ---Frees the view's memory now. Any later use is an error.
 function View:close() end

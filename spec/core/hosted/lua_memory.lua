@@ -34,7 +34,13 @@ local function count_refusals(call, size, is_used, lasting)
 end
 
 -- These need no memory of their own, though Lua may ask for some along the way.
-local MAY_NEED_NOTHING = { ["scene:remove"] = true, ["view:set"] = true }
+local MAY_NEED_NOTHING = World.set_of {
+  "scene:remove",
+  "scene:remove_group",
+  "scene:set of a proxy",
+  "view:set",
+  "shadows:set",
+}
 
 local total = 0
 for _, call in ipairs(calls) do

@@ -5,6 +5,7 @@ local World = {}
 World.__index = World
 
 World.box = cull.Aabb.from_center({ 0, 0, 0 }, { 1, 1, 1 })
+World.mesh = cull.Mesh.new({ -9, -9, 0, 9, -9, 0, 9, 9, 0, -9, 9, 0 }, { 1, 2, 3, 1, 3, 4 })
 World.everywhere = World.box:expanded(math.huge)
 World.camera = cull.Frustum.perspective { fov = 2, near = 0.1, far = 900, position = { 0, 9, 60 } }
 World.narrow = cull.Frustum.perspective { fov = 0.1, near = 0.1, far = 50, position = { 4, 0, 40 } }
@@ -43,10 +44,10 @@ end
 
 local function fill(world, size)
   world.scene:add_group("group")
-  world.scene:add("named", World.box)
+  world.scene:add("named", World.box, { occluder = World.mesh })
   for item = 1, size do
     local transform = cull.mat4.trs { item % 8 * 4, 0, math.floor(item / 8) * -4 }
-    world.scene:add(item, World.box, { transform = transform })
+    world.scene:add(item, World.box, { transform = transform, group = item == 4 and "group" })
     world.instances:add(transform, { geometry = item % 2 + 1 })
     world.entered[item], world.items[item] = 0, item
     append(world.matrices, cull.mat4.trs({ item, 1, 2 }, { 0, 1, 0, 1 }))
@@ -58,6 +59,7 @@ end
 local function use(world)
   world.scene:set(2, { is_visible = World.keep, lods = { 30 } })
   world.view:cull(World.narrow)
+  world.occluding:cull(World.narrow)
   for _, light in pairs(world.lights) do
     light:set { layers = 2 }
     world.shadows:cull(light, World.narrow)
@@ -81,7 +83,9 @@ function World.new(size, is_used)
         entered[item] = entered[item] - 1
       end,
     }),
+    occluding = cull.View.new(scene, { occlusion = { resolution = 32 }, mark_visible = false }),
     shadows = cull.ShadowRenderer.new(scene, { sort = "near" }),
+    tight_shadows = cull.ShadowRenderer.new(scene, { receivers = true }),
     lights = {
       omni = cull.Light.omni { position = { 3, 3, -3 }, range = 50 },
       spot = cull.Light.spot {
@@ -101,6 +105,7 @@ function World.new(size, is_used)
   }, World)
   fill(world, size)
   world.cells = world.instances:partition { cell_size = 8 }
+  world.long_list = world.occluding:cull(World.camera)
   if is_used then
     use(world)
   end
@@ -124,6 +129,10 @@ function World:state()
     self.instances:bounds(),
     records:string(),
     self.buffer:string(),
+    self.occluding:get(),
+    self.occluding:stats(),
+    (self.occluding:distances()),
+    self.shadows:get(),
     (pcall(self.cells.cell_size, self.cells)),
   }
 end
@@ -131,7 +140,7 @@ end
 local function contents(passes)
   local list = {}
   for i, pass in ipairs(passes) do
-    list[i] = { World.set_of(pass.casters), pass.count, pass.view, pass.projection }
+    list[i] = { World.set_of(pass.casters), pass.count, pass.view, pass.projection, pass.lods }
   end
   return list
 end
