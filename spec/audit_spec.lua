@@ -67,7 +67,8 @@ describe("cull.debug.audit", function()
 
   it("shows a mesh, and stops rays at it, only from its side", function()
     local function seen(side, transform)
-      return audited(walled(cull.Mesh.new(QUAD, nil, { side = side }), { transform = transform })).seen
+      local quad = cull.Mesh.new(QUAD, nil, { side = side })
+      return audited(walled(quad, { transform = transform })).seen
     end
     expect.items({ "wall", "before" }, seen "front")
     expect.items({ "wall", "before" }, seen "both")

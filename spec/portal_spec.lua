@@ -35,7 +35,7 @@ local function random_polygon(random, center, radius)
   end)
 end
 
--- 1 if the sight line crosses the polygon before `depth`, -1 if not, and 0 if it is too close to say.
+-- 1 if the sight line crosses the polygon before `depth`, -1 if not, and 0 if it is a near thing.
 local function verdict(polygon, ray, depth, from)
   local crossing, most = nil, -math.huge
   for i = 3, #polygon do

@@ -6,7 +6,7 @@ local SENTENCES = {
   hidden = "It is hidden: it is a group, or it or a group above it has visible = false.",
   layers = "It is dropped: it shares no layer with the view or the light.",
   callback = "It is dropped: its is_visible callback returned false.",
-  distance = "It is dropped: it is beyond its own or the view's max_distance, or within min_distance.",
+  distance = "It is dropped: it is beyond its or the view's max_distance, or within min_distance.",
   screen_size = "It is dropped: it is smaller on screen than min_screen_size.",
   filter = "It is dropped: the filter did not return true.",
   no_shadow = "It is dropped: it has cast_shadows = false.",

@@ -425,7 +425,8 @@ local ARGUMENTS = {
   [ [[simd Aabb.empty box:min box:max box:center box:half_extents box:is_empty sphere:center
     sphere:radius frustum:eye scene:clear scene:stats scene:begin_frame scene:close view:close
     sun:get shadows:close instances:close cells:cell_size cells:close buffer:close wrapped:close
-    wrapped:size wrapped:pointer wrapped:string mesh:close view:get view:stats shadows:get]] ] = function() end,
+    wrapped:size wrapped:pointer wrapped:string mesh:close view:get view:stats
+    shadows:get]] ] = function() end,
 }
 
 local function bind(name, arguments_of)
