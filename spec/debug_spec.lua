@@ -106,6 +106,37 @@ describe("cull.debug.svg", function()
     assert.truthy(svg:find("frustum: frustum (near, by 5.5)", 1, true))
   end)
 
+  it("colours what occlusion, a budget, a policy, a proxy and a group drop", function()
+    local scene = cull.Scene.new()
+    local function add(item, x, z, group)
+      scene:add(item, fixtures.cube(x, 0, z), { group = group })
+    end
+    scene:add_group "town"
+    scene:add("<wall>", fixtures.cube(0, 0, -3), { group = "town", occluder = true })
+    add("visible", 4, -6, "town")
+    scene:add_group("street", { group = "town", proxy = "visible", proxy_distance = 1 })
+    add("proxy", 5, -7, "street")
+    add("occluded", 0, -20, "town")
+    add("budget", 20, -30, "town")
+    add("policy", -4, -6, "town")
+    add("group", -6, -8)
+    local view = cull.View.new(scene, { occlusion = true, sort = "near", max_count = 2 })
+    view:set {
+      group = "town",
+      policy = function(item)
+        return item ~= "policy"
+      end,
+    }
+    view:cull(fixtures.camera())
+    local svg, colours = draw(scene, { view = view }), {}
+    for _, item in ipairs { "visible", "proxy", "occluded", "budget", "policy", "group" } do
+      assert.equal(item, marks(svg)[item].class)
+      colours[svg:match("\n%." .. item .. "{fill:(#%x+)")] = true
+    end
+    assert.equal(6, #lists.keys(colours))
+    assert.truthy(svg:find("occluded: occluded by &lt;wall&gt;", 1, true))
+  end)
+
   it("agrees with the cull for a bare camera and for a stereo pair", function()
     local random, scene = Random.new(5), cull.Scene.new()
     for item = 1, 90 do
@@ -130,6 +161,8 @@ describe("cull.debug.svg", function()
       detailed = { 0, 0, -20, lods = { 5, 10 } },
       distant = { 3, 0, -20, max_distance = 10 },
       behind = { 0, 0, 20, max_distance = 10 },
+      close = { -3, 0, -20, min_distance = 50 },
+      sized = { 6, 0, -20, lod_sizes = { 0.2, 0.05 } },
     }
     local planes = cull.Frustum.from_planes((fixtures.camera():planes()))
     for _, camera in ipairs { fixtures.camera(), planes, { planes, fixtures.camera() } } do
@@ -138,6 +171,17 @@ describe("cull.debug.svg", function()
         { "visible", "visible", "frustum" },
         { found.detailed.class, found.distant.class, found.behind.class }
       )
+      assert.same({ "visible", "visible" }, { found.close.class, found.sized.class })
+    end
+  end)
+
+  it("shows a bare camera a group's members, and never its proxy", function()
+    for _, distance in ipairs { 0, 5, 500 } do
+      local scene = fixtures.scene { stand_in = { 0, 0, -20 } }
+      scene:add_group("street", { proxy = "stand_in", proxy_distance = distance })
+      scene:add("house", fixtures.cube(2, 0, -20), { group = "street" })
+      local found = marks(draw(scene))
+      assert.same({ "visible", "proxy" }, { found.house.class, found.stand_in.class })
     end
   end)
 
@@ -309,6 +353,17 @@ describe("cull.debug.svg", function()
       assert.equal(1, legend_count(svg, "lights that reach the view"))
       assert.equal(1, legend_count(svg, "other lights"))
       assert.equal("frustum", marks(draw(scene, { lights = { lamp } })).back.class)
+    end)
+
+    it("leaves out a light, and its casters, that a view's occluders hide", function()
+      scene:add_occluder("wall", cull.Aabb.from_min_max({ -5, -5, -10.1 }, { 5, 5, -9.9 }))
+      scene:add("behind", fixtures.cube(1, 0, -20))
+      local lights = { cull.Light.omni { position = { 0, 0, -20 }, range = 3 } }
+      local view = cull.View.new(scene, { occlusion = true })
+      view:cull(fixtures.camera())
+      local svg = draw(scene, { view = view, shadows = shadows, lights = lights })
+      assert.same({ "occluded", 1 }, { marks(svg).behind.class, legend_count(svg, "other lights") })
+      assert.equal(3, #polygons(draw(scene, { view = view, lights = { sun } }), "cascade"))
     end)
 
     it("outlines a spot's cone, whichever way it points", function()

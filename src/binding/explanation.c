@@ -1,5 +1,7 @@
 #include "binding/explanation.h"
 
+#include "binding/frustum.h"
+#include "binding/scene.h"
 #include "binding/support/list.h"
 
 static const char *const REASONS[] = {
@@ -46,4 +48,17 @@ int cull_return_explanation(lua_State *L, Call *call) {
     lua_rawgeti(L, SHARED, SHARED_EXPLANATION);
     lua_setmetatable(L, -2);
     return cull_continuation_return(L, lua_touserdata(L, 1), 1);
+}
+
+int cull_explain_plain_cull(lua_State *L) {
+    const LuaScene *self = cull_read_self(L, &CULL_SCENE);
+    lua_settop(L, 4);
+    QueryCall call;
+    Frustums camera;
+    begin_query(&call, &CULL_SCENE_SOURCE, cull_return_explanation, sizeof call);
+    call.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
+    Query query = cull_read_source_query(argument(L, 4, "query"), CULL_OPTIONS, &call);
+    cull_request_camera(&call.request, &self->scene.collection, &query, &camera);
+    call.request.only = cull_read_item(1, argument(L, 3, "item"));
+    return cull_run_query(L, &call);
 }

@@ -1,6 +1,7 @@
 // `cull.core`: the types' tables, and the few private functions that lua/cull needs.
 #include "binding/audit.h"
 #include "binding/bounds.h"
+#include "binding/explanation.h"
 #include "binding/frustum.h"
 #include "binding/instances.h"
 #include "binding/light.h"
@@ -175,6 +176,7 @@ int luaopen_cull_core(lua_State *L) {
     lua_setfield(L, CORE, "public");
     set_closure(L, "cull", ".", (luaL_Reg){"resume", cull_continuation_resume}, true, NULL);
     set_closure(L, "cull", ".", (luaL_Reg){"latest_camera", cull_view_latest_camera}, false, NULL);
+    set_closure(L, "cull", ".", (luaL_Reg){"explain_cull", cull_explain_plain_cull}, true, NULL);
     set_closure(L, "cull.debug", ".", (luaL_Reg){"audit", cull_view_audit}, true, NULL);
     return 1;
 }

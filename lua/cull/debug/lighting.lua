@@ -22,7 +22,7 @@ local MOST_ENTRIES = 2e6 -- Of caster lists read; further lights' casters are le
 ---@param light cull.Light
 ---@param in_view boolean
 ---@param planner cull.ShadowRenderer
----@param camera cull.Frustum
+---@param camera cull.Frustum|cull.View
 ---@return cull.debug.Lamp
 local function lamp_of(light, in_view, planner, camera)
   local options = light:get()
@@ -33,7 +33,7 @@ end
 
 ---The lights to draw: first those that can light what the camera sees, then the others.
 ---@param lights cull.Light[]
----@param camera cull.Frustum
+---@param camera cull.Frustum|cull.View
 ---@return cull.debug.Lamp[]
 local function choose_lamps(lights, camera)
   -- A cascade's square does not depend on the casters, so an empty scene gives the same one.
@@ -54,7 +54,7 @@ end
 ---@param casters table<cull.Item, boolean>
 ---@param lamp cull.debug.Lamp
 ---@param shadows cull.ShadowRenderer
----@param camera cull.Frustum
+---@param camera cull.Frustum|cull.View
 ---@return integer entries
 local function add_casters(casters, lamp, shadows, camera)
   local entries = 0
@@ -69,7 +69,7 @@ end
 
 ---@param lights cull.Light[]
 ---@param shadows cull.ShadowRenderer?
----@param camera cull.Frustum
+---@param camera cull.Frustum|cull.View
 ---@return cull.debug.Lighting
 function lighting.study(lights, shadows, camera)
   local lamps = #lights > 0 and choose_lamps(lights, camera) or {}

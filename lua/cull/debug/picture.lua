@@ -2,7 +2,7 @@
 
 local Map = require "cull.debug.map"
 local core = require "cull.core"
-local cull = require "cull"
+local dispatch = require "cull.dispatch"
 local legend = require "cull.debug.legend"
 local lighting = require "cull.debug.lighting"
 local markup = require "cull.debug.markup"
@@ -13,29 +13,23 @@ local survey = require "cull.debug.survey"
 
 local picture = {}
 
-local ALL_LAYERS = 0xFFFFFFFF
+local explain_cull = dispatch(core.explain_cull)
+
 local OPENING =
   '<svg xmlns="http://www.w3.org/2000/svg" width="%s" height="%s" viewBox="0 0 %s %s">'
 
----A view that can explain the camera. Its one cull matches no layer, so that it returns no item
----and leaves `visible_this_frame` alone.
----@param scene cull.Scene
----@param camera cull.Camera
----@return cull.View
-local function view_through(scene, camera)
-  local view = cull.View.new(scene, { layers = 0, eye = { 0, 0, 0 } })
-  view:cull(camera)
-  view:set { layers = ALL_LAYERS }
-  return view
-end
-
----Explains as `scene:cull` judges, which knows no distances. A view judges those after the frustum.
----@param view cull.View
----@param item cull.Item
----@return cull.Explanation
-local function explain_without_distances(view, item)
-  local explanation = view:explain(item)
-  return explanation.reason == "distance" and { visible = true, reason = "visible" } or explanation
+---@param options cull.SvgOptions
+---@return cull.Frustum[] frustums
+---@return fun(item: cull.Item): cull.Explanation explain
+local function judge_of(options)
+  local scene, view, camera = options.scene, options.view, options.camera
+  local function explain(item)
+    return view and view:explain(item) or explain_cull(scene, camera, item)
+  end
+  if view then
+    return core.latest_camera(view), explain
+  end
+  return type(camera) == "table" and camera or { camera }, explain
 end
 
 ---@param map cull.debug.Map
@@ -68,13 +62,13 @@ end
 ---@return string
 function picture.draw(options)
   local scene = options.scene
-  local view = options.view or view_through(scene, options.camera)
-  local frustums = core.latest_camera(view)
-  local lights = lighting.study(options.lights or {}, options.shadows, frustums[1])
+  local frustums, explain = judge_of(options)
+  local camera = #frustums == 1 and options.view or frustums[1]
+  local lights = lighting.study(options.lights or {}, options.shadows, camera)
   local items = scene:items()
   local map = Map.new(region.choose(scene, items, frustums), options.up or { 0, 1, 0 })
-  local subject = { scene = scene, items = items, view = view, map = map, casters = lights.casters }
-  subject.explain = options.view and view.explain or explain_without_distances
+  local subject =
+    { scene = scene, items = items, explain = explain, map = map, casters = lights.casters }
   return render(map, survey.take(subject), lights, frustums)
 end
 

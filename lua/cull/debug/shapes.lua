@@ -18,6 +18,8 @@ local function hover_text(mark)
   local text = markup.shorten(tostring(mark.item), LONGEST_NAME) .. ": " .. explanation.reason
   if explanation.plane then
     text = text .. (" (%s, by %.3g)"):format(explanation.plane, explanation.margin)
+  elseif explanation.occluder ~= nil then
+    text = text .. " by " .. markup.shorten(tostring(explanation.occluder), LONGEST_NAME)
   end
   return mark.class == "caster" and text .. ", casts a shadow" or text
 end

@@ -16,6 +16,7 @@ style.ITEMS = {
   { class = "budget", colour = "#d9e04f", label = "over max_count" },
   { class = "proxy", colour = "#3fb8c4", label = "left to its proxy or group" },
   { class = "layers", colour = "#a39455", label = "on other layers" },
+  { class = "group", colour = "#7f9c6b", label = "outside the view's group" },
   { class = "hidden", colour = "#d5dbe5", label = "hidden" },
 }
 

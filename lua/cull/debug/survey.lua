@@ -70,8 +70,7 @@ end
 ---@class cull.debug.Subject
 ---@field scene cull.Scene
 ---@field items cull.Item[]
----@field view cull.View
----@field explain fun(view: cull.View, item: cull.Item): cull.Explanation
+---@field explain fun(item: cull.Item): cull.Explanation
 ---@field map cull.debug.Map
 ---@field casters table<cull.Item, boolean>
 
@@ -88,7 +87,7 @@ local function examine(subject, item, box)
   if not x then
     return "outside"
   end
-  local explanation = subject.explain(subject.view, item)
+  local explanation = subject.explain(item)
   local class = not explanation.visible and subject.casters[item] and "caster" or explanation.reason
   local mark = { item = item, explanation = explanation, class = class, rank = 0 }
   mark.x, mark.y, mark.width, mark.height = x, y, width, height
