@@ -1,12 +1,16 @@
--- Flies one camera path under several culling policies, and compares what they keep and cost.
--- To try your own, add an entry to POLICIES.
+-- Flies one camera path under several culling policies, and scores each by what it draws, what it
+-- wrongly drops and what it costs. To try your own, add an entry to POLICIES.
 --
---   examples/run examples/policies.lua [LEVEL.gltf]
+--   examples/run examples/policies.lua [LEVEL.gltf] [FRAMES]
 
 local cull = require "cull"
 local levels = require "examples.support.level"
+local output = require "examples.support.output"
+local plot = require "examples.support.plot"
+local trial = require "examples.support.trial"
 
-local FRAMES = 600
+local has_frames = (arg[#arg] or ""):find "^[1-9]%d?%d?%d?%d?%d?$"
+local FRAMES = has_frames and tonumber(table.remove(arg)) or 600
 
 local level = levels.load_or_exit(arg[1])
 local camera = cull.Frustum.perspective(level.camera_at(0))
@@ -46,11 +50,10 @@ end
 
 -- Taken from the level, so that the policies suit it whatever its units.
 local NEARBY, TALL = percentile(distance, 0.25), percentile(height, 0.75)
+local BUDGET = math.ceil(#level.objects / 20)
 
----@class examples.Policy
----@field name string
----@field view cull.ViewOptions
----@field add? fun(scene: cull.Scene, object: examples.Object) By default, its box and transform.
+-- A depth buffer of the picture's size loses nothing. A coarser one closes narrow gaps.
+local FULL_SIZE, COARSE = { resolution = trial.AUDIT_HEIGHT }, { resolution = 64 }
 
 ---@type examples.Policy[]
 local POLICIES = {
@@ -65,6 +68,11 @@ local POLICIES = {
   { name = "exact", view = { exact = true } },
   { name = ("within %.3g"):format(NEARBY), view = { max_distance = NEARBY } },
   { name = "over 2% of the screen", view = { min_screen_size = 0.02 } },
+  { name = ("largest %d"):format(BUDGET), view = { sort = "size", max_count = BUDGET } },
+  { name = "occlusion", view = { occlusion = FULL_SIZE } },
+  { name = "occlusion, coarse", view = { occlusion = COARSE } },
+  { name = "occlusion, over 2%", view = { occlusion = FULL_SIZE, min_screen_size = 0.02 } },
+  { name = "nothing", view = { layers = 0 } },
   {
     name = "nearby or tall",
     view = {
@@ -74,35 +82,6 @@ local POLICIES = {
     },
   },
 }
-
----@param policy examples.Policy
----@return cull.Scene
-local function build_scene(policy)
-  local scene = cull.Scene.new()
-  for _, object in ipairs(level.objects) do
-    if policy.add then
-      policy.add(scene, object)
-    else
-      scene:add(object, object.bounds, { transform = object.transform })
-    end
-  end
-  return scene
-end
-
----Empties `entered`. An object pops in if it was on screen a frame before the policy kept it.
----@param entered examples.Object[]
----@param previous_camera cull.Frustum
----@return integer
-local function take_pop_ins(entered, previous_camera)
-  local count = 0
-  for index = #entered, 1, -1 do
-    local object = table.remove(entered, index)
-    if previous_camera:contains_aabb_exact(object.bounds, object.transform) then
-      count = count + 1
-    end
-  end
-  return count
-end
 
 local progress = { due = os.clock() + 1, width = 0 }
 
@@ -114,37 +93,21 @@ local function show_progress(text)
   end
 end
 
----@param policy examples.Policy
----@return number kept A frame.
----@return integer pop_ins In the whole flight.
----@return number microseconds A frame.
-local function fly(policy)
-  local view, entered = cull.View.new(build_scene(policy), policy.view), {}
-  local visible, kept, pop_ins, seconds = {}, 0, 0, 0
-  view:set {
-    on_enter = function(object)
-      entered[#entered + 1] = object
-    end,
-  }
-  view:cull(camera:set_perspective(level.camera_at(0)), visible)
-  entered = {} -- What the flight starts with does not pop in.
-  for frame = 1, FRAMES do
-    camera:set_perspective(level.camera_at(frame / FRAMES))
-    local started = os.clock()
-    kept = kept + #view:cull(camera, visible)
-    seconds = seconds + os.clock() - started
-    local previous_camera = cull.Frustum.perspective(level.camera_at((frame - 1) / FRAMES))
-    pop_ins = pop_ins + take_pop_ins(entered, previous_camera)
-    if started > progress.due then
-      show_progress(("%s: frame %d of %d"):format(policy.name, frame, FRAMES))
-    end
-  end
-  show_progress("")
-  return kept / FRAMES, pop_ins, seconds / FRAMES * 1e6
-end
-
 print(("%s: %d objects, %d frames"):format(level.name, #level.objects, FRAMES))
-print(("%-24s%10s%10s%12s"):format("policy", "kept", "pop-ins", "us a frame"))
-for _, policy in ipairs(POLICIES) do
-  print(("%-24s%10.1f%10d%12.1f"):format(policy.name, fly(policy)))
+for _, note in ipairs(level.notes) do
+  print(note)
 end
+local scores = trial.run(level, POLICIES, FRAMES, function(frame, frustum)
+  camera = frustum
+  if os.clock() > progress.due then
+    show_progress(("frame %d of %d"):format(frame, FRAMES))
+  end
+end)
+show_progress("")
+
+print "policy, best first           drawn   pixels lost   pop-ins  us a frame"
+for _, score in ipairs(scores) do
+  local row = "%-24s%10.1f%14.1f%10d%12.1f"
+  print(row:format(score.name, score.drawn, score.lost, score.pop_ins, score.microseconds))
+end
+output.save("Plot", "policies.svg", plot("Policies in " .. level.name, scores))
