@@ -3,7 +3,7 @@
 ---@type table<cull.Reason, string>
 local SENTENCES = {
   visible = "It is visible.",
-  hidden = "It is hidden: it is a group, or it or a group above it has visible = false.",
+  hidden = "It is hidden: it or its group has visible = false, or it is a group or only occludes.",
   layers = "It is dropped: it shares no layer with the view or the light.",
   callback = "It is dropped: its is_visible callback returned false.",
   distance = "It is dropped: it is beyond its or the view's max_distance, or within min_distance.",

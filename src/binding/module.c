@@ -151,7 +151,7 @@ static void fill_shared_table(lua_State *L) {
     cull_set_string(L, "__mode", "v");
     lua_setmetatable(L, -2);
     lua_rawseti(L, SHARED_TABLE, SHARED_MESHES);
-    for (int key = 0; key < VIEW_QUERY_KEYS; key++) {
+    for (int key = 0; key < QUERY_KEY_COUNT; key++) {
         lua_pushstring(L, CULL_QUERY_KEYS[key]);
         lua_rawseti(L, SHARED_TABLE, SHARED_QUERY_KEYS + key);
     }
@@ -163,7 +163,7 @@ int luaopen_cull_core(lua_State *L) {
     lua_settop(L, 0);
     cull_pin_library();
     cull_ledger_open(L);
-    lua_createtable(L, SHARED_QUERY_KEYS + VIEW_QUERY_KEYS, 0);
+    lua_createtable(L, SHARED_QUERY_KEYS + QUERY_KEY_COUNT, 0);
     for (int table = CORE; table <= DEFERRED_LIST; table++) {
         lua_newtable(L);
     }

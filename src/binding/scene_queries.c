@@ -95,6 +95,7 @@ static int scene_nearest(lua_State *L) {
     Cursor cursor = {L, 2};
     Vec3 point = cull_next_point(&cursor, "point");
     int64_t count = cull_read_integer(argument(L, cursor.next, "count"), 0, INT32_MAX);
+    cull_refuse_options_in(argument(L, cursor.next + 1, "out"), PROXIMITY_OPTIONS & ~NOT_IN_OUT);
     call.out_distances = cursor.next + 3;
     cull_read_out_distances(L, call.out_distances, cursor.next + 1);
     Query query = read_rest(L, cursor.next + 1, PROXIMITY_OPTIONS, &call);

@@ -2,21 +2,33 @@
 
 #include "binding/support/query.h"
 
-const char *cull_option_in(Argument out, int key_count) {
+const char *cull_option_in(Argument out, uint32_t options) {
     lua_State *L = out.L;
     if (!lua_istable(L, out.index)) {
         return NULL;
     }
-    for (int key = 0; key < key_count; key++) {
+    int top = lua_gettop(L);
+    for (int key = 0; options >> key; key++) {
+        if (!(options & OPTION(key))) {
+            continue;
+        }
         lua_rawgeti(L, SHARED, SHARED_QUERY_KEYS + key);
         lua_rawget(L, out.index);
         if (!lua_isnil(L, -1)) {
-            lua_pop(L, key + 1);
+            lua_settop(L, top);
             return CULL_QUERY_KEYS[key];
         }
     }
-    lua_pop(L, key_count);
+    lua_settop(L, top);
     return NULL;
+}
+
+void cull_refuse_options_in(Argument out, uint32_t options) {
+    const char *misplaced = cull_option_in(out, options);
+    if (misplaced) {
+        cull_fail(out.L, "%s holds the option \"%s\"; options come after it, so pass nil for %s",
+                  out.name, misplaced, out.name);
+    }
 }
 
 void cull_read_out(Argument out) {
@@ -29,11 +41,7 @@ void cull_read_out(Argument out) {
     if (!lua_istable(L, out.index)) {
         cull_refuse(out, "pass a table to fill, or nil");
     }
-    const char *misplaced = cull_option_in(out, SCENE_QUERY_KEYS);
-    if (misplaced) {
-        cull_fail(L, "%s holds the option \"%s\"; options come after it, so pass nil for %s",
-                  out.name, misplaced, out.name);
-    }
+    cull_refuse_options_in(out, NOT_IN_OUT);
 }
 
 void cull_read_out_distances(lua_State *L, int index, int out) {

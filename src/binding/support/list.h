@@ -3,8 +3,11 @@
 
 #include "binding/support/object.h"
 
-// Of the first `key_count` query options, one that the argument holds; or NULL.
-const char *cull_option_in(Argument out, int key_count);
+// Of a set of query options, one that the argument holds; or NULL.
+const char *cull_option_in(Argument out, uint32_t options);
+
+// Refuses an `out` that holds one, as it is probably the query.
+void cull_refuse_options_in(Argument out, uint32_t options);
 
 // Makes the argument a table to fill: the user's, or a new one in place of nil.
 void cull_read_out(Argument out);

@@ -83,7 +83,7 @@ void cull_set_query_fields(lua_State *L, const Query *query) {
 void cull_check_budget(lua_State *L, const Query *query) {
     if (query->max_count != NO_LIMIT && query->sort == SORT_NONE) {
         cull_fail(L, "max_count needs an order in which to keep them; give sort too, such as "
-                     "\"size\" or \"near\"");
+                     "\"near\"");
     }
 }
 

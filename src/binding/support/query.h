@@ -11,14 +11,12 @@ enum {
     KEY_SORT,
     KEY_EYE,
     KEY_MAX_DISTANCE,
-    SCENE_QUERY_KEYS, // an `out` that holds one of those above is an error
-    KEY_MIN_SCREEN_SIZE = SCENE_QUERY_KEYS,
+    KEY_MIN_SCREEN_SIZE,
     KEY_LOD_SCALE,
     KEY_HYSTERESIS,
     KEY_ON_ENTER,
     KEY_ON_LEAVE,
-    VIEW_QUERY_KEYS, // and likewise for a view
-    KEY_FORMAT = VIEW_QUERY_KEYS,
+    KEY_FORMAT,
     KEY_CONVENTION,
     KEY_RECEIVERS,
     KEY_BUFFERS,
@@ -32,6 +30,7 @@ enum {
     KEY_POLICY,
     KEY_ON_LOD,
     KEY_OCCLUSION,
+    QUERY_KEY_COUNT
 };
 
 // The keys up to and including `last`.
@@ -42,6 +41,10 @@ enum {
                    OPTION(KEY_GROUP) | OPTION(KEY_MARK_VISIBLE),
     REGION_OPTIONS = CULL_OPTIONS | OPTION(KEY_SHAPES),
     PROXIMITY_OPTIONS = REGION_OPTIONS | OPTION(KEY_MAX_DISTANCE),
+    // An `out` that holds one of these is an error. A call's set never grows, since programs may
+    // keep fields of their own there.
+    NOT_IN_OUT = OPTIONS_THROUGH(KEY_MAX_DISTANCE),
+    NOT_IN_VIEW_OUT = OPTIONS_THROUGH(KEY_ON_LEAVE),
 };
 
 extern const char *const CULL_QUERY_KEYS[], *const CULL_SORT_NAMES[], *const CULL_MEASURE_NAMES[];
