@@ -82,9 +82,32 @@ describe("the LÖVE example #external", function()
     end)
 
     it("drops casters of the " .. part .. " whose shadows are out of view", function()
-      assert.is_true(report.casters[part].example < report.casters[part].without_receivers)
+      assert.is_true(
+        report.casters[part].without_occlusion < report.casters[part].without_receivers
+      )
     end)
   end
+
+  it("draws far less behind a house with occlusion than without", function()
+    local with, without = report.culled[#report.culled], report.without_occlusion
+    assert.is_true(with.camera.trees < without.camera.trees / 2)
+    assert.is_true(with.camera.objects < without.camera.objects)
+    assert.is_true(report.casters.sun.example < report.casters.sun.without_occlusion)
+  end)
+
+  it("draws other pixels when occluders are too large", function()
+    assert.are_not.equal(report.oversized.none.hash, report.oversized.camera.hash)
+  end)
+
+  it("picks by triangles, so that the pointer passes through the corner of a box", function()
+    assert.are.same({ tower = "tower", beside_the_spire = "pine", sky = "nothing" }, report.picked)
+  end)
+
+  it("shows the depth buffer until a press of O, which brings back the hidden trees", function()
+    assert.are.same({ 480, 270 }, report.keys.thawed.inset)
+    assert.is_nil(report.keys.unoccluded.inset)
+    assert.is_true(report.keys.thawed.trees < report.keys.unoccluded.trees)
+  end)
 
   it("skips the lamps that are out of view", function()
     local maps = total(report.culled, "lamps", "maps_drawn")

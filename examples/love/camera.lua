@@ -40,6 +40,20 @@ function Camera:refresh()
   self.projection = cull.mat4.perspective(FOV, width / height, NEAR, FAR, self.projection)
 end
 
+---@param x number in the window
+---@param y number
+---@return number[] direction from the camera's position through that point
+function Camera:ray(x, y)
+  local width, height = love.graphics.getDimensions()
+  local right = (2 * x / width - 1) / self.projection[1]
+  local up = (1 - 2 * y / height) / self.projection[6]
+  local view, direction = self.view, {}
+  for axis = 1, 3 do -- The rows of a view matrix are its right, up and backward axes.
+    direction[axis] = right * view[4 * axis - 3] + up * view[4 * axis - 2] - view[4 * axis - 1]
+  end
+  return direction
+end
+
 ---@param right number
 ---@param up number
 function Camera:turn(right, up)

@@ -1,4 +1,4 @@
--- What is drawn over the picture: counts, times, keys, and the frozen camera's outline.
+-- What is drawn over the picture: counts, times, keys, and outlines.
 local cull = require "cull"
 local debug_lines = require("cull.debug").lines
 
@@ -6,7 +6,7 @@ local graphics = love.graphics
 local MARGIN, PADDING, LINE = 14, 12, 20
 local COLUMN_ENDS = { 70, 130, 195, 300, 365, 435 }
 local BRIGHT, DIM, ACCENT = { 1, 1, 1 }, { 0.72, 0.76, 0.85 }, { 1, 0.8, 0.4 }
-local KEYS = "C  culling on / off     F  freeze the culling camera     "
+local KEYS = "C  culling     O  occlusion     F  freeze the culling camera     "
   .. "W A S D Q E  fly     drag  look     Esc  quit"
 
 local hud = {}
@@ -52,6 +52,7 @@ end
 function hud.draw_counts(renderer, frozen)
   local parts, world = renderer.parts, renderer.stage.world
   local state = (parts.camera.culling and "Culling on" or "Culling off")
+    .. (parts.camera.culling and renderer.occlusion and ", with occlusion" or "")
     .. (frozen and ", frozen" or "")
   graphics.push "all"
   panel(MARGIN, COLUMN_ENDS[#COLUMN_ENDS], 6)
@@ -93,12 +94,13 @@ local function to_screen(point, other)
   return graphics.getWidth() * (1 + x / w) / 2, graphics.getHeight() * (1 - y / w) / 2
 end
 
----@param frustum cull.Frustum
----@param camera village.Camera
-function hud.draw_outline(frustum, camera)
-  local matrix, segments = cull.mat4.multiply(camera.projection, camera.view), debug_lines(frustum)
+---@param shape cull.Frustum|cull.Aabb
+---@param matrix number[] from its space to clip space
+---@param color number[]
+local function draw_edges(shape, matrix, color)
+  local segments = debug_lines(shape)
   graphics.push "all"
-  graphics.setColor(BRIGHT)
+  graphics.setColor(color)
   for i = 1, #segments, 6 do
     local from, to = { to_clip(matrix, segments, i) }, { to_clip(matrix, segments, i + 3) }
     if from[3] > 1 or to[3] > 1 then
@@ -106,6 +108,28 @@ function hud.draw_outline(frustum, camera)
       graphics.line(x, y, to_screen(to, from))
     end
   end
+  graphics.pop()
+end
+
+---@param frustum cull.Frustum
+---@param camera village.Camera
+function hud.draw_outline(frustum, camera)
+  draw_edges(frustum, cull.mat4.multiply(camera.projection, camera.view), BRIGHT)
+end
+
+---Boxes what is under the pointer, and names it.
+---@param pick village.Pick
+---@param camera village.Camera
+function hud.draw_pick(pick, camera)
+  local matrix =
+    cull.mat4.multiply(camera.projection, cull.mat4.multiply(camera.view, pick.transform))
+  draw_edges(pick.model.bounds:bounds(), matrix, ACCENT)
+  local label, x, y =
+    ("%s, %.0f m"):format(pick.model.name, pick.distance), love.mouse.getPosition()
+  graphics.push "all"
+  graphics.translate(x, y)
+  panel(0, graphics.getFont():getWidth(label), 1)
+  row(ACCENT, { label })
   graphics.pop()
 end
 

@@ -2,6 +2,7 @@
 local Shape = require "examples.love.shape"
 
 local ORIGIN = { 0, 0, 0 }
+local OCCLUDER = true
 local WOOD, STONE, IRON = { 0.16, 0.08, 0.04 }, { 0.42, 0.39, 0.36 }, { 0.03, 0.03, 0.04 }
 local WHITE, RED, SLATE = { 0.8, 0.75, 0.66 }, { 0.5, 0.06, 0.04 }, { 0.1, 0.13, 0.18 }
 local WINDOW, FLAME = { 1, 0.42, 0.08, 1.6 }, { 1, 0.7, 0.3, 6 }
@@ -20,13 +21,13 @@ function models.pine()
     :solid({ 0.7, 0.7, 0.7 }, ORIGIN, 6, { { 1.2, 1.7 }, { 5, 0 } })
     :solid({ 0.9, 0.9, 0.9 }, ORIGIN, 5, { { 3.2, 1.25 }, { 6.6, 0 } })
     :solid({ 1.1, 1.1, 1.1 }, ORIGIN, 6, { { 5, 0.85 }, { 8.2, 0 } })
-    :model()
+    :model("pine")
 end
 
 ---@return village.Model
 function models.birch()
   local crown = { { 1.5, 0 }, { 2.4, 1.6 }, { 4, 1.55 }, { 5.3, 0.85 }, { 5.8, 0 } }
-  return trunk():solid({ 1, 1, 1 }, ORIGIN, 5, crown):model()
+  return trunk():solid({ 1, 1, 1 }, ORIGIN, 5, crown):model("birch")
 end
 
 ---@param wall number[]
@@ -51,7 +52,7 @@ function models.house(wall, roof, storeys)
   end
   shape:strip(slope_edge(eaves - 0.35, -3.1), slope_edge(eaves + 2.5, 0))
   shape:strip(slope_edge(eaves - 0.35, 3.1), slope_edge(eaves + 2.5, 0))
-  return shape:model()
+  return shape:model("house", OCCLUDER)
 end
 
 ---@return village.Model
@@ -63,7 +64,7 @@ function models.tower()
     :box(WINDOW, { 0, 9.8, 0 }, { 4.5, 2, 1 })
     :box(WOOD, { 0, 0, 2.2 }, { 1.6, 3, 0.3 })
     :solid(RED, { 0, 13, 0 }, 4, { { 0, 2.7 }, { 1.6, 1.3 }, { 8, 0 } })
-    :model()
+    :model("tower", OCCLUDER)
 end
 
 ---@return village.Model
@@ -73,7 +74,7 @@ function models.mill()
     :solid(RED, { 0, 11, 0 }, 8, { { 0, 2.4 }, { 1.8, 1.6 }, { 3, 0 } })
     :box(WOOD, { 0, 11.25, 2 }, { 0.5, 0.5, 3 })
     :box(WINDOW, { 0, 5, 0 }, { 5.4, 1.2, 0.8 })
-    :model()
+    :model("mill", OCCLUDER)
 end
 
 ---@return village.Model
@@ -85,7 +86,7 @@ function models.sails()
     shape:box(WHITE, { 0.9 * side, 5 * side - 3, 0 }, { 1.5, 6, 0.1 })
     shape:box(WHITE, { 5 * side, -0.9 * side - 0.65, 0 }, { 6, 1.5, 0.1 })
   end
-  return shape:model()
+  return shape:model("sails")
 end
 
 ---@return village.Model
@@ -98,7 +99,7 @@ function models.van()
     shape:box(IRON, { 0, 0, 1.2 * side }, { 1.9, 0.7, 0.7 })
     shape:box(FLAME, { 0.6 * side, 0.8, 1.9 }, { 0.3, 0.2, 0.1 })
   end
-  return shape:model()
+  return shape:model("van")
 end
 
 ---@return village.Model
@@ -107,7 +108,7 @@ function models.fence()
   for x = -2.4, 2.5, 0.6 do
     shape:box(WHITE, { x, -0.3, 0 }, { 0.2, 1.5, 0.12 })
   end
-  return shape:model()
+  return shape:model("fence")
 end
 
 ---@return village.Model
@@ -117,7 +118,7 @@ function models.fountain()
     :solid(STONE, ORIGIN, 10, { { 0, 2.8 }, { 0.8, 2.8 }, { 0.8, 2.4 }, { 0.2, 2.4 } })
     :solid({ 0.1, 0.35, 0.55, 0.2 }, ORIGIN, 10, { { 0.6, 2.5 }, { 0.6, 0 } })
     :solid(STONE, ORIGIN, 6, { { 0, 0.5 }, { 1.7, 0.25 }, { 2.1, 1 }, { 2.1, 0.2 }, { 3.4, 0 } })
-    :model()
+    :model("fountain")
 end
 
 ---A lantern at the origin, and its post behind it.
@@ -128,7 +129,7 @@ function models.lamp(height)
     :box(IRON, { 0, -height - 0.3, -0.9 }, { 0.16, height + 0.8, 0.16 })
     :box(IRON, { 0, 0.3, -0.45 }, { 0.08, 0.08, 0.9 })
     :solid(FLAME, ORIGIN, 6, { { -0.3, 0 }, { -0.15, 0.22 }, { 0.15, 0.26 }, { 0.3, 0 } })
-    :model()
+    :model("lamp")
 end
 
 return models

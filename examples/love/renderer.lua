@@ -1,4 +1,4 @@
--- Draws a frame: the sun's cascades, the lamps' cube maps, then the camera's view.
+-- Culls the view, then draws a frame: the sun's cascades, the lamps' cube maps, and the view.
 local Stage = require "examples.love.stage"
 local Trees = require "examples.love.trees"
 local compile_shaders = require "examples.love.shaders"
@@ -7,8 +7,7 @@ local cull = require "cull"
 local graphics = love.graphics
 local unpack = unpack ---@diagnostic disable-line: deprecated
 local LAMP_RESOLUTION = 512
--- Drawing in the world's order settles ties in depth the same way with and without culling.
-local IN_ORDER = { sort = "key" }
+local LEAST_DEPTH_ROWS, MOST_DEPTH_ROWS = 16, 4320
 
 ---One of the frame's three parts: whether it is culled, and what it took in the latest frame.
 ---@class village.Part
@@ -22,6 +21,7 @@ local IN_ORDER = { sort = "key" }
 ---@class village.Renderer
 ---@field stage village.Stage
 ---@field parts { camera: village.Part, sun: village.Part, lamps: village.Part }
+---@field occlusion boolean
 ---@field trees village.Trees
 ---@field shaders { depth: love.Shader, sky: love.Shader, surface: love.Shader }
 ---@field sun_maps love.Canvas
@@ -70,6 +70,7 @@ function Renderer.new(stage)
   local self =
     setmetatable({ stage = stage, lamp_maps = {}, visible = {}, visible_lamps = {} }, Renderer)
   self.parts = { camera = new_part(true), sun = new_part(true), lamps = new_part(true) }
+  self.occlusion = true
   self.trees = Trees.new(stage.world)
   self.shaders = compile_shaders(#stage.lamps)
   self.shaders.sky:send("sunlight", stage.world.sunlight)
@@ -126,12 +127,12 @@ end
 ---Draws a cull's result. The forest is one item of it, whose trees are culled in their turn.
 ---@param part village.Part
 ---@param items any[]
----@param frustum cull.Frustum
-function Renderer:draw_items(part, items, frustum)
+---@param camera cull.Frustum|cull.View
+function Renderer:draw_items(part, items, camera)
   local forest = self.stage.forest
   for _, item in ipairs(items) do
     if item == forest then
-      local count, draws = timed(part, forest.cull, forest, frustum, self.trees.buffer)
+      local count, draws = timed(part, forest.cull, forest, camera, self.trees.buffer)
       graphics.getShader():send("instanced", true)
       self.trees:draw_survivors(draws)
       part.trees = part.trees + count
@@ -162,9 +163,9 @@ end
 
 ---@param camera village.Camera
 function Renderer:update_sun(camera)
-  local part, shadows = self.parts.sun, self.stage.shadows
+  local part, shadows, view = self.parts.sun, self.stage.shadows, self.stage.view
   local matrices, ends = {}, {}
-  for i, pass in ipairs((timed(part, shadows.cull, shadows, self.stage.sun, camera.frustum))) do
+  for i, pass in ipairs((timed(part, shadows.cull, shadows, self.stage.sun, view))) do
     self:update_map(part, pass, { self.sun_maps, layer = i })
     matrices[i], ends[i] = cull.mat4.multiply(pass.projection, pass.view), pass.split_far
   end
@@ -173,12 +174,11 @@ function Renderer:update_sun(camera)
   self.shaders.surface:send("cascade_ends", unpack(ends))
 end
 
----@param frustum cull.Frustum
 ---@return table<cull.Light, boolean>
-function Renderer:lamps_in_use(frustum)
+function Renderer:lamps_in_use()
   local part, shadows, lamps = self.parts.lamps, self.stage.shadows, self.stage.lamps
   if part.culling then
-    lamps = timed(part, shadows.visible_lights, shadows, lamps, frustum, self.visible_lamps)
+    lamps = timed(part, shadows.visible_lights, shadows, lamps, self.stage.view, self.visible_lamps)
   end
   local in_use = {}
   for _, lamp in ipairs(lamps) do
@@ -187,15 +187,14 @@ function Renderer:lamps_in_use(frustum)
   return in_use
 end
 
----@param frustum cull.Frustum
-function Renderer:update_lamps(frustum)
-  local part, shadows = self.parts.lamps, self.stage.shadows
-  local in_use, uniforms = self:lamps_in_use(frustum), {}
+function Renderer:update_lamps()
+  local part, shadows, view = self.parts.lamps, self.stage.shadows, self.stage.view
+  local in_use, uniforms = self:lamps_in_use(), {}
   for i, lamp in ipairs(self.stage.lamps) do
     local at = self.stage.world.lamps[i]
     uniforms[i] = { at[1], at[2], at[3], in_use[lamp] and 1 or 0 }
     if in_use[lamp] then
-      for face, pass in ipairs((timed(part, shadows.cull, shadows, lamp, frustum))) do
+      for face, pass in ipairs((timed(part, shadows.cull, shadows, lamp, view))) do
         self:update_map(part, pass, { self.lamp_maps[i], face = face })
       end
     end
@@ -213,18 +212,26 @@ function Renderer:draw_sky(camera)
 end
 
 ---@param camera village.Camera
----@param frustum cull.Frustum
-function Renderer:draw_view(camera, frustum)
-  local part, scene = self.parts.camera, self.stage.scene
+function Renderer:draw_view(camera)
+  local part = self.parts.camera
   graphics.clear(false, false, true)
   self:draw_sky(camera)
   look_through(self.shaders.surface, camera)
   self.shaders.surface:send("eye", camera.position)
   if part.culling then
-    self:draw_items(part, timed(part, scene.cull, scene, frustum, self.visible, IN_ORDER), frustum)
+    self:draw_items(part, self.visible, self.stage.view)
   else
     self:draw_everything(part)
   end
+end
+
+---With a depth buffer of the picture's size, nothing that shows at a pixel's centre is lost.
+---@param camera village.Camera
+function Renderer:cull_view(camera)
+  local view = self.stage.view
+  local rows = math.min(math.max(graphics.getPixelHeight(), LEAST_DEPTH_ROWS), MOST_DEPTH_ROWS)
+  view:set { occlusion = self.occlusion and { resolution = rows } }
+  timed(self.parts.camera, view.cull, view, camera.frustum, self.visible)
 end
 
 ---Draws into the current target what `culling_camera` can see, as `camera` sees it.
@@ -234,13 +241,14 @@ function Renderer:draw(camera, culling_camera)
   for name, part in pairs(self.parts) do
     self.parts[name] = new_part(part.culling)
   end
+  self:cull_view(culling_camera)
   graphics.push "all"
   graphics.setDepthMode("less", true)
   graphics.push "all"
   self:update_sun(culling_camera)
-  self:update_lamps(culling_camera.frustum)
+  self:update_lamps()
   graphics.pop()
-  self:draw_view(camera, culling_camera.frustum)
+  self:draw_view(camera)
   graphics.pop()
 end
 

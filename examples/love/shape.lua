@@ -2,8 +2,10 @@
 local cull = require "cull"
 
 ---@class village.Model
+---@field name string
 ---@field mesh love.Mesh
----@field bounds cull.Aabb
+---@field bounds cull.Mesh the same triangles: culled as their box, and picked one by one
+---@field occluder? boolean|cull.Aabb as the scene's option
 
 ---@class village.Shape
 ---@field vertices number[][]
@@ -93,11 +95,15 @@ function Shape:box(color, at, size)
   return self:solid(color, at, 4, { { 0, 0 }, { 0, x, z }, { y, x, z }, { y, 0 } })
 end
 
+---@param name string
+---@param occluder? boolean whether it is large enough to be worth hiding things behind
 ---@return village.Model
-function Shape:model()
+function Shape:model(name, occluder)
   local mesh = love.graphics.newMesh(FORMAT, self.vertices, "triangles", "static")
   mesh:setVertexMap(self.indices)
-  return { mesh = mesh, bounds = cull.Aabb.from_points(self.vertices) }
+  -- The renderer draws both sides of a triangle, so both hide.
+  local bounds = cull.Mesh.new(self.vertices, self.indices, { side = "both" })
+  return { name = name, mesh = mesh, bounds = bounds, occluder = occluder }
 end
 
 return Shape

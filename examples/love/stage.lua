@@ -1,10 +1,11 @@
--- The world as cull knows it: a scene, a batch of trees, and the lights.
+-- The world as cull knows it: a scene, a batch of trees, a view, and the lights.
 local cull = require "cull"
 
 ---@class village.Stage
 ---@field world village.World
 ---@field scene cull.Scene its items are the world's objects, and `forest`
 ---@field forest cull.Instances
+---@field view cull.View the camera's; its latest cull also serves the trees, lamps and shadows
 ---@field sun cull.Light
 ---@field lamps cull.Light[]
 ---@field shadows cull.ShadowRenderer
@@ -39,8 +40,12 @@ end
 local function new_scene(world, forest)
   local scene = cull.Scene.new()
   for order, object in ipairs(world.objects) do
-    local options = { transform = object.transform, margin = FILTER_REACH, sort_key = order }
-    scene:add(object, object.model.bounds, options)
+    scene:add(object, object.model.bounds, {
+      transform = object.transform,
+      occluder = object.model.occluder,
+      margin = FILTER_REACH,
+      sort_key = order,
+    })
   end
   scene:add(forest, forest, { sort_key = #world.objects + 1 })
   return scene
@@ -51,6 +56,8 @@ end
 function Stage.new(world)
   local self = setmetatable({ world = world, forest = new_forest(world), lamps = {} }, Stage)
   self.scene = new_scene(world, self.forest)
+  -- Drawing in the world's order settles ties in depth the same way with and without culling.
+  self.view = cull.View.new(self.scene, { sort = "key" })
   self.shadows = cull.ShadowRenderer.new(self.scene, { receivers = true })
   self.sun = cull.Light.directional { direction = world.sunlight }
   self.sun:set(Stage.SUN)
@@ -68,6 +75,35 @@ function Stage:follow_world()
       self.scene:set_transform(object, object.transform)
     end
   end
+end
+
+---@class village.Pick
+---@field model village.Model
+---@field transform number[]
+---@field distance number
+
+---What a ray meets first. `shapes` tests triangles, so it passes between the sails and the posts of
+---a fence, where it would meet their boxes.
+---@param origin number[]
+---@param direction number[]
+---@return village.Pick?
+function Stage:pick(origin, direction)
+  local function is_object(item)
+    return item ~= self.forest
+  end
+  local object, distance =
+    self.scene:raycast(origin, direction, { shapes = true, filter = is_object })
+  local index, tree_distance =
+    self.forest:raycast(origin, direction, { shapes = true, max_distance = distance })
+  if index then
+    local tree = self.world.trees[index]
+    return {
+      model = self.world.species[tree.species],
+      transform = tree.transform,
+      distance = tree_distance,
+    }
+  end
+  return object and { model = object.model, transform = object.transform, distance = distance }
 end
 
 return Stage

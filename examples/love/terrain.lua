@@ -40,7 +40,7 @@ local function tile(left, back)
     shape:strip(previous, row)
     previous = row
   end
-  return shape:model()
+  return shape:model("ground", true)
 end
 
 ---Tiles, in world space, that cover a square round the origin.

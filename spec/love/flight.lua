@@ -12,26 +12,38 @@ local FOREST_REACH = 128
 local Flight = {}
 Flight.__index = Flight
 
-local function shrink(model)
-  local x, y, z = model.bounds:half_extents()
-  model.bounds = cull.Aabb.from_center({ model.bounds:center() }, { x / 4, y / 4, z / 4 })
+local FAULTS = {}
+
+function FAULTS.shrunken(model)
+  local box = model.bounds:bounds()
+  local x, y, z = box:half_extents()
+  model.bounds = cull.Aabb.from_center({ box:center() }, { x / 4, y / 4, z / 4 })
+  model.occluder = nil
 end
 
-local function shrink_bounds(world)
+-- The usual mistake: a house's box also fills the air beside its roof.
+function FAULTS.oversized(model)
+  if model.name == "house" then
+    model.occluder = model.bounds:bounds()
+  end
+end
+
+local function spoil_models(world, spoil)
   local models = lists.set(world.species)
   for _, object in ipairs(world.objects) do
     models[object.model] = true
   end
   for model in pairs(models) do
-    shrink(model)
+    spoil(model)
   end
 end
 
--- `fault` is nil, "shrunken" for bounds that are too small, or "untold" for moves the scene misses.
+-- `fault` is nil, "shrunken" for bounds that are too small, "oversized" for occluders that are too
+-- large, or "untold" for moves the scene misses.
 function Flight.new(fault)
   local world = World.new(FOREST_REACH)
-  if fault == "shrunken" then
-    shrink_bounds(world)
+  if FAULTS[fault] then
+    spoil_models(world, FAULTS[fault])
   end
   local stage = Stage.new(world)
   return setmetatable({
@@ -78,11 +90,12 @@ function Flight:fly(frames, culled)
 end
 
 -- How many entries the lists of these lights have over the frames.
-function Flight.count_casters(frames, lights, shadows)
-  local count = 0
+function Flight:count_casters(frames, lights, shadows, occlusion)
+  local count, view = 0, cull.View.new(self.stage.scene, { occlusion = occlusion })
   for _, frame in ipairs(frames) do
+    view:cull(camera_of(frame).frustum)
     for _, light in ipairs(lights) do
-      for _, pass in ipairs(shadows:cull(light, camera_of(frame).frustum)) do
+      for _, pass in ipairs(shadows:cull(light, view)) do
         count = count + pass.count
       end
     end

@@ -21,4 +21,6 @@ return {
   -- Back again, to maps that were not kept up meanwhile.
   frame(13, { -12, 6, -8 }, 2.1, -0.3),
   frame(15, { -70, 70, 90 }, 0.66, -0.55),
+  -- Behind a house, which hides the square and most of the forest.
+  frame(16, { 22, 2, 21 }, -0.9, 0.05),
 }

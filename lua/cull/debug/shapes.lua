@@ -21,7 +21,7 @@ local function hover_text(mark)
   elseif explanation.occluder ~= nil then
     text = text .. " by " .. markup.shorten(tostring(explanation.occluder), LONGEST_NAME)
   end
-  return mark.class == "caster" and text .. ", casts a shadow" or text
+  return mark.only_casts and text .. ", casts a shadow" or text
 end
 
 ---@param parts string[]

@@ -13,7 +13,8 @@ local MOST_DRAWN = 8000
 ---@class cull.debug.Mark
 ---@field item cull.Item
 ---@field explanation cull.Explanation
----@field class string Its reason, or "caster" if only a shadow pass keeps it.
+---@field class string Its reason, or "caster" if it only casts and is not occluded.
+---@field only_casts boolean Only a shadow pass keeps it.
 ---@field x number
 ---@field y number
 ---@field width number
@@ -88,8 +89,10 @@ local function examine(subject, item, box)
     return "outside"
   end
   local explanation = subject.explain(item)
-  local class = not explanation.visible and subject.casters[item] and "caster" or explanation.reason
-  local mark = { item = item, explanation = explanation, class = class, rank = 0 }
+  local only_casts = not explanation.visible and subject.casters[item] == true
+  local class = only_casts and explanation.reason ~= "occluded" and "caster" or explanation.reason
+  local mark =
+    { item = item, explanation = explanation, class = class, only_casts = only_casts, rank = 0 }
   mark.x, mark.y, mark.width, mark.height = x, y, width, height
   return mark
 end
