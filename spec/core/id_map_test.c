@@ -19,7 +19,7 @@ int main(void) {
     for (uint32_t step = 0; step < STEPS; step++) {
         uint32_t chosen = random_below(&random, KEYS);
         if (ids[chosen] == NO_ID) {
-            CHECK(cull_id_map_reserve(&map, &memory));
+            CHECK(cull_id_map_reserve(&map, &memory, map.count + 1));
             cull_id_map_insert(&map, keys[chosen], step);
             ids[chosen] = step;
         } else {

@@ -2,22 +2,34 @@
 
 #include <string.h>
 
-bool cull_array_grow(Memory *memory, void *address_of_at, size_t *capacity, size_t wanted,
-                     size_t element_size) {
-    size_t grown = *capacity + *capacity / 2;
-    grown = grown > wanted ? grown : wanted;
-    void *larger =
-        grown <= SIZE_MAX / element_size ? cull_allocate(memory, grown * element_size) : NULL;
-    if (!larger) {
+static bool resize(Memory *memory, void *address_of_at, size_t *capacity, size_t wanted,
+                   size_t element_size) {
+    void *resized = wanted && wanted <= SIZE_MAX / element_size
+                        ? cull_allocate(memory, wanted * element_size)
+                        : NULL;
+    if (wanted && !resized) {
         return false;
     }
     void *old = NULL;
     memcpy(&old, address_of_at, sizeof old);
-    if (old) {
-        memcpy(larger, old, *capacity * element_size);
-        cull_free(memory, old, *capacity * element_size);
+    if (old && resized) {
+        memcpy(resized, old, (wanted < *capacity ? wanted : *capacity) * element_size);
     }
-    memcpy(address_of_at, &larger, sizeof larger);
-    *capacity = grown;
+    cull_free(memory, old, *capacity * element_size);
+    memcpy(address_of_at, &resized, sizeof resized);
+    *capacity = wanted;
     return true;
+}
+
+bool cull_array_grow(Memory *memory, void *address_of_at, size_t *capacity, size_t wanted,
+                     size_t element_size) {
+    size_t grown = *capacity + *capacity / 2;
+    return resize(memory, address_of_at, capacity, grown > wanted ? grown : wanted, element_size);
+}
+
+void cull_array_trim(Memory *memory, void *address_of_at, size_t *capacity, size_t wanted,
+                     size_t element_size) {
+    if (wanted < *capacity) {
+        (void)resize(memory, address_of_at, capacity, wanted, element_size);
+    }
 }

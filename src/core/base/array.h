@@ -22,6 +22,10 @@
     (ARRAY_RESERVE(memory, array, (array)->count + 1) &&                                           \
      ((array)->at[(array)->count++] = (element), true))
 
+// Gives back the capacity past `wanted`, unless there is no memory for the smaller copy.
+#define ARRAY_TRIM(memory, array, wanted)                                                          \
+    cull_array_trim(memory, &(array)->at, &(array)->capacity, wanted, sizeof *(array)->at)
+
 #define ARRAY_FREE(memory, array)                                                                  \
     (cull_free(memory, (array)->at, (array)->capacity * sizeof *(array)->at), (array)->at = NULL,  \
      (array)->count = (array)->capacity = 0)
@@ -30,6 +34,11 @@ typedef ARRAY(uint32_t) IdList;
 
 // An id that names nothing.
 #define NO_ID UINT32_MAX
+
+// The length that a column needs for an id, where room is kept for at least `capacity`.
+static inline size_t room_for(uint32_t id, uint32_t capacity) {
+    return id < capacity ? capacity : (size_t)id + 1;
+}
 
 enum { LOOK_AHEAD = 24 };
 
@@ -47,4 +56,6 @@ static inline void copy_ids_into(IdList *to, const IdList *from) {
 }
 
 bool cull_array_grow(Memory *memory, void *address_of_at, size_t *capacity, size_t wanted,
+                     size_t element_size);
+void cull_array_trim(Memory *memory, void *address_of_at, size_t *capacity, size_t wanted,
                      size_t element_size);

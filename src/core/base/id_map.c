@@ -1,22 +1,38 @@
 #include "core/base/id_map.h"
 
-bool cull_id_map_reserve(IdMap *map, Memory *memory) {
-    if (map->count < map->capacity / 2) {
-        return true;
+static uint32_t capacity_for(uint32_t keys) {
+    uint32_t capacity = 16;
+    while (capacity / 2 < keys) {
+        capacity *= 2;
     }
-    IdMap larger = {.capacity = map->capacity ? map->capacity * 2 : 16};
-    larger.entries = cull_allocate(memory, larger.capacity * sizeof(IdMapEntry));
-    if (!larger.entries) {
+    return capacity;
+}
+
+static bool resize(IdMap *map, Memory *memory, uint32_t capacity) {
+    IdMap resized = {cull_allocate(memory, capacity * sizeof(IdMapEntry)), 0, capacity};
+    if (!resized.entries) {
         return false;
     }
     for (uint32_t i = 0; i < map->capacity; i++) {
         if (map->entries[i].id_plus_one) {
-            cull_id_map_insert(&larger, map->entries[i].key, map->entries[i].id_plus_one - 1);
+            cull_id_map_insert(&resized, map->entries[i].key, map->entries[i].id_plus_one - 1);
         }
     }
     cull_id_map_free(map, memory);
-    *map = larger;
+    *map = resized;
     return true;
+}
+
+bool cull_id_map_reserve(IdMap *map, Memory *memory, uint32_t keys) {
+    return keys <= map->capacity / 2 || resize(map, memory, capacity_for(keys));
+}
+
+void cull_id_map_trim(IdMap *map, Memory *memory) {
+    if (map->count == 0) {
+        cull_id_map_free(map, memory);
+    } else if (capacity_for(map->count) < map->capacity) {
+        (void)resize(map, memory, capacity_for(map->count));
+    }
 }
 
 void cull_id_map_insert(IdMap *map, uint32_t key, uint32_t id) {

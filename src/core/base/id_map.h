@@ -13,8 +13,11 @@ typedef struct {
     uint32_t count, capacity; // the capacity is 0 or a power of two
 } IdMap;
 
-// Makes room for one more key.
-bool cull_id_map_reserve(IdMap *map, Memory *memory);
+// Makes room for so many keys in all.
+bool cull_id_map_reserve(IdMap *map, Memory *memory, uint32_t keys);
+
+// Gives back the room that its keys do not need.
+void cull_id_map_trim(IdMap *map, Memory *memory);
 
 // The key must be absent, and room reserved.
 void cull_id_map_insert(IdMap *map, uint32_t key, uint32_t id);

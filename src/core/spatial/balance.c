@@ -146,10 +146,15 @@ void cull_tree_after_loss(Index *index, Branch branch) {
     Leaf *leaf = leaf_at(index, branch);
     Link link = leaf->link;
     uint32_t count = leaf->block.count;
+    bool keeps_room = index->flat && index->capacity > 0;
+    if (count == 0 && keeps_room) {
+        index->spare = leaf->block;
+        leaf->block = (Block){0};
+    }
     if (count == 0) {
         cull_tree_release(index, branch);
         cull_tree_attach(index, link, NO_BRANCH);
-    } else if (count + ROW_STEP < leaf->block.capacity / 2) {
+    } else if (!keeps_room && count + ROW_STEP < leaf->block.capacity / 2) {
         (void)cull_block_resize(&leaf->block, index->memory, count + count / 4);
     }
     Branch sparse = NO_BRANCH;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/float3.h"
-#include "core/spatial/float_box.h"
+#include "core/spatial/block.h"
 
 typedef struct {
     Float3 min, max;
@@ -38,4 +38,11 @@ FORCE_INLINE bool lanes_pad(BoxLanes *box) {
 FORCE_INLINE bool lanes_hold(BoxLanes outer, BoxLanes inner) {
     return mask3_all(
         mask3_and(float3_at_most(outer.min, inner.min), float3_at_most(inner.max, outer.max)));
+}
+
+FORCE_INLINE void block_set_lanes(Block block, uint32_t row, BoxLanes box) {
+    for (int axis = 0; axis < 3; axis++) {
+        block_side(&block, axis)[row] = float3_at(box.min, axis);
+        block_side(&block, MAX_SIDES + axis)[row] = float3_at(box.max, axis);
+    }
 }

@@ -32,10 +32,11 @@ static Branch make_room(Index *index, const FloatBox *box) {
         bool has_room = cull_block_reserve(&leaf_at(index, branch)->block, index->memory);
         return has_room ? branch : NO_BRANCH;
     }
-    Block block = {0};
+    Block block = index->spare;
     if (!cull_tree_reserve(index, 1) || !cull_block_reserve(&block, index->memory)) {
         return NO_BRANCH;
     }
+    index->spare = (Block){0};
     Branch leaf = cull_tree_new_leaf(index, block);
     cull_tree_attach(index, branch ? fork_above(index, branch, &footprint) : link, leaf);
     return leaf;
@@ -73,8 +74,11 @@ bool cull_index_insert(Index *index, const Row *row) {
         }
         cull_tree_new_node(index, (Cube){.level = TOP_LEVEL});
     }
-    if (!ARRAY_RESERVE(index->memory, &index->places, (size_t)row->slot + 1)) {
+    if (!ARRAY_RESERVE(index->memory, &index->places, room_for(row->slot, index->capacity))) {
         return false;
+    }
+    if (index->branch_count == 0) {
+        index->origin = vec3_splat(0);
     }
     Branch leaf = make_room(index, &row->box);
     if (leaf) {
@@ -142,10 +146,14 @@ void cull_index_clear(Index *index) {
     for (size_t i = 0; i < index->leaves.count; i++) {
         cull_block_free(&index->leaves.at[i].block, index->memory);
     }
+    cull_block_free(&index->spare, index->memory);
     ARRAY_FREE(index->memory, &index->nodes);
     ARRAY_FREE(index->memory, &index->leaves);
     ARRAY_FREE(index->memory, &index->places);
-    *index = (Index){.memory = index->memory, .simd = index->simd, .flat = index->flat};
+    *index = (Index){.memory = index->memory,
+                     .simd = index->simd,
+                     .flat = index->flat,
+                     .capacity = index->capacity};
 }
 
 FloatBox cull_index_bounds(Index *index) {

@@ -58,14 +58,19 @@ typedef struct {
     uint32_t leaf, row;
 } Place;
 
+typedef ARRAY(Node) Nodes;
+typedef ARRAY(Leaf) Leaves;
+
 typedef struct {
     Memory *memory;
     Simd simd;
     bool flat;
-    bool untidy; // rows may be outside their cubes: some have slid, or memory has run out
-    Vec3 origin; // of the grid of cubes
-    ARRAY(Node) nodes;
-    ARRAY(Leaf) leaves;
+    bool untidy;       // rows may be outside their cubes: some have slid, or memory has run out
+    Vec3 origin;       // of the grid of cubes
+    uint32_t capacity; // the rows and slots that room is kept for
+    Block spare;       // that room, while a flat index is empty
+    Nodes nodes;
+    Leaves leaves;
     ARRAY(Place) places;           // by slot
     uint32_t free_node, free_leaf; // heads of the pools, plus one
     uint32_t branch_count;         // nodes and leaves in use
@@ -95,6 +100,23 @@ void cull_index_clear(Index *index);
 
 // The tight bounds of the rows that are not hidden.
 FloatBox cull_index_bounds(Index *index);
+
+// whole_tree.c
+
+// For an index that is empty.
+bool cull_index_reserve(Index *index, uint32_t rows);
+
+// Replaces each slot in a column by its new one, which is no higher.
+void cull_index_renumber(Index *index, int column, const uint32_t *new_slots);
+
+// Gives back what memory it can. No row has a slot from `slots` on.
+void cull_index_shrink(Index *index, size_t slots);
+
+// Writes the boxes that a block's rows have after an offset.
+typedef void (*Refill)(void *owner, Block *block, Vec3 offset);
+
+// Moves every row. The grid goes with them, so they all stay in their leaves.
+void cull_index_translate(Index *index, Vec3 offset, Refill refill, void *owner);
 
 // A move reads the slot's place, then its leaf, then its row. At its turn `i`, a loop over moves
 // fetches each of those for a later one.

@@ -4,13 +4,6 @@
 // cube. Only boxes that belong there ever widen an extent, so it cannot stray far.
 #include "core/spatial/tree.h"
 
-FORCE_INLINE void set_sides(Block block, uint32_t row, BoxLanes box) {
-    for (int axis = 0; axis < 3; axis++) {
-        block_side(&block, axis)[row] = float3_at(box.min, axis);
-        block_side(&block, MAX_SIDES + axis)[row] = float3_at(box.max, axis);
-    }
-}
-
 static void move(Index *index, uint32_t slot, const BoxLanes *lanes) {
     FloatBox box = lanes_box(*lanes);
     cull_index_move(index, slot, &box);
@@ -22,7 +15,7 @@ FORCE_INLINE bool slide_in_leaf(Leaf *leaf, uint32_t row, BoxLanes box) {
                  !is_worn(leaf))) {
         return false;
     }
-    set_sides(leaf->block, row, box);
+    block_set_lanes(leaf->block, row, box);
     leaf->wear += SLIDE_WEAR;
     return true;
 }
@@ -43,7 +36,7 @@ static void slide_in_root(Index *index, Branch root, const Slides *slides) {
     const BoxLanes extent = box_lanes(&leaf->extent.bounds);
     for (size_t i = 0; i < slides->count; i++) {
         uint32_t row = places[slides->slots[i]].row;
-        set_sides(block, row, slides->boxes[i]);
+        block_set_lanes(block, row, slides->boxes[i]);
         if (!USUALLY(lanes_hold(extent, slides->boxes[i]))) {
             FloatBox box = lanes_box(slides->boxes[i]);
             cull_tree_widen(index, leaf, &box, block_ids(&block, COLUMN_LAYERS)[row]);

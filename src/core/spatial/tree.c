@@ -153,8 +153,7 @@ static FloatBox bounds_of_shown(const Block *block) {
     return bounds;
 }
 
-void cull_tree_tighten(Index *index, Branch branch) {
-    Leaf *leaf = leaf_at(index, branch);
+static void tighten_leaf(Leaf *leaf) {
     const uint32_t *layers = block_ids(&leaf->block, COLUMN_LAYERS);
     Extent extent = EXTENT_EMPTY;
     uint32_t common_layers = UINT32_MAX;
@@ -168,5 +167,27 @@ void cull_tree_tighten(Index *index, Branch branch) {
     leaf->extent = extent;
     leaf->common_layers = common_layers;
     leaf->wear = 0;
+}
+
+void cull_tree_tighten(Index *index, Branch branch) {
+    Leaf *leaf = leaf_at(index, branch);
+    tighten_leaf(leaf);
     refit(index, leaf->link);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than TOP_LEVEL
+void cull_tree_tighten_below(Index *index, Branch branch) {
+    Node *node = &index->nodes.at[branch];
+    for (int lane = 0; lane < CHILDREN; lane++) {
+        Branch child = node->children[lane];
+        if (is_leaf(child)) {
+            tighten_leaf(leaf_at(index, child));
+        } else if (child != NO_BRANCH) {
+            cull_tree_tighten_below(index, child);
+        }
+        if (lane != RESIDENTS) {
+            Extent extent = cull_tree_extent(index, child);
+            set_lane(node, lane, &extent);
+        }
+    }
 }

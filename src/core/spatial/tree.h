@@ -38,6 +38,9 @@ void cull_tree_widen(Index *index, Leaf *leaf, const FloatBox *box, uint32_t lay
 // Makes a leaf's extent, and those above it, tight again.
 void cull_tree_tighten(Index *index, Branch branch);
 
+// Makes every extent below a node tight.
+void cull_tree_tighten_below(Index *index, Branch branch);
+
 Extent cull_tree_extent(const Index *index, Branch branch);
 
 // Edits only ever widen a leaf. Tightening it once in as many edits as it has rows costs O(1) each.
