@@ -29,7 +29,7 @@ local PUBLIC = {
   ["Scene:"] = [[add add_group add_occluder begin_frame clear close cull get has items line_of_sight
     members nearest query_aabb query_sphere raycast raycast_all remove remove_group set
     set_bounds set_position set_positions set_transform
-    set_transforms stats touch visible_this_frame world_bounds]],
+    set_transforms shrink stats touch translate visible_this_frame world_bounds]],
   ["View."] = "new",
   ["View:"] = "close cull depth distances explain get levels screen_sizes sees set stats",
   ["Light."] = "directional omni spot",
@@ -38,7 +38,7 @@ local PUBLIC = {
   ["ShadowRenderer:"] = "close cull explain get set visible_lights",
   ["Instances."] = "new",
   ["Instances:"] = [[add bounds close cull get partition raycast raycast_all remove set
-    set_batch_transform set_transform set_transforms]],
+    set_batch_transform set_transform set_transforms shrink]],
   ["Cells:"] = "cell_size close cull write",
   ["Buffer."] = "from_string new wrap",
   ["Buffer:"] = "close pointer size string",

@@ -217,7 +217,10 @@ local ARGUMENTS = {
   end,
 
   ["Scene.new"] = function()
-    return { index = "flat", convention = convention() }
+    return { index = "flat", convention = convention(), capacity = 9 }
+  end,
+  ["scene:translate"] = function()
+    return v()
   end,
   ["scene:add"] = function(w)
     return 8, w.box, item_options(w)
@@ -370,6 +373,7 @@ local ARGUMENTS = {
       margin = 1,
       transform = m(),
       extra = 2,
+      capacity = 9,
       lods = { 5 },
       max_distance = 50,
     }
@@ -426,7 +430,7 @@ local ARGUMENTS = {
     sphere:radius frustum:eye scene:clear scene:stats scene:begin_frame scene:close view:close
     sun:get shadows:close instances:close cells:cell_size cells:close buffer:close wrapped:close
     wrapped:size wrapped:pointer wrapped:string mesh:close view:get view:stats
-    shadows:get]] ] = function() end,
+    shadows:get scene:shrink instances:shrink]] ] = function() end,
 }
 
 local function bind(name, arguments_of)

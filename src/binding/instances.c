@@ -43,9 +43,9 @@ static uint32_t read_extra(Argument count) {
 }
 
 static int instances_new(lua_State *L) {
-    enum { CONVENTION, MARGIN, TRANSFORM, EXTRA, LODS };
-    static const char *const keys[] = {"convention", "margin",      "transform",
-                                       "extra",      LOD_KEY_NAMES, NULL};
+    enum { CONVENTION, MARGIN, TRANSFORM, EXTRA, CAPACITY, LODS };
+    static const char *const keys[] = {"convention", "margin",      "transform", "extra",
+                                       "capacity",   LOD_KEY_NAMES, NULL};
     lua_settop(L, 2);
     Options options = cull_read_options(argument(L, 2, "options"), keys, ALL_OPTIONS);
     LuaInstances *made = cull_new_object(L, &CULL_INSTANCES, DRAWS_VALUES);
@@ -59,6 +59,7 @@ static int instances_new(lua_State *L) {
     READ_OPTION(&options, EXTRA, read_extra, instances->extra);
     Lod lod = LOD_NONE;
     cull_read_lod(&options, LODS, &lod);
+    check_memory(L, cull_instances_reserve(instances, read_capacity(option(&options, CAPACITY))));
     check_memory(L, cull_collection_set_common_lod(&instances->collection, &lod));
     if (is_given(option(&options, TRANSFORM))) {
         Mat4 batch = cull_read_transform(option(&options, TRANSFORM), &made->convention);
@@ -173,6 +174,13 @@ static int instances_remove(lua_State *L) {
     return return_self(L);
 }
 
+static int instances_shrink(lua_State *L) {
+    LuaInstances *object = self(L);
+    source_free_working_memory(&object->source);
+    cull_instances_shrink(&object->instances);
+    return return_self(L);
+}
+
 static int instances_bounds(lua_State *L) {
     return return_aabb(L, 2, cull_instances_bounds(&self(L)->instances));
 }
@@ -205,6 +213,7 @@ static const luaL_Reg METHODS[] = {
     {"set_transforms", instances_set_transforms},
     {"set_batch_transform", instances_set_batch_transform},
     {"remove", instances_remove},
+    {"shrink", instances_shrink},
     {"bounds", instances_bounds},
     {"partition", cull_instances_method_partition},
     {NULL, NULL},

@@ -19,17 +19,9 @@ static int settle_and_return_self(lua_State *L, const LuaScene *object) {
     return return_self(L);
 }
 
-static void push_empty_values(lua_State *L) {
-    lua_createtable(L, SCENE_VALUES, 0);
-    for (int table = 1; table <= SCENE_VALUES; table++) {
-        lua_newtable(L);
-        lua_rawseti(L, -2, table);
-    }
-}
-
 static int scene_new(lua_State *L) {
-    enum { INDEX, CONVENTION };
-    static const char *const keys[] = {"index", "convention", NULL};
+    enum { INDEX, CONVENTION, CAPACITY };
+    static const char *const keys[] = {"index", "convention", "capacity", NULL};
     static const char *const indexes[] = {"octree", "flat", NULL};
     Options options = cull_read_options(argument(L, 1, "options"), keys, ALL_OPTIONS);
     bool flat = is_given(option(&options, INDEX)) &&
@@ -38,8 +30,10 @@ static int scene_new(lua_State *L) {
     cull_scene_init(&made->scene, &made->source.owner.memory, cull_chosen_simd(L), flat);
     source_open(&made->source, &made->scene.collection);
     READ_OPTION(&options, CONVENTION, cull_read_convention, made->convention);
-    push_empty_values(L);
+    check_memory(L, cull_scene_reserve(&made->scene, read_capacity(option(&options, CAPACITY))));
+    cull_push_scene_values(L, 0);
     lua_setuservalue(L, -2);
+    cull_ledger_settle(L, &made->source.owner.memory);
     return 1;
 }
 
@@ -51,7 +45,7 @@ static void release(void *object) {
 
 static int scene_clear(lua_State *L) {
     self(L);
-    push_empty_values(L);
+    cull_push_scene_values(L, 1);
     release(self(L));
     lua_setuservalue(L, 1);
     return return_self(L);
@@ -83,6 +77,17 @@ static int scene_set_transforms(lua_State *L) {
     LuaScene *object = cull_read_moves(L, &CULL_SCENE_SOURCE, "items", TRANSFORM_NUMBERS);
     check_memory(L, cull_scene_apply_transforms(&object->scene, &object->source.moves));
     return settle_and_return_self(L, object);
+}
+
+static int scene_translate(lua_State *L) {
+    LuaScene *object = self(L);
+    Vec3 offset = cull_next_point(&(Cursor){L, 2}, "offset");
+    check_open(L, object);
+    if (!cull_scene_translate(&object->scene, offset)) {
+        cull_fail(L, "offset is %s, which would move an item past %s; pass a shorter one",
+                  vector_phrase(offset).text, cull_number_phrase(MAX_COORDINATE).text);
+    }
+    return return_self(L);
 }
 
 static int scene_touch_item(lua_State *L) {
@@ -165,6 +170,7 @@ static const luaL_Reg METHODS[] = {
     {"remove_group", cull_scene_method_remove_group},
     {"members", cull_scene_method_members},
     {"clear", scene_clear},
+    {"shrink", cull_scene_method_shrink},
     {"set", cull_scene_method_set},
     {"get", cull_scene_method_get},
     {"set_bounds", cull_scene_method_set_bounds},
@@ -172,6 +178,7 @@ static const luaL_Reg METHODS[] = {
     {"set_position", scene_set_position},
     {"set_positions", scene_set_positions},
     {"set_transforms", scene_set_transforms},
+    {"translate", scene_translate},
     {"touch", scene_touch_item},
     {"has", scene_has},
     {"items", scene_items},

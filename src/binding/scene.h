@@ -10,8 +10,15 @@ typedef struct {
     Convention convention;
 } LuaScene;
 
-// A scene's Lua values are tables. The first maps keyless items to slots; the rest are by slot + 1.
-enum { SCENE_SLOTS = 1, SCENE_ITEMS, SCENE_CALLBACKS, SCENE_BATCHES, SCENE_VALUES = SCENE_BATCHES };
+// A scene's Lua values are tables.
+enum {
+    SCENE_SLOTS = 1, // by keyless item
+    SCENE_ITEMS,     // these three by slot + 1
+    SCENE_CALLBACKS,
+    SCENE_BATCHES,
+    SCENE_VIEWS, // its views, as weak keys
+    SCENE_VALUES = SCENE_VIEWS
+};
 
 extern const Type CULL_SCENE;
 extern const SourceType CULL_SCENE_SOURCE;
@@ -84,6 +91,16 @@ int cull_scene_method_set_bounds(lua_State *L);
 int cull_scene_method_remove(lua_State *L);
 int cull_scene_method_remove_group(lua_State *L);
 int cull_scene_method_members(lua_State *L);
+
+// scene_storage.c
+
+// Pushes the values of an empty scene. `scene` is the one whose views they keep, or 0.
+void cull_push_scene_values(lua_State *L, int scene);
+
+// Both are absolute indices, and the scene is open.
+void cull_enrol_view(lua_State *L, int scene, int view);
+
+int cull_scene_method_shrink(lua_State *L);
 
 // scene_queries.c
 

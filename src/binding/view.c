@@ -21,7 +21,7 @@ static const View *culled_self(lua_State *L) {
 
 static int view_new(lua_State *L) {
     lua_settop(L, 2);
-    cull_read_object(argument(L, 1, "scene"), &CULL_SCENE);
+    LuaScene *scene = cull_read_object(argument(L, 1, "scene"), &CULL_SCENE);
     LuaView *made = cull_new_object(L, &CULL_VIEW, VIEW_VALUES);
     cull_view_init(&made->view, &made->owner.memory);
     lua_pushvalue(L, 1);
@@ -32,6 +32,10 @@ static int view_new(lua_State *L) {
     cull_set_value(L, 3, VIEW_MEMBERS);
     cull_view_apply_options(L, 3, 2);
     lua_settop(L, 3);
+    check_open(L, scene);
+    cull_enrol_view(L, 1, 3);
+    // It takes time in proportion to the scene, which is better spent here than in a frame.
+    check_memory(L, cull_collection_keep_spheres(&scene->scene.collection));
     return 1;
 }
 

@@ -5,6 +5,7 @@
 ---@field margin? number World units added round each instance. Default 0.
 ---@field transform? cull.Matrix Of the whole batch.
 ---@field extra? integer Float32 values stored with each instance. Default 0.
+---@field capacity? integer Reserves room for so many instances. More may still be added.
 ---@field lods? number[]|false Ascending distances at which the next level starts.
 ---@field lod_sizes? number[]|false Descending screen sizes below which the next level starts, in place of `lods`.
 ---@field min_distance? number|false Nearer than this an instance is dropped.
@@ -95,6 +96,10 @@ function Instances:remove(index) end
 ---@param matrix cull.Matrix
 ---@return cull.Instances self
 function Instances:set_batch_transform(matrix) end
+
+---Gives back unused memory, as far as it can while every index stays.
+---@return cull.Instances self
+function Instances:shrink() end
 
 ---The world-space box round the instances that are not hidden.
 ---@param out? cull.Aabb

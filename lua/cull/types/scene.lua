@@ -3,6 +3,7 @@
 ---@class cull.SceneOptions
 ---@field index? "octree"|"flat" Both give the same sets. Default "octree".
 ---@field convention? cull.Convention Of the items' transforms.
+---@field capacity? integer Reserves room for so many items and groups. More may still be added.
 
 ---Overrides the geometric test: true keeps, false drops, nil leaves it to the test.
 ---@alias cull.IsVisible fun(item: cull.Item, frustum: cull.Frustum, kind: "camera"|"shadow", light: cull.Light?): boolean?
@@ -241,6 +242,16 @@ function Scene:begin_frame() end
 ---@param item cull.Item
 ---@return boolean
 function Scene:visible_this_frame(item) end
+
+---Moves every item and occluder, but none that follows an Instances. Views keep their levels.
+---@param offset cull.Vector
+---@return cull.Scene self
+---@overload fun(self: cull.Scene, x: number, y: number, z: number): cull.Scene
+function Scene:translate(offset) end
+
+---Gives back the memory that removals and `capacity` have left unused.
+---@return cull.Scene self
+function Scene:shrink() end
 
 ---Says that the item's shape changed inside the same bounds, so its shadow passes have changed.
 ---@param item cull.Item

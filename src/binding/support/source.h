@@ -36,6 +36,11 @@ static inline void source_free_working_memory(LuaSource *source) {
     moves_free(&source->moves, &source->owner.memory);
 }
 
+// The option of a constructor, which may be absent.
+static inline uint32_t read_capacity(Argument capacity) {
+    return is_given(capacity) ? (uint32_t)cull_read_integer(capacity, 0, MAX_OBJECTS) : 0;
+}
+
 // run.c
 
 // A request on its way to a result. The numbers are indices on the stack, or 0 for none.

@@ -18,6 +18,11 @@
     ((wanted) <= (array)->capacity ||                                                              \
      cull_array_grow(memory, &(array)->at, &(array)->capacity, wanted, sizeof *(array)->at))
 
+// For a column whose entries are always written before they are read: new capacity is not zeroed.
+#define ARRAY_RESERVE_BLANK(memory, array, wanted)                                                 \
+    ((wanted) <= (array)->capacity ||                                                              \
+     cull_array_grow_blank(memory, &(array)->at, &(array)->capacity, wanted, sizeof *(array)->at))
+
 #define ARRAY_PUSH(memory, array, element)                                                         \
     (ARRAY_RESERVE(memory, array, (array)->count + 1) &&                                           \
      ((array)->at[(array)->count++] = (element), true))
@@ -57,5 +62,7 @@ static inline void copy_ids_into(IdList *to, const IdList *from) {
 
 bool cull_array_grow(Memory *memory, void *address_of_at, size_t *capacity, size_t wanted,
                      size_t element_size);
+bool cull_array_grow_blank(Memory *memory, void *address_of_at, size_t *capacity, size_t wanted,
+                           size_t element_size);
 void cull_array_trim(Memory *memory, void *address_of_at, size_t *capacity, size_t wanted,
                      size_t element_size);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // The byte before an aligned block holds its distance from the allocator's own.
-void *cull_allocate(Memory *memory, size_t size) {
+void *cull_allocate_blank(Memory *memory, size_t size) {
     if (size > SIZE_MAX - CACHE_LINE) {
         return NULL;
     }
@@ -16,7 +16,12 @@ void *cull_allocate(Memory *memory, size_t size) {
     size_t offset = CACHE_LINE - (uintptr_t)raw % CACHE_LINE;
     raw[offset - 1] = (unsigned char)offset;
     memory->bytes += size + CACHE_LINE;
-    return memset(raw + offset, 0, size);
+    return raw + offset;
+}
+
+void *cull_allocate(Memory *memory, size_t size) {
+    void *block = cull_allocate_blank(memory, size);
+    return block ? memset(block, 0, size) : NULL;
 }
 
 void cull_free(Memory *memory, void *block, size_t size) {

@@ -17,5 +17,8 @@ typedef struct {
 // Zeroed, and aligned to a cache line.
 void *cull_allocate(Memory *memory, size_t size);
 
+// The same, not zeroed. The system then provides a large block page by page, as it is written.
+void *cull_allocate_blank(Memory *memory, size_t size);
+
 // `size` is the one that was allocated. NULL is ignored.
 void cull_free(Memory *memory, void *block, size_t size);

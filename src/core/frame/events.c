@@ -24,11 +24,10 @@ static bool find_change(const View *view, const Scene *scene, EventKind kind, si
 Event cull_view_peek_event(View *view, const Scene *scene) {
     for (; view->leaving.count > 0; view->leaving.count--) {
         Event event = view->leaving.at[view->leaving.count - 1];
-        ItemState *state = &view->latest.states.at[event.slot];
-        if (event.is_gone || !state->level) {
+        if (event.is_gone || !view->latest.states.at[event.slot].level) {
             return event;
         }
-        state->is_leaving = false; // it came back before its turn
+        view->latest.states.at[event.slot].is_leaving = false; // it came back before its turn
     }
     Event event = {.kind = EVENT_NONE};
     if (!find_change(view, scene, EVENT_ENTER, &view->next_enter, &event)) {
@@ -38,10 +37,12 @@ Event cull_view_peek_event(View *view, const Scene *scene) {
 }
 
 void cull_view_take_event(View *view, const Event *event) {
-    ItemState *state = &view->latest.states.at[event->slot];
     view->next_enter += event->kind == EVENT_ENTER;
     view->next_lod += event->kind == EVENT_LOD;
     view->leaving.count -= event->kind == EVENT_LEAVE;
-    state->announced_level = event->level;
-    state->is_leaving = false;
+    if (!event->is_gone) {
+        ItemState *state = &view->latest.states.at[event->slot];
+        state->announced_level = event->level;
+        state->is_leaving = false;
+    }
 }

@@ -87,7 +87,8 @@ bool cull_view_request(View *view, Scene *scene, const Frustums *camera, Request
 }
 
 static bool reserve_result(View *view, size_t count, const Scene *scene) {
-    return ARRAY_RESERVE(view->memory, &view->latest.states, scene->collection.generations.count) &&
+    return ARRAY_RESERVE(view->memory, &view->latest.states,
+                         collection_whole_room(&scene->collection)) &&
            ARRAY_RESERVE(view->memory, &view->shown_groups,
                          scene->proxy_count ? scene->group_count : 0) &&
            ARRAY_RESERVE(view->memory, &view->latest.slots, count) &&

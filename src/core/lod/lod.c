@@ -85,3 +85,28 @@ void cull_lod_table_free(LodTable *table, Memory *memory) {
     ARRAY_FREE(memory, &table->rows);
     *table = (LodTable){0};
 }
+
+void cull_lod_table_plan_packing(LodTable *table) {
+    for (uint32_t id = 1, next = 1; id < table->shared.count; id++) {
+        table->shared.at[id].packed_id = table->shared.at[id].users ? next++ : 0;
+    }
+}
+
+void cull_lod_table_pack(LodTable *table, Memory *memory) {
+    size_t count = table->shared.count > 0;
+    for (int i = 0; i < RECENT_LODS; i++) {
+        table->recent[i] = lod_table_packed_id(table, table->recent[i]);
+    }
+    for (uint32_t id = 1; id < table->shared.count; id++) {
+        SharedLod shared = table->shared.at[id];
+        table->shared.at[id] = (SharedLod){0};
+        if (shared.users) {
+            store(table, shared.packed_id, &shared.lod);
+            table->shared.at[count++].users = shared.users;
+        }
+    }
+    table->shared.count = count;
+    table->first_free = 0;
+    ARRAY_TRIM(memory, &table->shared, count);
+    ARRAY_TRIM(memory, &table->rows, count * LOD_FLOATS);
+}

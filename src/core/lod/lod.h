@@ -33,7 +33,7 @@ enum {
 
 typedef struct {
     Lod lod;
-    uint32_t users, next_free;
+    uint32_t users, next_free, packed_id;
 } SharedLod;
 
 // Thousands of objects have the same few Lods, and sharing them keeps those in the cache.
@@ -51,6 +51,14 @@ bool cull_lod_table_reserve(LodTable *table, Memory *memory);
 uint32_t cull_lod_table_acquire(LodTable *table, const Lod *lod);
 void cull_lod_table_release(LodTable *table, uint32_t id);
 void cull_lod_table_free(LodTable *table, Memory *memory);
+
+// Closing the gaps between ids is in two steps. Between them, each user must take its packed id.
+void cull_lod_table_plan_packing(LodTable *table);
+void cull_lod_table_pack(LodTable *table, Memory *memory);
+
+static inline uint32_t lod_table_packed_id(const LodTable *table, uint32_t id) {
+    return id ? table->shared.at[id].packed_id : 0;
+}
 
 // What the kernel judges by.
 typedef struct {

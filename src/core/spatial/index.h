@@ -103,8 +103,8 @@ FloatBox cull_index_bounds(Index *index);
 
 // whole_tree.c
 
-// For an index that is empty.
-bool cull_index_reserve(Index *index, uint32_t rows);
+// Takes the room that its `capacity` asks for. It must be empty.
+bool cull_index_reserve(Index *index);
 
 // Replaces each slot in a column by its new one, which is no higher.
 void cull_index_renumber(Index *index, int column, const uint32_t *new_slots);

@@ -4,9 +4,9 @@
 // Fewer than in any but a contrived world. More branches are still made as they are needed.
 enum { ROWS_A_LEAF = 32, ROWS_A_NODE = 128 };
 
-bool cull_index_reserve(Index *index, uint32_t rows) {
+bool cull_index_reserve(Index *index) {
     Memory *memory = index->memory;
-    index->capacity = rows;
+    uint32_t rows = index->capacity;
     if (!ARRAY_RESERVE(memory, &index->places, rows)) {
         return false;
     }

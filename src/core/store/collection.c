@@ -20,9 +20,11 @@ void cull_collection_clear(Collection *collection) {
 bool cull_collection_reserve(Collection *collection, uint32_t *slot) {
     *slot =
         collection->free_slot ? collection->free_slot - 1 : (uint32_t)collection->generations.count;
-    return ARRAY_RESERVE(collection->memory, &collection->generations, (size_t)*slot + 1) &&
+    size_t room = collection_room(collection, *slot);
+    return (collection->generations.capacity || cull_index_reserve(&collection->index)) &&
+           ARRAY_RESERVE(collection->memory, &collection->generations, room) &&
            (!collection->has_spheres ||
-            ARRAY_RESERVE(collection->memory, &collection->spheres, (size_t)*slot + 1));
+            ARRAY_RESERVE_BLANK(collection->memory, &collection->spheres, room));
 }
 
 void cull_collection_claim(Collection *collection, uint32_t slot) {
@@ -46,6 +48,24 @@ void cull_collection_release(Collection *collection, uint32_t slot) {
     collection->removals++;
 }
 
+// The lowest free slot is the next to be taken, so that a later call can give back more.
+void cull_collection_shrink(Collection *collection) {
+    IdList *generations = &collection->generations;
+    while (generations->count > 0 && !collection_has(collection, generations->count - 1)) {
+        generations->count--;
+    }
+    collection->free_slot = 0;
+    for (uint32_t slot = (uint32_t)generations->count; slot-- > 0;) {
+        if (!collection_has(collection, slot)) {
+            generations->at[slot] = VACANT | collection->free_slot;
+            collection->free_slot = slot + 1;
+        }
+    }
+    ARRAY_TRIM(collection->memory, generations, generations->count);
+    ARRAY_TRIM(collection->memory, &collection->spheres, generations->count);
+    cull_index_shrink(&collection->index, generations->count);
+}
+
 bool cull_collection_set_common_lod(Collection *collection, const Lod *lod) {
     ASSERT(collection->count == 0);
     bool has_room = lod_is_none(lod) || cull_collection_keep_spheres(collection);
@@ -55,7 +75,8 @@ bool cull_collection_set_common_lod(Collection *collection, const Lod *lod) {
 
 bool cull_collection_keep_spheres(Collection *collection) {
     if (!cull_lod_table_reserve(&collection->lod_table, collection->memory) ||
-        !ARRAY_RESERVE(collection->memory, &collection->spheres, collection->generations.count)) {
+        !ARRAY_RESERVE_BLANK(collection->memory, &collection->spheres,
+                             collection_whole_room(collection))) {
         return false;
     }
     for (uint32_t slot = 0; !collection->has_spheres && slot < collection->generations.count;

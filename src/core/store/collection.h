@@ -37,6 +37,7 @@ struct Collection {
     uint32_t count, latest_generation;
     uint32_t free_slot; // plus one
     uint64_t removals;
+    uint32_t renumberings; // how often its objects have been given other slots
 
     LodTable lod_table;
     uint32_t common_lod;           // the one that all its objects have, if they must; else 0
@@ -57,6 +58,9 @@ bool cull_collection_reserve(Collection *collection, uint32_t *slot);
 void cull_collection_claim(Collection *collection, uint32_t slot);
 void cull_collection_release(Collection *collection, uint32_t slot);
 
+// Gives back the memory of the free slots at the end, and of its capacity.
+void cull_collection_shrink(Collection *collection);
+
 bool cull_collection_set_common_lod(Collection *collection, const Lod *lod);
 
 // From now on every object's bounding sphere is kept up to date.
@@ -64,6 +68,17 @@ bool cull_collection_keep_spheres(Collection *collection);
 
 BoundingSphere cull_bounding_sphere(const PlacedShape *shape, uint32_t lod);
 BoundingSphere cull_bounding_sphere_of_box(const Aabb *bounds, uint32_t lod);
+
+// The length that a column needs for a slot.
+static inline size_t collection_room(const Collection *collection, uint32_t slot) {
+    return room_for(slot, collection->index.capacity);
+}
+
+// The length that a column needs for every slot.
+static inline size_t collection_whole_room(const Collection *collection) {
+    size_t slots = collection->generations.count;
+    return slots ? collection_room(collection, (uint32_t)slots - 1) : collection->index.capacity;
+}
 
 static inline bool collection_has(const Collection *collection, uint64_t slot) {
     return slot < collection->generations.count && !(collection->generations.at[slot] & VACANT);

@@ -77,13 +77,35 @@ static bool store_matrix(Instances *instances, uint32_t slot, const Mat4 *transf
     return changed;
 }
 
+static bool reserve_slot(Instances *instances, uint32_t *slot) {
+    Collection *collection = &instances->collection;
+    if (!cull_collection_reserve(collection, slot)) {
+        return false;
+    }
+    size_t room = collection_room(collection, *slot);
+    return room <= SIZE_MAX / record_floats(instances) &&
+           ARRAY_RESERVE(collection->memory, &instances->traits, room) &&
+           ARRAY_RESERVE(collection->memory, &instances->records, room * record_floats(instances));
+}
+
+bool cull_instances_reserve(Instances *instances, uint32_t capacity) {
+    uint32_t slot = 0;
+    instances->collection.index.capacity = capacity;
+    return !capacity || reserve_slot(instances, &slot);
+}
+
+void cull_instances_shrink(Instances *instances) {
+    Collection *collection = &instances->collection;
+    cull_collection_shrink(collection);
+    size_t slots = collection->generations.count;
+    ARRAY_TRIM(collection->memory, &instances->traits, slots);
+    ARRAY_TRIM(collection->memory, &instances->records, slots * record_floats(instances));
+}
+
 bool cull_instances_add(Instances *instances, const Mat4 *transform, Traits traits,
                         const float *data, uint32_t *slot) {
     Collection *collection = &instances->collection;
-    if (!cull_collection_reserve(collection, slot) ||
-        !ARRAY_RESERVE(collection->memory, &instances->traits, (size_t)*slot + 1) ||
-        !ARRAY_RESERVE(collection->memory, &instances->records,
-                       (*slot + 1) * record_floats(instances))) {
+    if (!reserve_slot(instances, slot)) {
         return false;
     }
     instances->traits.at[*slot] = traits;

@@ -51,6 +51,12 @@ void cull_instances_init(Instances *instances, Memory *memory, Simd simd);
 // Leaves a batch with no geometries, which its followers see as empty.
 void cull_instances_free(Instances *instances);
 
+// Keeps room for so many, until it shrinks. It must be new, with `extra` filled in.
+bool cull_instances_reserve(Instances *instances, uint32_t capacity);
+
+// Gives back what memory it can, while every instance keeps its slot.
+void cull_instances_shrink(Instances *instances);
+
 // `data` has `extra` values, or is NULL for zeros.
 bool cull_instances_add(Instances *instances, const Mat4 *transform, Traits traits,
                         const float *data, uint32_t *slot);

@@ -53,7 +53,8 @@ static bool only_translates(const Mat4 *transform) {
 
 bool cull_object_reserve_transform(Scene *scene, uint32_t slot, const Mat4 *transform) {
     return only_translates(transform) ||
-           ARRAY_RESERVE(scene->collection.memory, &scene->linears, (size_t)slot + 1);
+           ARRAY_RESERVE_BLANK(scene->collection.memory, &scene->linears,
+                               collection_room(&scene->collection, slot));
 }
 
 static bool store_linear(Object *object, mat3 linear, const Mat4 *transform) {

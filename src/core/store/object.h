@@ -15,7 +15,8 @@ static inline const Rules *rules_of(const Scene *scene, uint32_t slot) {
 }
 
 static inline bool reserve_rules(Scene *scene, uint32_t slot) {
-    return ARRAY_RESERVE(scene->collection.memory, &scene->rules, (size_t)slot + 1);
+    return ARRAY_RESERVE_BLANK(scene->collection.memory, &scene->rules,
+                               collection_room(&scene->collection, slot));
 }
 
 // The entry must have been reserved.
@@ -77,6 +78,11 @@ bool cull_object_store_margin(Scene *scene, uint32_t slot, double margin);
 // Moves its row to its world bounds, and stamps it.
 void cull_object_place(Scene *scene, uint32_t slot);
 
+static inline FloatBox object_row_box(const Scene *scene, uint32_t slot) {
+    Aabb bounds = object_bounds(scene, slot);
+    return float_box_padded(&bounds);
+}
+
 // `instances` may be NULL. Room must have been reserved for one that is not.
 bool cull_object_reserve_follower(Scene *scene, uint32_t slot);
 void cull_object_follow(Scene *scene, uint32_t slot, Instances *instances);
@@ -110,4 +116,9 @@ static inline Mesh *object_mesh(const Scene *scene, uint32_t slot) {
 static inline PlacedShape occluder_shape(const Scene *scene, uint32_t slot) {
     return (PlacedShape){.local.box = scene->occluders.at[slot].shape.box,
                          .transform = cull_object_transform(scene, slot)};
+}
+
+static inline Aabb occluder_bounds(const Scene *scene, uint32_t slot) {
+    PlacedShape shape = occluder_shape(scene, slot);
+    return cull_shape_bounds(&shape);
 }

@@ -2,7 +2,8 @@
 #include "core/store/object.h"
 
 bool cull_object_reserve_mesh(Scene *scene, uint32_t slot, const Mesh *mesh) {
-    return !mesh || ARRAY_RESERVE(scene->collection.memory, &scene->meshes, (size_t)slot + 1);
+    return !mesh || ARRAY_RESERVE(scene->collection.memory, &scene->meshes,
+                                  collection_room(&scene->collection, slot));
 }
 
 static void replace_mesh(Mesh **reference, Mesh *mesh) {
@@ -12,8 +13,7 @@ static void replace_mesh(Mesh **reference, Mesh *mesh) {
 }
 
 void cull_object_place_occluder(Scene *scene, uint32_t slot) {
-    PlacedShape shape = occluder_shape(scene, slot);
-    Aabb bounds = cull_shape_bounds(&shape);
+    Aabb bounds = occluder_bounds(scene, slot);
     FloatBox box = float_box_padded(&bounds);
     cull_index_move(&scene->occluder_index, slot, &box);
 }
@@ -55,7 +55,8 @@ bool cull_object_reserve_occluder(Scene *scene, uint32_t slot, const ItemOptions
     if (options->occluder_kind == OCCLUDER_NONE) {
         return true;
     }
-    if (!ARRAY_RESERVE(scene->collection.memory, &scene->occluders, (size_t)slot + 1)) {
+    if (!ARRAY_RESERVE(scene->collection.memory, &scene->occluders,
+                       collection_room(&scene->collection, slot))) {
         return false;
     }
     Aabb origin = aabb_around(mat4_column(&options->transform, 3), vec3_splat(0));

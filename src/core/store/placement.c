@@ -2,8 +2,7 @@
 #include "core/store/object.h"
 
 void cull_object_place(Scene *scene, uint32_t slot) {
-    Aabb bounds = object_bounds(scene, slot);
-    FloatBox box = float_box_padded(&bounds);
+    FloatBox box = object_row_box(scene, slot);
     cull_index_slide(&scene->collection.index, slot, &box);
     collection_update_sphere(&scene->collection, slot);
     if (scene_flag(scene, slot, OBJECT_OCCLUDER)) {

@@ -38,7 +38,8 @@ static void apply_run(Scene *scene, const uint32_t *slots, const unsigned char *
             continue;
         }
         object->stamp = stamp;
-        if (USUALLY(is_plain_box(object) && lanes_pad(&box))) {
+        if (USUALLY(is_plain_box(object) && !(object->flags & OBJECT_OCCLUDER) &&
+                    lanes_pad(&box))) {
             slides.slots[slide_count] = slot;
             slides.boxes[slide_count++] = box;
         } else {

@@ -54,11 +54,20 @@ void cull_scene_clear(Scene *scene) {
 
 static bool reserve_slot(Scene *scene, uint32_t slot, bool has_key) {
     Memory *memory = scene->collection.memory;
-    size_t slots = (size_t)slot + 1;
+    size_t slots = collection_room(&scene->collection, slot);
     return ARRAY_RESERVE(memory, &scene->objects, slots) &&
            ARRAY_RESERVE(memory, &scene->keys, slots) &&
            (!scene->frame || ARRAY_RESERVE(memory, &scene->seen, slots)) &&
-           (!has_key || cull_id_map_reserve(&scene->slots_by_key, memory));
+           (!has_key || cull_id_map_reserve(&scene->slots_by_key, memory,
+                                            (uint32_t)collection_room(&scene->collection,
+                                                                      scene->slots_by_key.count)));
+}
+
+bool cull_scene_reserve(Scene *scene, uint32_t capacity) {
+    uint32_t slot = 0;
+    scene->collection.index.capacity = scene->occluder_index.capacity = capacity;
+    return !capacity ||
+           (cull_collection_reserve(&scene->collection, &slot) && reserve_slot(scene, slot, true));
 }
 
 static bool start_group(Scene *scene, uint32_t slot) {
@@ -83,8 +92,7 @@ static bool start_row(Scene *scene, uint32_t slot, const ItemBounds *bounds,
                             bounds->instances ? &(Shape){.box = AABB_EMPTY} : &bounds->shape);
     cull_object_store_transform(scene, slot, &options->transform);
     cull_object_store_margin(scene, slot, options->margin);
-    Aabb world = object_bounds(scene, slot);
-    Row row = {float_box_padded(&world), options->layers, slot, scene->keys.at[slot]};
+    Row row = {object_row_box(scene, slot), options->layers, slot, scene->keys.at[slot]};
     if (!cull_index_insert(&scene->collection.index, &row)) {
         return false;
     }
@@ -140,7 +148,7 @@ void cull_scene_remove(Scene *scene, uint32_t slot) {
 
 bool cull_scene_begin_frame(Scene *scene) {
     if (!ARRAY_RESERVE(scene->collection.memory, &scene->seen,
-                       scene->collection.generations.count)) {
+                       collection_whole_room(&scene->collection))) {
         return false;
     }
     scene->frame = scene->frame % UINT32_MAX + 1; // never 0

@@ -132,7 +132,10 @@ typedef struct {
 
 void cull_scene_init(Scene *scene, Memory *memory, Simd simd, bool flat);
 
-// Leaves it empty and usable.
+// Keeps room for so many objects, until it shrinks. It must be new.
+bool cull_scene_reserve(Scene *scene, uint32_t capacity);
+
+// Leaves it empty and usable. The next object to be added takes its room again.
 void cull_scene_clear(Scene *scene);
 
 // Adds at the slot that the collection has reserved. `key` is NULL for a keyless item, and
@@ -180,6 +183,24 @@ bool cull_scene_apply_transforms(Scene *scene, const Moves *moves);
 
 // Brings the followers up to date. Call it before reading any bounds.
 void cull_scene_follow(Scene *scene);
+
+// translate.c
+
+// False, with nothing moved, if that would put an object past MAX_COORDINATE.
+bool cull_scene_translate(Scene *scene, Vec3 offset);
+
+// shrink.c
+
+// The slots that the objects have once the gaps between them are closed, and NO_ID for a gap.
+bool cull_scene_plan_shrink(const Scene *scene, IdList *new_slots);
+
+// Renumbers the objects by that plan, and gives back what memory it can.
+void cull_scene_shrink(Scene *scene, const IdList *new_slots);
+
+// NO_ID for a slot that is free, or none.
+static inline uint32_t new_slot_of(const IdList *new_slots, uint32_t slot) {
+    return slot < new_slots->count ? new_slots->at[slot] : NO_ID;
+}
 
 // What is stamped from now on is after the epoch that this returns.
 static inline uint64_t scene_end_epoch(Scene *scene) {
