@@ -1,5 +1,6 @@
 // The depth buffer against rays cast in double precision, for every kind of lens, and every
 // instruction set against the scalar one.
+#include "core/kernels/kernels.h"
 #include "core/occlusion/draw_queue.h"
 #include "support/check.h"
 #include "support/digest.h"
@@ -152,17 +153,21 @@ static void add_face(Trial *trial, const Mat4 *transform, const Vec3 corners[3],
                side};
 }
 
+static bool same_shape(const void *owner, uint32_t slot, OccluderShape *shape) {
+    (void)slot;
+    *shape = *(const OccluderShape *)owner;
+    return true;
+}
+
 static void draw(Trial *trial, const OccluderShape *occluder) {
     Aabb bounds = cull_aabb_transformed(&occluder->box, &occluder->transform);
     Index index = {.memory = &trial->memory};
     CHECK(cull_index_insert(&index, &(Row){.box = float_box_padded(&bounds), .layers = 1}));
     DrawQueue *queue = &trial->queue;
     const Volume everywhere = {.tests = 0};
-    CHECK(cull_queue_begin(queue, &(DrawOrder){&trial->buffer, &index, &everywhere, 1, SIZE_MAX}));
-    uint32_t slot = 0;
-    for (QueueStep step; (step = cull_queue_step(queue, &slot)) != QUEUE_DONE;) {
-        CHECK(step != QUEUE_OFFERS || cull_queue_accept(queue, occluder));
-    }
+    const DrawOrder order = {&trial->buffer, &index,   &everywhere,           1,
+                             SIZE_MAX,       occluder, .shape_of = same_shape};
+    CHECK(cull_queue_draw(queue, &trial->memory, &order));
     digest_add(&trial->digest, queue->triangles);
     cull_index_clear(&index);
 }
@@ -204,7 +209,8 @@ static void draw_block(Trial *trial, const Mat4 *transform) {
 
 static void begin(Trial *trial, Simd simd) {
     int resolution = MIN_RESOLUTION + (int)random_below(&trial->random, 30);
-    CHECK(cull_depth_begin(&trial->buffer, &trial->memory, &trial->frustum, resolution, simd));
+    CHECK(cull_depth_begin(&trial->buffer, &trial->memory, &trial->frustum, resolution,
+                           cull_raster(simd)));
     trial->face_count = 0;
 }
 
@@ -298,7 +304,6 @@ int main(void) {
     static Trial trial;
     Heap heap = {0};
     trial.memory = heap_memory(&heap);
-    trial.queue.memory = &trial.memory;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         int kind = (int)(seed % LENS_KINDS);
         Digest scalar = 0;

@@ -47,25 +47,25 @@ static void aim(Town *town, Random *random) {
                     frustum->plane_count);
 }
 
+static bool block_shape(const void *owner, uint32_t slot, OccluderShape *shape) {
+    *shape = (OccluderShape){NULL, ((const Town *)owner)->blocks[slot], MAT4_IDENTITY};
+    return slot % 7 != 0;
+}
+
 // Digests the order of drawing. False when out of memory.
-static bool draw(Town *town, const Index *index, size_t budget, Digest *order) {
+static bool draw(Town *town, const Index *index, size_t budget, Digest *digest) {
     DrawQueue *queue = &town->queue;
+    const DrawOrder order = {&town->buffer, index, town->search.volumes,   1,
+                             budget,        town,  .shape_of = block_shape};
     if (!cull_depth_begin(&town->buffer, &town->memory, &town->frustum, RESOLUTION,
-                          cull_simd_best(SIMD_AVX512)) ||
-        !cull_queue_begin(queue,
-                          &(DrawOrder){&town->buffer, index, town->search.volumes, 1, budget})) {
+                          cull_raster(cull_simd_best(SIMD_AVX512))) ||
+        !cull_queue_draw(queue, &town->memory, &order)) {
         return false;
     }
-    uint32_t slot = 0;
-    for (QueueStep step; (step = cull_queue_step(queue, &slot)) != QUEUE_DONE;) {
-        if (step == QUEUE_OUT_OF_MEMORY ||
-            (step == QUEUE_OFFERS &&
-             !cull_queue_accept(queue,
-                                &(OccluderShape){NULL, town->blocks[slot], MAT4_IDENTITY}))) {
-            return false;
-        }
-        CHECK(slot % 5 != 0 && queue->triangles <= budget);
-        digest_add(order, step == QUEUE_BEGAN ? slot : NO_ID);
+    CHECK(queue->triangles <= budget);
+    for (size_t i = 0; i < queue->drawn.count; i++) {
+        CHECK(queue->drawn.at[i] % 5 != 0 && queue->drawn.at[i] % 7 != 0);
+        digest_add(digest, queue->drawn.at[i]);
     }
     return true;
 }
@@ -96,7 +96,6 @@ int main(void) {
     Heap heap = {0};
     Random random = {11};
     town.memory = heap_memory(&heap);
-    town.queue.memory = &town.memory;
     for (int i = 0; i < 2; i++) {
         town.indexes[i] = (Index){.memory = &town.memory, .flat = i};
     }

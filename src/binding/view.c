@@ -5,6 +5,7 @@
 #include "binding/frustum.h"
 #include "binding/support/ledger.h"
 #include "binding/support/list.h"
+#include "core/frame/stats.h"
 
 View *cull_read_culled_view(Argument view) {
     LuaView *object = cull_read_object(view, &CULL_VIEW);
@@ -71,14 +72,19 @@ static int view_depth(lua_State *L) {
 }
 
 static int view_stats(lua_State *L) {
-    const ViewResult *latest = &((const LuaView *)cull_read_self(L, &CULL_VIEW))->view.latest;
-    const Occlusion *occlusion = &latest->occlusion;
+    LuaView *self = cull_read_self(L, &CULL_VIEW);
+    if (view_needs_count(&self->view)) {
+        cull_push_value(L, 1, VIEW_SCENE);
+        LuaScene *scene = lua_touserdata(L, -1);
+        check_open(L, scene);
+        check_memory(L, cull_view_count(&self->view, &scene->scene, &scene->source.context));
+    }
+    const ViewStats stats = cull_view_stats(&self->view);
     lua_createtable(L, 0, 4);
-    cull_set_integer(L, "in_frustum",
-                     (int64_t)(latest->slots.count + latest->over_budget + occlusion->occluded));
-    cull_set_integer(L, "occluded", (int64_t)occlusion->occluded);
-    cull_set_integer(L, "occluders", (int64_t)occlusion->drawn.count);
-    cull_set_integer(L, "triangles", (int64_t)occlusion->triangles);
+    cull_set_integer(L, "in_frustum", (int64_t)stats.in_frustum);
+    cull_set_integer(L, "occluded", (int64_t)stats.occluded);
+    cull_set_integer(L, "occluders", (int64_t)stats.occluders);
+    cull_set_integer(L, "triangles", (int64_t)stats.triangles);
     return 1;
 }
 

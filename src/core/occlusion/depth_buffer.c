@@ -1,9 +1,9 @@
 #include "core/occlusion/depth_buffer.h"
 
-#include "core/kernels/kernels.h"
+#include "core/occlusion/raster.h"
 
 bool cull_depth_begin(DepthBuffer *buffer, Memory *memory, const Frustum *frustum, int resolution,
-                      Simd simd) {
+                      const Raster *raster) {
     Projection projection;
     cull_projection_fit(&projection, frustum, resolution);
     int columns = (projection.width + TILE_WIDTH - 1) / TILE_WIDTH;
@@ -13,7 +13,7 @@ bool cull_depth_begin(DepthBuffer *buffer, Memory *memory, const Frustum *frustu
         !ARRAY_RESERVE(memory, &buffer->farthest, count + MAX_LANES)) {
         return false;
     }
-    buffer->raster = cull_raster(simd);
+    buffer->raster = raster;
     buffer->width = projection.width;
     buffer->height = projection.height;
     buffer->columns = columns;

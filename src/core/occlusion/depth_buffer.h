@@ -6,7 +6,6 @@
 #pragma once
 
 #include "core/base/array.h"
-#include "core/base/simd.h"
 #include "core/geometry/shape.h"
 #include "core/occlusion/projection.h"
 #include "core/spatial/float_box.h"
@@ -52,7 +51,7 @@ static inline float depth_nearness(const DepthBuffer *buffer, unsigned x, unsign
 // Empties the buffer and fits it to a camera's frustum, which it does not refer to afterwards.
 // `resolution` is the height. It allocates only to grow, and nothing else here allocates.
 bool cull_depth_begin(DepthBuffer *buffer, Memory *memory, const Frustum *frustum, int resolution,
-                      Simd simd);
+                      const struct Raster *raster);
 
 void cull_depth_free(DepthBuffer *buffer, Memory *memory);
 
@@ -66,6 +65,9 @@ uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, Boxes boxes, const S
 
 // Tighter than its world box for a shape that is turned, and slower: test the world box first.
 bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape);
+
+// Only for a buffer that can hide.
+ScreenRect cull_depth_rectangle(const DepthBuffer *buffer, const FloatBox *box);
 
 // Writes width * height float32 depths along the camera's axis, top row first, with infinity where
 // nothing hides. `depths` need not be aligned.

@@ -23,22 +23,15 @@ static uint32_t triangles_in(const Clusters *clusters, uint32_t cluster, uint32_
     return quads + (uint32_t)bit_count(clusters->pairs.at[cluster] & ((1U << quads) - 1));
 }
 
-// About the fewest triangles that drawing anything within an entry takes.
-static uint32_t least_cost(const DrawQueue *queue, const QueueEntry *entry) {
-    if (entry->kind != ENTRY_MESH_PART) {
-        return 1;
-    }
-    const Clusters *clusters = queue->drawings.at[entry->drawing].placed.clusters;
-    if (entry->level > 0) {
-        return 2 * CLUSTER_QUADS;
-    }
-    return triangles_in(clusters, entry->id,
-                        run_length(clusters->quad_count, CLUSTER_QUADS, entry->id));
+static uint8_t cost_of_part(const Clusters *clusters, int level, uint32_t id) {
+    return (uint8_t)(level > 0 ? 2 * CLUSTER_QUADS
+                               : triangles_in(clusters, id,
+                                              run_length(clusters->quad_count, CLUSTER_QUADS, id)));
 }
 
 // In pixels for each triangle.
-static float worth_of(const DrawQueue *queue, const QueueEntry *entry) {
-    return (float)rectangle_pixels(&entry->rectangle) / (float)least_cost(queue, entry);
+static float worth_of(const QueueEntry *entry) {
+    return (float)rectangle_pixels(&entry->rectangle) / (float)entry->cost;
 }
 
 // Among equals, branches go first, then occluders by slot, then parts as they came.
@@ -60,20 +53,27 @@ static bool is_worth_drawing(const DrawQueue *queue, float worth) {
     return worth >= queue->speck_worth || queue->triangles < queue->order.max_triangles / 2;
 }
 
+static void prefetch_occluder(const DrawQueue *queue, const QueueEntry *entry, Fetch fetch) {
+    if (entry->kind == ENTRY_OCCLUDER && queue->order.prefetch) {
+        queue->order.prefetch(queue->order.owner, entry->id, fetch);
+    }
+}
+
 // One that waits is tested only when its turn comes, which it may never do.
 static void push(DrawQueue *queue, const QueueEntry *entry) {
     const DepthBuffer *buffer = queue->order.buffer;
-    float worth = worth_of(queue, entry);
+    float worth = worth_of(entry);
     if (worth < queue->fair_worth ? is_worth_drawing(queue, worth)
                                   : !buffer->raster->hides_for_good(buffer, &entry->rectangle)) {
         heap_push(&queue->heap,
                   (Ranked){rank_of(queue, entry, worth), (uint32_t)queue->entries.count});
         queue->entries.at[queue->entries.count++] = *entry;
+        prefetch_occluder(queue, entry, FETCH_OBJECT);
     }
 }
 
-// Queues those of some boxes that meet the rectangle of `like`. It has the id of the first, unless
-// they have `ids`.
+// Queues those of some boxes that meet the rectangle of `like`. They have `ids`, or else are parts
+// of a mesh, of which `like` is the first.
 static bool push_boxes(DrawQueue *queue, const BoxProjection *projection, Boxes boxes,
                        const uint32_t *ids, QueueEntry like) {
     const DepthBuffer *buffer = queue->order.buffer;
@@ -89,6 +89,9 @@ static bool push_boxes(DrawQueue *queue, const BoxProjection *projection, Boxes 
         QueueEntry entry = like;
         entry.rectangle = rectangle_at(&rectangles, row);
         entry.id = ids ? ids[row] : like.id + row;
+        entry.cost = ids ? 1
+                         : cost_of_part(queue->drawings.at[like.drawing].placed.clusters,
+                                        like.level, entry.id);
         push(queue, &entry);
     }
     return true;
@@ -96,7 +99,7 @@ static bool push_boxes(DrawQueue *queue, const BoxProjection *projection, Boxes 
 
 static bool push_found(DrawQueue *queue, Boxes boxes, const uint32_t *ids, QueueEntry like) {
     const DepthBuffer *buffer = queue->order.buffer;
-    boxes.rows = buffer->raster->find(queue->order.volume, boxes);
+    boxes.rows = buffer->raster->find(queue->order.volume, queue->order.volume->tests, boxes);
     return !boxes.rows || push_boxes(queue, &buffer->projection.boxes, boxes, ids, like);
 }
 
@@ -120,64 +123,101 @@ static bool open_node(DrawQueue *queue, Branch branch, const ScreenRect *rectang
            (!node->children[RESIDENTS] || open_leaf(queue, node->children[RESIDENTS], rectangle));
 }
 
+// As much of it as the budget has room for. If that is nothing, the drawing is over.
+static bool draw_cluster(DrawQueue *queue, const QueueEntry *entry) {
+    Drawing *drawing = &queue->drawings.at[entry->drawing];
+    const PlacedOccluder *placed = &drawing->placed;
+    const uint32_t size = run_length(placed->clusters->quad_count, CLUSTER_QUADS, entry->id);
+    uint32_t quads = size, triangles = entry->cost;
+    while (triangles > queue->order.max_triangles - queue->triangles) {
+        triangles = triangles_in(placed->clusters, entry->id, --quads);
+    }
+    if (quads == 0) {
+        queue->heap.count = 0;
+        return true;
+    }
+    DepthBuffer *buffer = queue->order.buffer;
+    buffer->raster->draw(buffer, &placed->placement, placed->side,
+                         cluster_at(placed->clusters, entry->id), size, quads);
+    queue->triangles += triangles;
+    bool is_first = !drawing->has_begun;
+    drawing->has_begun = true;
+    return !is_first || ARRAY_PUSH(queue->memory, &queue->drawn, drawing->slot);
+}
+
 static bool open_part(DrawQueue *queue, const QueueEntry *entry) {
+    if (entry->level == 0) {
+        return draw_cluster(queue, entry);
+    }
     const PlacedOccluder *placed = &queue->drawings.at[entry->drawing].placed;
     ClusterLevel below = placed->clusters->levels[entry->level - 1];
     const ClusterNode *node = &placed->clusters->nodes.at[below.first_node + entry->id];
     Boxes boxes = {
         (const float *)node, CLUSTER_NODE_WIDTH,
         (uint32_t)low_bits(run_length(below.child_count, CLUSTER_NODE_WIDTH, entry->id))};
-    QueueEntry first = {.rectangle = entry->rectangle,
-                        .kind = ENTRY_MESH_PART,
-                        .id = entry->id * CLUSTER_NODE_WIDTH,
-                        .drawing = entry->drawing,
-                        .level = entry->level - 1};
+    QueueEntry first = *entry;
+    first.id *= CLUSTER_NODE_WIDTH;
+    first.level--;
     return push_boxes(queue, &placed->boxes, boxes, NULL, first);
 }
 
+static bool open_occluder(DrawQueue *queue, const QueueEntry *entry) {
+    if (!make_room(queue, 1) ||
+        !ARRAY_RESERVE(queue->memory, &queue->drawings, queue->drawings.count + 1)) {
+        return false;
+    }
+    const DrawOrder *order = &queue->order;
+    Drawing *drawing = &queue->drawings.at[queue->drawings.count];
+    OccluderShape shape;
+    if (!order->shape_of(order->owner, entry->id, &shape) ||
+        !cull_occluder_place(&order->buffer->projection, &shape, &drawing->placed)) {
+        return true;
+    }
+    drawing->slot = entry->id;
+    drawing->has_begun = false;
+    const Clusters *clusters = drawing->placed.clusters;
+    const QueueEntry whole = {.rectangle = entry->rectangle,
+                              .drawing = (uint32_t)queue->drawings.count++,
+                              .level = (uint8_t)clusters->level_count,
+                              .kind = ENTRY_MESH_PART,
+                              .cost = cost_of_part(clusters, clusters->level_count, 0)};
+    if (worth_of(&whole) >= queue->fair_worth) {
+        return open_part(queue, &whole);
+    }
+    push(queue, &whole);
+    return true;
+}
+
+// The first of the heap is probably next, and one of its children after it.
+static void look_ahead(const DrawQueue *queue) {
+    for (size_t place = 0; place < 3 && place < queue->heap.count; place++) {
+        const QueueEntry *entry = &queue->entries.at[queue->heap.at[place].id];
+        prefetch_occluder(queue, entry, place ? FETCH_MESH : FETCH_TRIANGLES);
+        if (place == 0 && entry->kind == ENTRY_MESH_PART && entry->level == 0) {
+            clusters_prefetch(queue->drawings.at[entry->drawing].placed.clusters, entry->id);
+        }
+    }
+}
+
 static bool open_entry(DrawQueue *queue, const QueueEntry *entry) {
-    if (entry->kind == ENTRY_MESH_PART) {
-        return open_part(queue, entry);
+    const DepthBuffer *buffer = queue->order.buffer;
+    const ScreenRect *rectangle = &entry->rectangle;
+    if (entry->kind == ENTRY_BRANCH) {
+        return buffer->raster->hides_for_good(buffer, rectangle) ||
+               (is_leaf(entry->id) ? open_leaf : open_node)(queue, entry->id, rectangle);
     }
-    return is_leaf(entry->id) ? open_leaf(queue, entry->id, &entry->rectangle)
-                              : open_node(queue, entry->id, &entry->rectangle);
+    if (buffer->raster->hides_rectangle(buffer, rectangle)) {
+        return true;
+    }
+    look_ahead(queue);
+    return entry->kind == ENTRY_OCCLUDER ? open_occluder(queue, entry) : open_part(queue, entry);
 }
 
-static void prefetch_next(const DrawQueue *queue) {
-    const QueueEntry *next = queue->heap.count ? &queue->entries.at[queue->heap.at[0].id] : NULL;
-    if (next && next->kind == ENTRY_MESH_PART && next->level == 0) {
-        clusters_prefetch(queue->drawings.at[next->drawing].placed.clusters, next->id);
-    }
-}
-
-static QueueStep draw_part(DrawQueue *queue, const QueueEntry *entry, uint32_t *slot) {
-    Drawing *drawing = &queue->drawings.at[entry->drawing];
-    const PlacedOccluder *placed = &drawing->placed;
-    uint32_t size = run_length(placed->clusters->quad_count, CLUSTER_QUADS, entry->id),
-             count = size;
-    while (triangles_in(placed->clusters, entry->id, count) >
-           queue->order.max_triangles - queue->triangles) {
-        count--;
-    }
-    if (count == 0) {
-        return QUEUE_DONE;
-    }
-    prefetch_next(queue);
-    DepthBuffer *buffer = queue->order.buffer;
-    buffer->raster->draw(buffer, &placed->placement, placed->side,
-                         cluster_at(placed->clusters, entry->id), size, count);
-    queue->triangles += triangles_in(placed->clusters, entry->id, count);
-    QueueStep step = drawing->has_begun ? QUEUE_DREW : QUEUE_BEGAN;
-    drawing->has_begun = true;
-    *slot = drawing->slot;
-    return step;
-}
-
-bool cull_queue_begin(DrawQueue *queue, const DrawOrder *order) {
+bool cull_queue_draw(DrawQueue *queue, Memory *memory, const DrawOrder *order) {
+    queue->memory = memory;
     queue->order = *order;
-    queue->heap.count = queue->entries.count = queue->drawings.count = 0;
+    queue->heap.count = queue->entries.count = queue->drawings.count = queue->drawn.count = 0;
     queue->triangles = queue->part_count = 0;
-    queue->is_accepted = false;
     if (order->index->nodes.count == 0 || order->max_triangles == 0 ||
         !depth_can_hide(order->buffer)) {
         return true;
@@ -186,69 +226,20 @@ bool cull_queue_begin(DrawQueue *queue, const DrawOrder *order) {
     queue->fair_worth = FAIR_SHARE * pixels / (float)order->max_triangles;
     queue->speck_worth = glm_min(pixels / SPECKS_IN_PICTURE, queue->fair_worth);
     ScreenRect picture = whole_picture(&order->buffer->projection);
-    return open_node(queue, 0, &picture);
-}
-
-// Makes `latest` the first entry that is not hidden. False if there is none.
-static bool take_next(DrawQueue *queue) {
-    const DepthBuffer *buffer = queue->order.buffer;
-    bool is_taken = queue->is_accepted;
-    queue->is_accepted = false;
-    while (!is_taken && queue->heap.count > 0) {
-        queue->latest = queue->entries.at[heap_pop(&queue->heap).id];
-        if (!is_worth_drawing(queue, worth_of(queue, &queue->latest))) {
-            queue->heap.count = 0; // nor is anything after it
-            break;
+    bool has_room = open_node(queue, 0, &picture);
+    while (has_room && queue->heap.count > 0 && queue->triangles < order->max_triangles) {
+        const QueueEntry entry = queue->entries.at[heap_pop(&queue->heap).id];
+        if (!is_worth_drawing(queue, worth_of(&entry))) {
+            break; // nor is anything after it
         }
-        const ScreenRect *rectangle = &queue->latest.rectangle;
-        is_taken = queue->latest.kind == ENTRY_BRANCH
-                       ? !buffer->raster->hides_for_good(buffer, rectangle)
-                       : !buffer->raster->hides_rectangle(buffer, rectangle);
+        has_room = open_entry(queue, &entry);
     }
-    return is_taken;
-}
-
-QueueStep cull_queue_step(DrawQueue *queue, uint32_t *slot) {
-    const QueueEntry *entry = &queue->latest;
-    while (queue->triangles < queue->order.max_triangles && take_next(queue)) {
-        if (entry->kind == ENTRY_OCCLUDER) {
-            *slot = entry->id;
-            return QUEUE_OFFERS;
-        }
-        if (entry->kind == ENTRY_MESH_PART && entry->level == 0) {
-            return draw_part(queue, entry, slot);
-        }
-        if (!open_entry(queue, entry)) {
-            return QUEUE_OUT_OF_MEMORY;
-        }
-    }
-    return QUEUE_DONE;
-}
-
-bool cull_queue_accept(DrawQueue *queue, const OccluderShape *occluder) {
-    ASSERT(queue->latest.kind == ENTRY_OCCLUDER);
-    if (!make_room(queue, 1) ||
-        !ARRAY_RESERVE(queue->memory, &queue->drawings, queue->drawings.count + 1)) {
-        return false;
-    }
-    Drawing *drawing = &queue->drawings.at[queue->drawings.count];
-    if (!cull_occluder_place(&queue->order.buffer->projection, occluder, &drawing->placed)) {
-        return true;
-    }
-    drawing->slot = queue->latest.id;
-    drawing->has_begun = false;
-    queue->latest =
-        (QueueEntry){queue->latest.rectangle, ENTRY_MESH_PART, 0, (uint32_t)queue->drawings.count++,
-                     drawing->placed.clusters->level_count};
-    queue->is_accepted = worth_of(queue, &queue->latest) >= queue->fair_worth;
-    if (!queue->is_accepted) {
-        push(queue, &queue->latest);
-    }
-    return true;
+    return has_room;
 }
 
 void cull_queue_free(DrawQueue *queue) {
     ARRAY_FREE(queue->memory, &queue->heap);
     ARRAY_FREE(queue->memory, &queue->entries);
     ARRAY_FREE(queue->memory, &queue->drawings);
+    ARRAY_FREE(queue->memory, &queue->drawn);
 }

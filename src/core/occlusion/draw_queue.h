@@ -14,14 +14,31 @@
 #include "core/occlusion/occluder.h"
 #include "core/spatial/index.h"
 
+// Reaching an occluder's triangles takes three reads from memory, each of which needs the last.
+typedef enum { FETCH_OBJECT, FETCH_MESH, FETCH_TRIANGLES } Fetch;
+
+typedef struct {
+    DepthBuffer *buffer;
+    const Index *index;
+    const Volume *volume;
+    uint32_t layers;
+    size_t max_triangles;
+
+    const void *owner; // of the index's slots
+    // Asked once an occluder is next and not hidden. False passes it by.
+    bool (*shape_of)(const void *owner, uint32_t slot, OccluderShape *shape);
+    void (*prefetch)(const void *owner, uint32_t slot, Fetch fetch); // may be NULL
+} DrawOrder;
+
 typedef enum { ENTRY_BRANCH, ENTRY_OCCLUDER, ENTRY_MESH_PART } EntryKind;
 
 typedef struct {
     ScreenRect rectangle;
-    EntryKind kind;
     uint32_t id;      // a branch, a slot, or a place within a level of clusters
     uint32_t drawing; // of a mesh's part
-    int level;        // of that part; 0 for a cluster
+    uint8_t level;    // of that part; 0 for a cluster
+    uint8_t kind;     // an EntryKind
+    uint8_t cost;     // about the fewest triangles that drawing anything within it takes
 } QueueEntry;
 
 typedef struct {
@@ -30,43 +47,21 @@ typedef struct {
     bool has_begun;
 } Drawing;
 
-// What a search of the occluders needs. All of it must last until the queue is empty.
-typedef struct {
-    DepthBuffer *buffer;
-    const Index *index;
-    const Volume *volume;
-    uint32_t layers;
-    size_t max_triangles;
-} DrawOrder;
-
-// All zeros but for `memory` is an empty queue.
+// Working memory, and then the result. All zeros is an empty queue.
 typedef struct {
     Memory *memory;
     DrawOrder order;
     Ranking heap;
     ARRAY(QueueEntry) entries;
     ARRAY(Drawing) drawings;
-    QueueEntry latest;
-    bool is_accepted; // `latest` is the whole of an occluder, and goes next
     uint32_t part_count;
     float fair_worth, speck_worth; // in pixels for each triangle
-    size_t triangles;              // drawn so far
+
+    IdList drawn; // the slots of which anything has been drawn, in that order
+    size_t triangles;
 } DrawQueue;
 
-typedef enum {
-    QUEUE_OUT_OF_MEMORY,
-    QUEUE_DONE,
-    QUEUE_OFFERS, // an occluder is next and not hidden: accept it, or pass it by
-    QUEUE_BEGAN,  // an occluder's first cluster has been drawn
-    QUEUE_DREW,   // or a later one
-} QueueStep;
-
-bool cull_queue_begin(DrawQueue *queue, const DrawOrder *order);
-
-// Goes on until it has something to say of the occluder in `slot`.
-QueueStep cull_queue_step(DrawQueue *queue, uint32_t *slot);
-
-// Gives the shape of the occluder that has just been offered.
-bool cull_queue_accept(DrawQueue *queue, const OccluderShape *occluder);
+// `memory` must be the same every time. False when it runs out.
+bool cull_queue_draw(DrawQueue *queue, Memory *memory, const DrawOrder *order);
 
 void cull_queue_free(DrawQueue *queue);

@@ -47,9 +47,6 @@ static bool hides_outline(const DepthBuffer *buffer, const ScreenRect *rectangle
                           const float *sides, size_t stride) {
     Aabb box = {xyz(sides[0], sides[stride], sides[2 * stride]),
                 xyz(sides[3 * stride], sides[4 * stride], sides[5 * stride])};
-    if (point_shows(buffer, vec3_scale(vec3_add(box.min, box.max), 0.5))) {
-        return false;
-    }
     Slabs slabs;
     cull_projection_box_slabs(&buffer->projection, &box, &slabs);
     return buffer->raster->hides_slabs(buffer, rectangle, &slabs);
@@ -60,26 +57,35 @@ uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, Boxes boxes, const S
         return 0;
     }
     ScreenRects rectangles;
-    buffer->raster->project(buffer, &buffer->projection.boxes, boxes, false, &rectangles);
-    uint32_t rows =
-        window ? buffer->raster->meet_window(&rectangles, boxes.rows, window) : boxes.rows;
-    uint32_t hidden = boxes.rows & ~rows;
-    for (; rows; rows &= rows - 1) {
+    Sifted sifted = buffer->raster->sift(buffer, boxes, window, &rectangles);
+    for (uint32_t rows = sifted.unsettled; rows; rows &= rows - 1) {
         unsigned row = lowest_bit(rows);
         ScreenRect rectangle = rectangle_at(&rectangles, row);
         bool is_hidden = hides_rectangle(buffer, &rectangle) ||
                          (has_outline(&rectangle) &&
                           hides_outline(buffer, &rectangle, boxes.sides + row, boxes.stride));
-        hidden |= (uint32_t)is_hidden << row;
+        sifted.hidden |= (uint32_t)is_hidden << row;
     }
-    return hidden;
+    return sifted.hidden;
 }
 
-// One box is six columns of a single row, with room for a vector to be read from the last.
+// Six columns of a single row, with room for a vector to be read from the last.
+typedef struct {
+    FloatBox box;
+    float padding[MAX_LANES];
+} LoneBox;
+
 bool cull_depth_hides_box(const DepthBuffer *buffer, const FloatBox *box) {
-    float sides[SIDES + MAX_LANES] = {0};
-    memcpy(sides, box->side, sizeof box->side);
-    return cull_depth_hidden_boxes(buffer, (Boxes){sides, 1, 1}, NULL);
+    const LoneBox lone = {.box = *box};
+    return cull_depth_hidden_boxes(buffer, (Boxes){(const float *)&lone, 1, 1}, NULL);
+}
+
+ScreenRect cull_depth_rectangle(const DepthBuffer *buffer, const FloatBox *box) {
+    const LoneBox lone = {.box = *box};
+    ScreenRects rectangles;
+    buffer->raster->project(buffer, &buffer->projection.boxes, (Boxes){(const float *)&lone, 1, 1},
+                            false, &rectangles);
+    return rectangle_at(&rectangles, 0);
 }
 
 bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape) {

@@ -125,12 +125,16 @@ static WIDE_TARGET uint32_t project_boxes(const DepthBuffer *buffer,
     return in_view & boxes.rows;
 }
 
-static WIDE_TARGET uint32_t find_boxes(const Volume *volume, Boxes boxes) {
+static WIDE_TARGET uint32_t find_boxes(const Volume *volume, uint32_t tests, Boxes boxes) {
     uint32_t outside = 0;
-    for (int first = 0; first < MAX_BOXES && boxes.rows >> first; first += LANES) {
-        outside |= (uint32_t)rows_outside(volume, volume->tests,
-                                          (Columns){boxes.sides + first, boxes.stride}, 1)
-                   << first;
+    for (int first = 0; tests && first < MAX_BOXES && boxes.rows >> first; first += LANES) {
+        Columns columns = {boxes.sides + first, boxes.stride};
+        outside |= (uint32_t)rows_outside(volume, tests, columns, 1) << first;
     }
     return boxes.rows & ~outside;
+}
+
+static WIDE_TARGET uint32_t find_tests(const Volume *volume, uint32_t tests, const float *sides,
+                                       size_t stride) {
+    return test_box(volume, tests, (Columns){sides, stride});
 }

@@ -30,17 +30,22 @@ typedef struct {
 // A quad, a row and a column, in few enough bits that a float holds them.
 enum { ROW_SHIFT = 9, QUAD_SHIFT = 18, PLACE_MASK = (1 << ROW_SHIFT) - 1 };
 
+// A narrower quad covers too few whole tiles to look for them.
+enum { LARGE_QUAD_WIDTH = 4 * TILE_WIDTH };
+
 enum { QUEUED_TILES = 128 };
+enum { QUEUE_ROOM = QUEUED_TILES + MAX_WIDTH / TILE_WIDTH + MAX_LANES };
 
+// The ends of two queues: of tiles that a quad may cover part of, and of those it covers whole.
 typedef struct {
-    uint32_t at[QUEUED_TILES + MAX_WIDTH / TILE_WIDTH + MAX_LANES];
-} TileQueue;
+    uint32_t *parts, *wholes;
+} QueueEnds;
 
-// For LANES rows of tiles, the columns that a quad may reach, and its greatest nearness in the
-// tile at column 0.
+// Of a quad, for LANES rows of tiles.
 typedef struct {
-    uint32_t first[LANES], last[LANES];
-    float nearness[LANES];
+    uint32_t first[LANES], last[LANES];          // the columns that it may reach
+    float inner_left[LANES], inner_right[LANES]; // every row of pixels is covered between these
+    float nearness[LANES];                       // its greatest in the tile at column 0
 } TileRows;
 
 // The pixels covered in each row of a tile.
@@ -91,13 +96,23 @@ WIDE Wide merge_subtiles(Tile *tile, int first, WideInts pixels, Wide nearness, 
     return reference;
 }
 
-WIDE void fill_tile(Grid grid, const Setup *setup, uint32_t entry) {
+// The same for every pixel of the subtiles.
+WIDE Wide cover_subtiles(Tile *tile, int first, Wide nearness) {
+    Wide reference = wide_max(wide_load(tile->reference + first), nearness);
+    wide_store(tile->reference + first, reference);
+    wide_store(tile->working + first, wide_max(wide_load(tile->working + first), nearness));
+    return reference;
+}
+
+WIDE void fill_tile(Grid grid, const Setup *setup, uint32_t entry, bool is_whole) {
     unsigned quad = entry >> QUAD_SHIFT, row = entry >> ROW_SHIFT & PLACE_MASK,
              column = entry & PLACE_MASK;
     size_t place = row * grid.columns + column;
     float left = (float)(int)(column * TILE_WIDTH), top = (float)(int)(row * TILE_HEIGHT);
     uint32_t rows[TILE_HEIGHT];
-    cover_tile(setup, quad, column * TILE_WIDTH, top, rows);
+    if (!is_whole) {
+        cover_tile(setup, quad, column * TILE_WIDTH, top, rows);
+    }
     Wide farthest = wide_splat(0);
     for (int i = 0; i < SUBTILES; i += LANES) {
         Wide x = wide_plus(wide_load(SUBTILE_X + i), left),
@@ -105,37 +120,49 @@ WIDE void fill_tile(Grid grid, const Setup *setup, uint32_t entry) {
         Wide nearness = wide_plus(wide_scale(y, setup->slope_y[quad]), setup->nearness[quad]);
         nearness = wide_add(wide_scale(x, setup->slope_x[quad]), nearness);
         nearness = wide_max(nearness, wide_splat(setup->least[quad]));
-        Wide reference = merge_subtiles(&grid.tiles[place], i, ints_transposed(rows, i), nearness,
-                                        setup->horizon);
+        Wide reference = is_whole ? cover_subtiles(&grid.tiles[place], i, nearness)
+                                  : merge_subtiles(&grid.tiles[place], i, ints_transposed(rows, i),
+                                                   nearness, setup->horizon);
         farthest = i ? wide_min(farthest, reference) : reference;
     }
     grid.farthest[place] = wide_least(farthest);
 }
 
-static WIDE_TARGET void fill_tiles(Grid grid, const Setup *setup, const uint32_t *entry,
-                                   const uint32_t *end) {
-    for (; entry < end; entry++) {
-        fill_tile(grid, setup, *entry);
+static WIDE_TARGET void fill_tiles(Grid grid, const Setup *setup, QueueEnds next, QueueEnds end) {
+    for (; next.wholes < end.wholes; next.wholes++) {
+        fill_tile(grid, setup, *next.wholes, true);
+    }
+    for (; next.parts < end.parts; next.parts++) {
+        fill_tile(grid, setup, *next.parts, false);
     }
 }
 
-WIDE void find_rows(const Setup *setup, unsigned quad, uint32_t first_row, TileRows *rows) {
+WIDE void find_rows(const Setup *setup, unsigned quad, uint32_t first_row, bool is_large,
+                    TileRows *rows) {
     Wide top = wide_scale(wide_plus(wide_load(COUNTING), (float)(int)first_row), TILE_HEIGHT);
     Wide y = wide_max(top, wide_splat(setup->top[quad]));
     Wide last_y =
         wide_plus(wide_min(wide_plus(top, TILE_HEIGHT), wide_splat(setup->bottom[quad])), -1);
     Wide left = wide_splat(setup->left[quad]), right = wide_splat(setup->right[quad]);
-    Wide first = left, end = right;
+    Wide first = left, end = right, inner_left = left, inner_right = right;
     for (int edge = 0; edge < QUAD_CORNERS; edge++) {
         Wide upper = wide_scale(y, setup->edge_slope[edge][quad]),
              lower = wide_scale(last_y, setup->edge_slope[edge][quad]);
-        first = wide_max(first, wide_plus(wide_min(upper, lower), setup->edge_left[edge][quad]));
-        end = wide_min(end, wide_plus(wide_max(upper, lower), setup->edge_right[edge][quad]));
+        Wide low = wide_min(upper, lower), high = wide_max(upper, lower);
+        first = wide_max(first, wide_plus(low, setup->edge_left[edge][quad]));
+        end = wide_min(end, wide_plus(high, setup->edge_right[edge][quad]));
+        inner_left = wide_max(inner_left, wide_plus(high, setup->edge_left[edge][quad]));
+        inner_right = wide_min(inner_right, wide_plus(low, setup->edge_right[edge][quad]));
     }
     first = wide_min(first, wide_plus(right, -1));
     ints_store(rows->first, ints_from_wide(wide_scale(first, 1.0f / TILE_WIDTH)));
     ints_store(rows->last,
                ints_from_wide(wide_scale(wide_max(wide_plus(end, -1), first), 1.0f / TILE_WIDTH)));
+    if (is_large) {
+        WideMask lacks_rows = wide_less(last_y, wide_plus(y, TILE_HEIGHT - 1));
+        wide_store(rows->inner_left, wide_select(lacks_rows, right, inner_left));
+        wide_store(rows->inner_right, inner_right);
+    }
 
     Wide slope_y = wide_splat(setup->slope_y[quad]);
     Wide nearness =
@@ -146,8 +173,8 @@ WIDE void find_rows(const Setup *setup, unsigned quad, uint32_t first_row, TileR
 }
 
 // Leaves out the tiles in which all is nearer than the quad.
-WIDE uint32_t *queue_row(Grid grid, const Setup *setup, unsigned quad, uint32_t row,
-                         const TileRows *rows, unsigned lane, uint32_t *end) {
+WIDE void queue_row(Grid grid, const Setup *setup, unsigned quad, uint32_t row, bool is_large,
+                    const TileRows *rows, unsigned lane, QueueEnds *end) {
     const float *farthest = grid.farthest + row * grid.columns;
     WideInts label = ints_splat(quad << QUAD_SHIFT | row << ROW_SHIFT);
     uint32_t column = rows->first[lane], last = rows->last[lane];
@@ -157,18 +184,40 @@ WIDE uint32_t *queue_row(Grid grid, const Setup *setup, unsigned quad, uint32_t 
             wide_plus(wide_scale(columns, setup->slope_x[quad] * TILE_WIDTH), rows->nearness[lane]);
         nearest =
             wide_clamp(nearest, wide_splat(setup->least[quad]), wide_splat(setup->greatest[quad]));
-        uint32_t entries[LANES];
+        uint32_t entries[LANES], wholes = 0;
         ints_store(entries, ints_or(ints_from_wide(columns), label));
-        end = ints_append(end, entries,
-                          lanes_up_to(last - column) &
-                              mask_bits(wide_less(wide_load(farthest + column), nearest)));
+        uint32_t tiles = lanes_up_to(last - column) &
+                         mask_bits(wide_less(wide_load(farthest + column), nearest));
+        if (is_large) {
+            Wide x = wide_scale(columns, TILE_WIDTH);
+            wholes = tiles &
+                     mask_bits(wide_less(wide_splat(rows->inner_left[lane]), wide_plus(x, 1))) &
+                     ~mask_bits(
+                         wide_less(wide_splat(rows->inner_right[lane]), wide_plus(x, TILE_WIDTH)));
+            end->wholes = ints_append(end->wholes, entries, wholes);
+        }
+        end->parts = ints_append(end->parts, entries, tiles & ~wholes);
         column += LANES;
     } while (column <= last);
-    return end;
 }
 
-WIDE Wide tile_of(Wide pixel, float tile_size) {
-    return wide_from_ints(ints_from_wide(wide_scale(pixel, 1 / tile_size)));
+WIDE void queue_quad(Grid grid, const Setup *setup, unsigned quad, bool is_large, QueueEnds start,
+                     QueueEnds *end) {
+    uint32_t first = (uint32_t)(int)setup->top[quad] / TILE_HEIGHT;
+    uint32_t last = (uint32_t)((int)setup->bottom[quad] - 1) / TILE_HEIGHT;
+    TileRows rows;
+    for (uint32_t row = first; row <= last; row++) {
+        unsigned lane = (row - first) % LANES;
+        if (lane == 0) {
+            find_rows(setup, quad, row, is_large, &rows);
+        }
+        queue_row(grid, setup, quad, row, is_large, &rows, lane, end);
+        if (end->parts >= start.parts + QUEUED_TILES ||
+            (is_large && end->wholes >= start.wholes + QUEUED_TILES)) {
+            fill_tiles(grid, setup, start, *end);
+            *end = start;
+        }
+    }
 }
 
 // Queues the tiles of the quads that are within one or two, LANES at a time. Returns the others.
@@ -185,7 +234,7 @@ WIDE uint32_t queue_small_quads(const Setup *setup, uint32_t quads, uint32_t **e
         Wide label = wide_scale(wide_plus(wide_load(COUNTING), (float)first), 1 << QUAD_SHIFT),
              steps[2];
         for (int i = 0; i < 2; i++) {
-            Wide column = tile_of(x[i], TILE_WIDTH), row = tile_of(y[i], TILE_HEIGHT);
+            Wide column = cell_of(x[i], TILE_WIDTH), row = cell_of(y[i], TILE_HEIGHT);
             steps[i] = wide_add(column, row);
             ints_store(
                 entries[i] + first,
@@ -207,28 +256,18 @@ WIDE uint32_t queue_small_quads(const Setup *setup, uint32_t quads, uint32_t **e
 }
 
 static WIDE_TARGET void fill_quads(Grid grid, const Setup *setup, uint32_t quads) {
-    TileQueue queue;
-    uint32_t *end = queue.at;
-    for (quads = queue_small_quads(setup, quads, &end); quads; quads &= quads - 1) {
+    uint32_t parts[QUEUE_ROOM], wholes[QUEUE_ROOM];
+    const QueueEnds start = {parts, wholes};
+    QueueEnds end = start;
+    for (quads = queue_small_quads(setup, quads, &end.parts); quads; quads &= quads - 1) {
         unsigned quad = lowest_bit(quads);
-        uint32_t first = (uint32_t)(int)setup->top[quad] / TILE_HEIGHT;
-        uint32_t last = (uint32_t)((int)setup->bottom[quad] - 1) / TILE_HEIGHT;
-        TileRows rows;
-        for (uint32_t row = first; row <= last; row++) {
-            unsigned lane = (row - first) % LANES;
-            if (lane == 0) {
-                find_rows(setup, quad, row, &rows);
-            }
-            end = queue_row(grid, setup, quad, row, &rows, lane, end);
-            if (end >= queue.at + QUEUED_TILES) {
-                fill_tiles(grid, setup, queue.at, end);
-                end = queue.at;
-            }
+        if (setup->right[quad] - setup->left[quad] >= LARGE_QUAD_WIDTH) {
+            queue_quad(grid, setup, quad, true, start, &end);
+        } else {
+            queue_quad(grid, setup, quad, false, start, &end);
         }
     }
-    if (end > queue.at) {
-        fill_tiles(grid, setup, queue.at, end);
-    }
+    fill_tiles(grid, setup, start, end);
 }
 
 static WIDE_TARGET void clear_tiles(Grid grid) {

@@ -35,6 +35,11 @@ WIDE WideMask ints_zero(WideInts a) {
     return ints_disjoint(a, a);
 }
 
+// Which tile or subtile a coordinate that is not negative is in.
+WIDE Wide cell_of(Wide coordinate, float size) {
+    return wide_from_ints(ints_from_wide(wide_scale(coordinate, 1 / size)));
+}
+
 // The first pixel of LANES tiles in a row.
 WIDE Wide tiles_x(int column) {
     return wide_plus(wide_scale(wide_load(COUNTING), TILE_WIDTH), (float)(column * TILE_WIDTH));

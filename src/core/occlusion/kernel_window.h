@@ -79,16 +79,17 @@ WIDE WideMask ranges_miss(const uint32_t *firsts, const uint32_t *lasts, int fir
                    wide_less(wide_splat((float)last), wide_from_ints(ints_load(firsts))));
 }
 
+WIDE uint32_t lanes_outside_window(const ScreenRects *all, int first, const ScreenRect *window) {
+    return mask_bits(
+        mask_or(ranges_miss(all->left + first, all->right + first, window->left, window->right),
+                ranges_miss(all->top + first, all->bottom + first, window->top, window->bottom)));
+}
+
 static WIDE_TARGET uint32_t meet_window(const ScreenRects *all, uint32_t rows,
                                         const ScreenRect *window) {
     uint32_t missed = 0;
     for (int i = 0; i < MAX_BOXES && rows >> i; i += LANES) {
-        if (rows >> i & low_bits(LANES)) {
-            missed |= mask_bits(mask_or(
-                          ranges_miss(all->left + i, all->right + i, window->left, window->right),
-                          ranges_miss(all->top + i, all->bottom + i, window->top, window->bottom)))
-                      << i;
-        }
+        missed |= rows >> i & low_bits(LANES) ? lanes_outside_window(all, i, window) << i : 0;
     }
     return rows & ~missed;
 }

@@ -154,6 +154,26 @@ bool cull_projection_place(const Projection *projection, const Mat4 *transform, 
     return in_range;
 }
 
+static Vec3 in_world(const Projection *projection, Vec3 vector) {
+    const Vec3 *basis = projection->basis;
+    return vec3_along(vec3_along(vec3_scale(basis[0], vector.x), basis[1], vector.y), basis[2],
+                      vector.z);
+}
+
+Ray cull_projection_ray(const Projection *projection, int x, int y) {
+    Vec3 start = projection->perspective ? vec3_splat(0) : xyz(x, y, 0);
+    Vec3 step = projection->perspective ? xyz(x, y, 1) : xyz(0, 0, 1);
+    double depth = -INFINITY;
+    for (int i = GUARD_PLANES; i < projection->plane_count; i++) {
+        const Plane *plane = &projection->planes[i];
+        double rate = vec3_dot(plane->normal, step);
+        depth = rate > 0 ? larger(depth, -plane_distance(plane, start) / rate) : depth;
+    }
+    start = vec3_along(start, step, isfinite(depth) ? depth : 0);
+    return (Ray){vec3_add(projection->origin, in_world(projection, start)),
+                 vec3_unit(in_world(projection, step))};
+}
+
 static int pixel_at(double coordinate, int size) {
     return (int)clamped(coordinate, 0, size - 1);
 }

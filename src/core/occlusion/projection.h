@@ -83,6 +83,9 @@ BoxProjection cull_projection_for_boxes(const Projection *projection, const Plan
 // The whole picture for a box that reaches the plane of the eye.
 ScreenRect cull_projection_rectangle(const Projection *projection, const Parallelepiped *box);
 
+// Through a pixel's centre, from where it has passed the planes that clip occluders.
+Ray cull_projection_ray(const Projection *projection, int x, int y);
+
 // Each is exact or wider, at every pixel within one of a subtile, given its first pixel.
 void cull_projection_slabs(const Projection *projection, const Parallelepiped *box, Slabs *slabs);
 void cull_projection_box_slabs(const Projection *projection, const Aabb *box, Slabs *slabs);

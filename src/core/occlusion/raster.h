@@ -19,6 +19,10 @@ static inline ScreenRect rectangle_at(const ScreenRects *all, unsigned i) {
                         (int)all->bottom[i], all->nearest[i]};
 }
 
+typedef struct {
+    uint32_t hidden, unsettled;
+} Sifted;
+
 typedef struct Raster {
     void (*clear)(Grid grid);
 
@@ -26,12 +30,19 @@ typedef struct Raster {
     void (*draw)(DepthBuffer *buffer, const Placement *placement, Side side, const float *cluster,
                  size_t stride, uint32_t count);
 
-    // The rows that a search of the index would find in the volume.
-    uint32_t (*find)(const Volume *volume, Boxes boxes);
+    // The rows that pass some of a volume's tests, as in any search of the index.
+    uint32_t (*find)(const Volume *volume, uint32_t tests, Boxes boxes);
+
+    // Those of the tests that the rows of a branch still need, once its own box has passed.
+    uint32_t (*find_tests)(const Volume *volume, uint32_t tests, const float *sides, size_t stride);
 
     // Projects all the rows, and returns those that may be in the picture.
     uint32_t (*project)(const DepthBuffer *buffer, const BoxProjection *projection, Boxes boxes,
                         bool are_nodes, ScreenRects *rectangles);
+
+    // Projects the rows too. Those that are neither hidden nor unsettled show.
+    Sifted (*sift)(const DepthBuffer *buffer, Boxes boxes, const ScreenRect *window,
+                   ScreenRects *rectangles);
 
     bool (*hides_rectangle)(const DepthBuffer *buffer, const ScreenRect *rectangle);
 

@@ -10,6 +10,8 @@
 
 enum { SUBTILE_WIDTH = 8, SUBTILE_HEIGHT = 4, TILE_WIDTH = 32, TILE_HEIGHT = 16, SUBTILES = 16 };
 
+enum { SUBTILES_ACROSS = 4, TILE_FLOATS = 3 * SUBTILES };
+
 // The nearness of a pixel that nothing covers.
 #define UNCOVERED (-1e30f)
 
@@ -28,7 +30,7 @@ typedef struct {
 } Grid;
 
 static inline float tile_nearness(const Tile *tile, unsigned x, unsigned y) {
-    unsigned subtile = y / SUBTILE_HEIGHT * (TILE_WIDTH / SUBTILE_WIDTH) + x / SUBTILE_WIDTH;
+    unsigned subtile = y / SUBTILE_HEIGHT * SUBTILES_ACROSS + x / SUBTILE_WIDTH;
     unsigned bit = y % SUBTILE_HEIGHT * SUBTILE_WIDTH + x % SUBTILE_WIDTH;
     return tile->mask[subtile] >> bit & 1 ? tile->working[subtile] : tile->reference[subtile];
 }

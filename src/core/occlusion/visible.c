@@ -13,6 +13,7 @@ typedef struct {
 // What each volume may see of a branch.
 typedef struct {
     uint32_t volumes; // a bit for each that may see any of it
+    uint32_t tests[MAX_VOLUMES];
     ScreenRect rectangles[MAX_VOLUMES];
 } Sight;
 
@@ -25,6 +26,12 @@ static bool visit_leaf(const Visitor *visitor, Branch branch, const Sight *sight
         return false;
     }
     visitor->hits->work.boxes_tested += leaf->block.count;
+    for (uint32_t row = 0; row < leaf->block.count; row += ROW_STEP) {
+        for (int side = 0; side < SIDES; side++) {
+            PREFETCH(block_side(&leaf->block, side) + row);
+        }
+        PREFETCH(ids + row);
+    }
     ScreenRect windows[MAX_VOLUMES];
     for (uint32_t left = sight->volumes; left; left &= left - 1) {
         unsigned i = lowest_bit(left);
@@ -36,8 +43,9 @@ static bool visit_leaf(const Visitor *visitor, Branch branch, const Sight *sight
         for (uint32_t left = sight->volumes; left; left &= left - 1) {
             unsigned i = lowest_bit(left);
             Boxes boxes = all;
-            boxes.rows =
-                visitor->buffers[i].raster->find(&visitor->search->volumes[i], all) & ~seen;
+            boxes.rows = visitor->buffers[i].raster->find(&visitor->search->volumes[i],
+                                                          sight->tests[i], all) &
+                         ~seen;
             seen |= boxes.rows & ~cull_depth_hidden_boxes(&visitor->buffers[i], boxes, &windows[i]);
         }
         for (; seen; seen &= seen - 1) {
@@ -47,19 +55,36 @@ static bool visit_leaf(const Visitor *visitor, Branch branch, const Sight *sight
     return true;
 }
 
-static void look_at_octants(const Visitor *visitor, const Node *node, unsigned volume,
-                            Sight sights[OCTANTS]) {
-    const DepthBuffer *buffer = &visitor->buffers[volume];
+static void prefetch_branch(const Index *index, Branch branch) {
+    if (is_leaf(branch)) {
+        PREFETCH(leaf_at(index, branch));
+        return;
+    }
+    for (size_t byte = 0; byte <= offsetof(Node, children); byte += CACHE_LINE) {
+        PREFETCH((const char *)&index->nodes.at[branch] + byte);
+    }
+}
+
+static void look_at_octants(const Visitor *visitor, const Node *node, unsigned number,
+                            uint32_t tests, Sight sights[OCTANTS]) {
+    const DepthBuffer *buffer = &visitor->buffers[number];
+    const Volume *volume = &visitor->search->volumes[number];
+    const Raster *raster = buffer->raster;
     Boxes boxes = boxes_of_node(node, visitor->search->layers);
-    boxes.rows = buffer->raster->find(&visitor->search->volumes[volume], boxes);
+    boxes.rows = raster->find(volume, tests, boxes);
     ScreenRects rectangles;
-    buffer->raster->project(buffer, &buffer->projection.boxes, boxes, true, &rectangles);
+    raster->project(buffer, &buffer->projection.boxes, boxes, true, &rectangles);
     for (; boxes.rows; boxes.rows &= boxes.rows - 1) {
-        Sight *sight = &sights[lowest_bit(boxes.rows)];
-        sight->rectangles[volume] = rectangle_at(&rectangles, lowest_bit(boxes.rows));
-        bool is_hidden = depth_can_hide(buffer) &&
-                         buffer->raster->hides_rectangle(buffer, &sight->rectangles[volume]);
-        sight->volumes |= (uint32_t)!is_hidden << volume;
+        unsigned octant = lowest_bit(boxes.rows);
+        Sight *sight = &sights[octant];
+        sight->rectangles[number] = rectangle_at(&rectangles, octant);
+        if (!depth_can_hide(buffer) ||
+            !raster->hides_rectangle(buffer, &sight->rectangles[number])) {
+            prefetch_branch(visitor->index, node->children[octant]);
+            sight->tests[number] =
+                raster->find_tests(volume, tests, boxes.sides + octant, boxes.stride);
+            sight->volumes |= 1U << number;
+        }
     }
 }
 
@@ -71,7 +96,7 @@ static bool visit_node(const Visitor *visitor, Branch branch, const Sight *sight
         sights[lane].volumes = 0;
     }
     for (uint32_t left = sight->volumes; left; left &= left - 1) {
-        look_at_octants(visitor, node, lowest_bit(left), sights);
+        look_at_octants(visitor, node, lowest_bit(left), sight->tests[lowest_bit(left)], sights);
     }
     bool has_room =
         !node->children[RESIDENTS] || visit_leaf(visitor, node->children[RESIDENTS], sight);
@@ -94,6 +119,7 @@ bool cull_search_visible(const DepthBuffer *buffers, const Index *index, const S
     const Visitor visitor = {buffers, index, search, hits, memory};
     Sight all = {.volumes = (uint32_t)low_bits((uint64_t)search->volume_count)};
     for (int i = 0; i < search->volume_count; i++) {
+        all.tests[i] = search->volumes[i].tests;
         all.rectangles[i] = whole_picture(&buffers[i].projection);
     }
     return index->nodes.count == 0 || visit_node(&visitor, 0, &all);

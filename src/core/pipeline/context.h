@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/base/sort.h"
+#include "core/occlusion/draw_queue.h"
 #include "core/spatial/search.h"
 
 typedef enum {
@@ -45,12 +46,14 @@ typedef struct {
     Hits hits;                    // the lists of slots
     Details details[MAX_VOLUMES]; // beside each list, if `has_details`
     bool has_details;
-    bool has_keys;      // the lists hold integer items in place of slots
-    Reason reason;      // for which an object was last dropped
-    uint32_t occluder;  // for REASON_OCCLUDED in an explanation: one that is in the way
-    size_t over_budget; // how many the budget cut
+    bool has_keys;          // the lists hold integer items in place of slots
+    bool has_visible_boxes; // the walk has left out the boxes that occluders hide
+    Reason reason;          // for which an object was last dropped
+    uint32_t occluder;      // for REASON_OCCLUDED in an explanation: one that is in the way
+    size_t over_budget;     // how many the budget cut
     Draws draws;
 
+    DrawQueue draw_queue;
     Ranking ranking;
     Details spare_details;
     IdList marks; // by slot; all zero between runs

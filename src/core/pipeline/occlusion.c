@@ -1,7 +1,8 @@
-// Draws the occluders that have come this far into a depth buffer, and drops what they hide.
+// Drops what the occluders hide: by its world box, as the walk may have done already, and by its
+// own box if that is turned.
 #include "core/pipeline/occlusion.h"
 
-#include "core/kernels/kernels.h"
+#include "core/occlusion/raster.h"
 
 bool cull_occlusion_hides(const Occlusion *occlusion, unsigned among, const PlacedShape *shape) {
     Aabb bounds = cull_shape_bounds(shape);
@@ -15,115 +16,80 @@ bool cull_occlusion_hides(const Occlusion *occlusion, unsigned among, const Plac
     return true;
 }
 
-void cull_occlusion_free(Occlusion *occlusion) {
-    for (size_t i = 0; i < occlusion->buffers.capacity; i++) {
-        cull_depth_free(&occlusion->buffers.at[i], occlusion->memory);
+static Boxes gather_boxes(const Scene *scene, IdList slots, float *sides) {
+    for (size_t row = 0; row < slots.count; row++) {
+        Aabb bounds = object_bounds(scene, slots.at[row]);
+        FloatBox box = float_box_padded(&bounds);
+        for (size_t side = 0; side < SIDES; side++) {
+            sides[side * MAX_BOXES + row] = box.side[side];
+        }
     }
-    ARRAY_FREE(occlusion->memory, &occlusion->buffers);
-    ARRAY_FREE(occlusion->memory, &occlusion->drawn);
-    cull_queue_free(&occlusion->queue);
+    return (Boxes){sides, MAX_BOXES, (uint32_t)low_bits(slots.count)};
 }
 
-static bool begin_buffers(const Request *request) {
-    Occlusion *occlusion = request->occlusion;
-    if (!ARRAY_RESERVE(occlusion->memory, &occlusion->buffers, (size_t)request->frustums.count)) {
-        return false;
-    }
-    occlusion_reset(occlusion);
-    occlusion->queue.memory = occlusion->memory;
-    occlusion->buffers.count = (size_t)request->frustums.count;
-    for (int i = 0; i < request->frustums.count; i++) {
-        if (!cull_depth_begin(&occlusion->buffers.at[i], occlusion->memory, request->frustums.at[i],
-                              request->query.resolution, request->source->index.simd)) {
-            return false;
+static uint32_t without_hidden_shapes(const Scene *scene, const DepthBuffer *buffer, IdList slots,
+                                      uint32_t rows) {
+    for (uint32_t left = scene->linears.capacity ? rows : 0; left; left &= left - 1) {
+        unsigned row = lowest_bit(left);
+        if (scene_flag(scene, slots.at[row], OBJECT_LINEAR)) {
+            PlacedShape shape = cull_object_shape(scene, slots.at[row]);
+            rows ^= (uint32_t)cull_depth_hides_shape(buffer, &shape) << row;
         }
     }
-    return true;
+    return rows;
 }
 
-enum { IS_LISTED = 1, IS_DRAWN = 2 };
-
-// Those in the list have come this far. One that is never in a result has only the first rule.
-static bool may_draw(const Run *run, uint32_t slot) {
-    return run->context->marks.at[slot] || (scene_flag(run->scene, slot, OBJECT_UNLISTED) &&
-                                            cull_masks_rule(run, 0, slot) == REASON_VISIBLE);
+// A bit for each of up to MAX_BOXES objects that some frustum may see.
+static uint32_t rows_seen(const Run *run, const Occlusion *occlusion, IdList slots) {
+    if (run->context->has_visible_boxes && occlusion->buffers.count == 1) {
+        return without_hidden_shapes(run->scene, occlusion->buffers.at, slots,
+                                     (uint32_t)low_bits(slots.count));
+    }
+    float sides[SIDES * MAX_BOXES] = {0};
+    const Boxes all = gather_boxes(run->scene, slots, sides);
+    uint32_t seen = 0;
+    for (size_t i = 0; i < occlusion->buffers.count; i++) {
+        const DepthBuffer *buffer = &occlusion->buffers.at[i];
+        Boxes boxes = all;
+        boxes.rows &= ~seen;
+        if (occlusion->buffers.count > 1) {
+            boxes.rows = buffer->raster->find(&run->search->volumes[i],
+                                              run->search->volumes[i].tests, boxes);
+        }
+        boxes.rows &= ~cull_depth_hidden_boxes(buffer, boxes, NULL);
+        seen |= without_hidden_shapes(run->scene, buffer, slots, boxes.rows);
+    }
+    return seen;
 }
 
-static void drop_hidden(const Run *run);
-
-static bool draw_for(const Run *run, int frustum) {
-    const Request *request = run->request;
-    Occlusion *occlusion = request->occlusion;
-    uint32_t *marks = run->context->marks.at;
-    DrawOrder order = {&occlusion->buffers.at[frustum], &run->scene->occluder_index,
-                       &run->search->volumes[frustum], request->query.layers,
-                       request->query.max_triangles / (size_t)request->frustums.count};
-    bool has_room = cull_queue_begin(&occlusion->queue, &order);
-    uint32_t slot = NO_ID;
-    for (QueueStep step;
-         has_room && (step = cull_queue_step(&occlusion->queue, &slot)) != QUEUE_DONE;) {
-        if (step == QUEUE_OUT_OF_MEMORY) {
-            return false;
-        }
-        if (step == QUEUE_OFFERS) {
-            const Occluder *shape = &run->scene->occluders.at[slot].shape;
-            has_room = !may_draw(run, slot) ||
-                       cull_queue_accept(&occlusion->queue,
-                                         &(OccluderShape){shape->mesh, shape->box,
-                                                          cull_object_transform(run->scene, slot)});
-        } else if (!(marks[slot] & IS_DRAWN)) {
-            has_room = ARRAY_PUSH(occlusion->memory, &occlusion->drawn, slot);
-            marks[slot] |= has_room ? IS_DRAWN : 0;
-        }
-        if (request->only != NO_ID && step != QUEUE_OFFERS && run->context->hits.lists[0].count) {
-            run->context->occluder = slot;
-            drop_hidden(run);
-        }
-    }
-    occlusion->triangles += occlusion->queue.triangles;
-    return has_room;
-}
-
-// An explanation draws the latest cull's occluders again, as they are now.
-static bool draw_occluders(const Run *run) {
-    const Request *request = run->request;
-    Context *context = run->context;
-    if (!ARRAY_RESERVE(context->memory, &context->marks, request->source->generations.count)) {
-        return false;
-    }
-    const IdList listed =
-        request->only == NO_ID ? context->hits.lists[0] : request->view->occlusion.drawn;
-    bool has_room = true;
-    for (size_t i = 0; i < listed.count; i++) {
-        if (collection_has(request->source, listed.at[i])) {
-            context->marks.at[listed.at[i]] = IS_LISTED;
-        }
-    }
-    for (int i = 0; has_room && i < request->frustums.count; i++) {
-        has_room = draw_for(run, i);
-    }
-    for (size_t i = 0; i < listed.count; i++) {
-        if (collection_has(request->source, listed.at[i])) {
-            context->marks.at[listed.at[i]] = 0;
-        }
-    }
-    mark_slots(context, request->occlusion->drawn, 0);
-    return has_room;
-}
-
-static void drop_hidden(const Run *run) {
+static void drop_hidden(const Run *run, const Occlusion *occlusion) {
     Context *context = run->context;
     IdList *slots = &context->hits.lists[0];
     size_t kept = 0;
-    for (size_t i = 0; i < slots->count; i++) {
-        PlacedShape shape = cull_object_shape(run->scene, slots->at[i]);
-        bool is_hidden = !context->details[0].at[i].is_forced &&
-                         cull_occlusion_hides(run->request->occlusion,
-                                              frustums_holding(run, 0, slots->at[i]), &shape);
-        kept = settle_entry(context, 0, i, kept, is_hidden ? REASON_OCCLUDED : REASON_VISIBLE);
+    for (size_t first = 0; first < slots->count; first += MAX_BOXES) {
+        size_t count = run_length(slots->count - first, MAX_BOXES, 0);
+        uint32_t seen = rows_seen(run, occlusion, (IdList){slots->at + first, count, count});
+        for (size_t place = first; place < first + count; place++, seen >>= 1) {
+            bool is_kept = seen & 1 || context->details[0].at[place].is_forced;
+            kept =
+                settle_entry(context, 0, place, kept, is_kept ? REASON_VISIBLE : REASON_OCCLUDED);
+        }
     }
-    run->request->occlusion->occluded = slots->count - kept;
     slots->count = kept;
+}
+
+// An explanation goes by the latest cull's depths, unless what hid the object has gone since.
+static void explain(const Run *run) {
+    Context *context = run->context;
+    uint32_t slot = run->request->only;
+    if (context->hits.lists[0].count > 0 && run->request->view->occlusion.drawn.count > 0) {
+        drop_hidden(run, &run->request->view->occlusion);
+        unsigned frustums = context->hits.lists[0].count ? 0 : frustums_holding(run, 0, slot);
+        if (frustums) {
+            context->occluder = cull_find_blocker(run, (int)lowest_bit(frustums), slot);
+            context->hits.lists[0].count = context->occluder == NO_ID;
+        }
+    }
 }
 
 static bool needs_occlusion(const Run *run) {
@@ -131,11 +97,18 @@ static bool needs_occlusion(const Run *run) {
 }
 
 static bool apply_occlusion(const Run *run, int list) {
-    (void)list;
-    if (!begin_buffers(run->request) || !draw_occluders(run)) {
-        return false;
+    const Request *request = run->request;
+    const IdList *slots = &run->context->hits.lists[list];
+    if (request->only != NO_ID) {
+        explain(run);
+        return true;
     }
-    drop_hidden(run);
+    size_t before = slots->count;
+    if (request->occlusion->drawn.count > 0) {
+        drop_hidden(run, request->occlusion);
+    }
+    request->occlusion->passed = slots->count;
+    request->occlusion->tested = run->context->has_visible_boxes ? UNCOUNTED : before;
     return true;
 }
 

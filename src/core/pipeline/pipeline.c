@@ -1,13 +1,13 @@
 // The order of the stages.
 #include "core/pipeline/stage.h"
 
-// Between the walk and the callbacks, and after those. Each list ends with NULL.
+// Before the walk, between it and the callbacks, and after those. Each list ends with NULL.
+static const Stage *const FIRST[] = {&CULL_EARLY_OCCLUDERS_STAGE, NULL};
 static const Stage *const EARLY[] = {
-    &CULL_MASKS_STAGE,          &CULL_EXACT_STAGE,       &CULL_PROXIMITY_STAGE,
-    &CULL_LIMITS_STAGE,         &CULL_CASTER_SIZE_STAGE, &CULL_RECEIVERS_STAGE,
-    &CULL_LENT_OCCLUSION_STAGE, &CULL_UNCULLED_STAGE,    NULL};
-static const Stage *const LATE[] = {&CULL_OCCLUSION_STAGE, &CULL_BUDGET_STAGE, &CULL_SORT_STAGE,
-                                    NULL};
+    &CULL_MASKS_STAGE,       &CULL_EXACT_STAGE,     &CULL_PROXIMITY_STAGE, &CULL_LIMITS_STAGE,
+    &CULL_CASTER_SIZE_STAGE, &CULL_RECEIVERS_STAGE, &CULL_UNCULLED_STAGE,  NULL};
+static const Stage *const LATE[] = {&CULL_LATE_OCCLUDERS_STAGE, &CULL_OCCLUSION_STAGE,
+                                    &CULL_BUDGET_STAGE, &CULL_SORT_STAGE, NULL};
 
 void cull_apply_rule(const Run *run, Rule *rule, int list) {
     Context *context = run->context;
@@ -53,9 +53,9 @@ static bool can_list_keys(const Run *run) {
 static bool find(Request *request, const Run *run, Search *search) {
     do {
         cull_plan_search(request, search);
-        run->context->has_details = false;
+        run->context->has_details = run->context->has_visible_boxes = false;
         run->context->has_keys = search->wants_keys = can_list_keys(run);
-        if (!cull_walk(run) || !apply(EARLY, run)) {
+        if (!apply(FIRST, run) || !cull_walk(run) || !apply(EARLY, run)) {
             return false;
         }
     } while (run->context->hits.lists[0].count < request->enough && cull_widen(request));
@@ -87,11 +87,8 @@ RunStatus cull_run(Request *request, Context *context, Questions *questions) {
 RunStatus cull_resume(Request *request, Context *context, Questions *questions) {
     Search search;
     const Run run = {request, as_scene(request->source), context, &search};
-    Query *query = &request->query;
-    if (query->has_group && !(collection_has(request->source, query->group) &&
-                              scene_flag(run.scene, query->group, OBJECT_GROUP))) {
-        query->group = NO_ID;
-    }
+    cull_request_forget_removed_group(request);
+    context->has_visible_boxes = false;
     if (questions->kept_count < request->enough && cull_widen(request)) {
         bool found = find(request, &run, &search) && cull_gather_questions(&run, questions);
         return found ? RUN_HAS_QUESTIONS : RUN_OUT_OF_MEMORY;

@@ -1,5 +1,7 @@
 #include "core/pipeline/request.h"
 
+#include "core/store/object.h"
+
 // Field by field, since the union is large and seldom used whole.
 static void begin(Request *request, RequestKind kind, const Collection *source, const Query *query,
                   Vec3 eye) {
@@ -94,5 +96,13 @@ void cull_request_measure_as(Request *request, const ViewResult *view) {
     if (view->source == request->source) {
         query->hysteresis = view->query.hysteresis;
         query->limit_hysteresis = view->query.limit_hysteresis;
+    }
+}
+
+void cull_request_forget_removed_group(Request *request) {
+    Query *query = &request->query;
+    if (query->has_group && !(collection_has(request->source, query->group) &&
+                              scene_flag(as_scene(request->source), query->group, OBJECT_GROUP))) {
+        query->group = NO_ID;
     }
 }

@@ -64,6 +64,9 @@ void cull_request_sight(Request *request, const Collection *source, const Query 
 // Makes a cull measure distances and choose levels as the view did.
 void cull_request_measure_as(Request *request, const ViewResult *view);
 
+// For a query that is older than the latest change to its scene.
+void cull_request_forget_removed_group(Request *request);
+
 static inline bool request_is_cull(const Request *request) {
     return request->kind == REQUEST_CAMERA || request->kind == REQUEST_SHADOW;
 }

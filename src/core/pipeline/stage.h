@@ -24,8 +24,8 @@ typedef struct {
 } Stage;
 
 extern const Stage CULL_MASKS_STAGE, CULL_EXACT_STAGE, CULL_PROXIMITY_STAGE, CULL_LIMITS_STAGE,
-    CULL_CASTER_SIZE_STAGE, CULL_RECEIVERS_STAGE, CULL_LENT_OCCLUSION_STAGE, CULL_UNCULLED_STAGE,
-    CULL_OCCLUSION_STAGE, CULL_BUDGET_STAGE, CULL_SORT_STAGE;
+    CULL_CASTER_SIZE_STAGE, CULL_RECEIVERS_STAGE, CULL_UNCULLED_STAGE, CULL_EARLY_OCCLUDERS_STAGE,
+    CULL_LATE_OCCLUDERS_STAGE, CULL_OCCLUSION_STAGE, CULL_BUDGET_STAGE, CULL_SORT_STAGE;
 
 // A step in shortening a list in place: takes how many entries it has kept, and returns that anew.
 static inline size_t settle_entry(Context *context, int list, size_t place, size_t kept,

@@ -1,6 +1,7 @@
 // The first stage: turns a request into a search, and fills the lists with what the index finds.
 #include "core/kernels/kernels.h"
-#include "core/pipeline/stage.h"
+#include "core/occlusion/visible.h"
+#include "core/pipeline/occlusion.h"
 #include "core/shadow/receiver_hull.h"
 
 // No object farther than this is kept. An explanation must reach the stage that says so.
@@ -169,8 +170,12 @@ bool cull_walk(const Run *run) {
         hits->work = (Work){0};
         return walk_group(run);
     }
-    bool walked =
-        cull_index_search(&request->source->index, run->search, hits, run->context->memory);
+    const Index *index = &request->source->index;
+    const DepthBuffer *buffers = buffers_for_walk(request);
+    run->context->has_visible_boxes = buffers;
+    bool walked = buffers
+                      ? cull_search_visible(buffers, index, run->search, hits, run->context->memory)
+                      : cull_index_search(index, run->search, hits, run->context->memory);
     for (size_t i = 0; walked && run->scene && i < run->scene->overrides.count; i++) {
         walked = walk_to(run, run->scene->overrides.at[i]);
     }

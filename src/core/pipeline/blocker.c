@@ -1,0 +1,63 @@
+// Names an occluder that is in the way, for an explanation. The depth buffer does not remember what
+// was drawn where, so this casts rays through the pixels that the object is on.
+#include "core/geometry/shape_queries.h"
+#include "core/mesh/placed.h"
+#include "core/pipeline/occlusion.h"
+
+enum { PROBES = 128 };
+
+// Roberts's sequence, which starts in the middle and covers a rectangle evenly at any length.
+static Ray probe_ray(const Projection *projection, const ScreenRect *rectangle, int probe) {
+    double across = fmod(0.5 + probe * 0.7548776662466927, 1);
+    double down = fmod(0.5 + probe * 0.5698402909980532, 1);
+    return cull_projection_ray(
+        projection, rectangle->left + (int)(across * (rectangle->right - rectangle->left + 1)),
+        rectangle->top + (int)(down * (rectangle->bottom - rectangle->top + 1)));
+}
+
+// Negative for a miss. As in the depth buffer, a box hides nothing from within.
+static double distance_to(const Scene *scene, uint32_t slot, const Ray *ray, double limit) {
+    PlacedShape shape = occluder_shape(scene, slot);
+    const Mesh *mesh = scene->occluders.at[slot].shape.mesh;
+    if (!mesh) {
+        double distance = cull_shape_raycast(&shape, ray);
+        return distance > 0 && distance <= limit ? distance : -1;
+    }
+    MeshHit hit = {.t = -1};
+    cull_placed_mesh_raycast(mesh, &shape.transform,
+                             &(MeshRay){ray->origin, ray->direction, 0, limit, mesh->side}, &hit);
+    return hit.t;
+}
+
+static uint32_t nearest_blocker(const Run *run, uint32_t hidden, const Ray *ray, double limit) {
+    const IdList drawn = run->request->view->occlusion.drawn;
+    uint32_t nearest = NO_ID;
+    for (size_t i = 0; i < drawn.count; i++) {
+        uint32_t slot = drawn.at[i];
+        bool still_hides = slot != hidden && collection_has(run->request->source, slot) &&
+                           scene_flag(run->scene, slot, OBJECT_OCCLUDER) &&
+                           cull_masks_rule(run, 0, slot) == REASON_VISIBLE;
+        double distance = still_hides ? distance_to(run->scene, slot, ray, limit) : -1;
+        if (distance >= 0) {
+            nearest = slot;
+            limit = distance;
+        }
+    }
+    return nearest;
+}
+
+// An object may be on no pixel's centre, so a second round takes the rays that pass it by.
+uint32_t cull_find_blocker(const Run *run, int frustum, uint32_t slot) {
+    const DepthBuffer *buffer = &run->request->view->occlusion.buffers.at[frustum];
+    const PlacedShape shape = cull_object_shape(run->scene, slot);
+    const Aabb bounds = cull_shape_bounds(&shape);
+    const FloatBox box = float_box_padded(&bounds);
+    const ScreenRect rectangle = cull_depth_rectangle(buffer, &box);
+    uint32_t blocker = NO_ID;
+    for (int probe = 0; probe < 2 * PROBES && blocker == NO_ID; probe++) {
+        Ray ray = probe_ray(&buffer->projection, &rectangle, probe % PROBES);
+        double distance = probe < PROBES ? cull_shape_raycast(&shape, &ray) : INFINITY;
+        blocker = distance > 0 ? nearest_blocker(run, slot, &ray, distance) : NO_ID;
+    }
+    return blocker;
+}
