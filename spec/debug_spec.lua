@@ -319,6 +319,12 @@ describe("cull.debug.svg", function()
     assert.same({ "faint", "hollow", "" }, { shade "floor", shade "table", shade "1" })
   end)
 
+  it("draws what is kept over what is dropped, even if that is smaller", function()
+    local scene = fixtures.scene { kept = { 0, 0, -5 } }
+    scene:add("upstairs", cull.Aabb.from_center({ 0, 50, -5 }, { 0.4, 0.4, 0.4 }))
+    assert.matches("upstairs: frustum.*kept: visible", draw(scene))
+  end)
+
   it("survives a callback that removes items", function()
     local scene = fixtures.scene { a = { 0, 0, -5 }, b = { 1, 0, -5 }, c = { 2, 0, -5 } }
     local function remove_the_others(item)

@@ -44,8 +44,12 @@ local function render(map, items, lights, frustums)
     style.sheet(),
     markup.fill('<rect class="ground" width="%s" height="%s"/>', width, height),
   }
-  for _, mark in ipairs(items.marks) do
-    shapes.item(parts, mark)
+  for _, visible in ipairs { false, true } do -- What is kept must show through upper storeys.
+    for _, mark in ipairs(items.marks) do
+      if mark.explanation.visible == visible then
+        shapes.item(parts, mark)
+      end
+    end
   end
   for _, lamp in ipairs(lights.lamps) do
     shapes.lamp(parts, map, lamp)
