@@ -12,7 +12,7 @@ local lists = require "spec.support.lists"
 local matrix = require "spec.support.matrix"
 local vector = require "spec.support.vector"
 
-local COUNT, STEPS, REACH, TOLERANCE = 90, 90, 20, 1e-3
+local COUNT, STEPS, REACH, TOLERANCE = 90, 135, 20, 1e-3
 local PARENTS = { house = false, attic = "house", shed = false }
 local GROUPS = lists.keys(PARENTS)
 local WEDGE = { { -2, -1, -1 }, { 2, -1, -1 }, { 0, 1, -1 }, { 0, 0, 1 } }

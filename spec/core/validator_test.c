@@ -16,8 +16,8 @@
     } while (0)
 
 static uint32_t first_plain_item(const Scene *scene) {
-    const uint32_t odd =
-        OBJECT_GROUP | OBJECT_EMPTY | OBJECT_RULES | OBJECT_UNSEEN | OBJECT_KEYLESS;
+    const uint32_t odd = OBJECT_GROUP | OBJECT_EMPTY | OBJECT_RULES | OBJECT_UNSEEN |
+                         OBJECT_KEYLESS | OBJECT_OCCLUDER;
     for (uint32_t slot = 0;; slot++) {
         CHECK(slot < scene->collection.generations.count);
         const Index *index = &scene->collection.index;
@@ -76,6 +76,26 @@ static void damage_objects(Scene *scene, uint32_t slot) {
     DAMAGE(scene->overrides.at[0], slot, "the overrides have lost an object");
     DAMAGE(scene->followers.at[0].slot, slot, "the followers have lost an object");
     DAMAGE(scene->callback_count, 0, "the scene miscounts its objects");
+    DAMAGE(scene->proxy_count, 1, "the scene miscounts its objects");
+    DAMAGE(object->flags, object->flags | OBJECT_PROXY, "a group and its proxy disagree");
+}
+
+static void damage_occluder(World *world) {
+    Scene *scene = &world->scene;
+    ItemOptions options = ITEM_DEFAULTS;
+    options.occluder_kind = OCCLUDER_OWN;
+    options.is_unlisted = true;
+    ItemBounds bounds = {.shape.box = world->meshes[0]->bounds, .mesh = world->meshes[0]};
+    uint32_t slot = 0;
+    CHECK(cull_collection_reserve(&scene->collection, &slot) &&
+          cull_scene_add(scene, slot, NULL, &bounds, &options));
+    OccluderEntry *entry = &scene->occluders.at[slot];
+    Object *object = &scene->objects.at[slot];
+    DAMAGE(entry->has_row, false, "an occluder has no row");
+    DAMAGE(entry->shape.box.max.x, 1e9, "an occluder's box is stale");
+    DAMAGE(entry->shape.mesh, NULL, "an item's own occluder is another mesh");
+    DAMAGE(object->layers, 2, "an occluder's layers are stale");
+    DAMAGE(object->flags, object->flags & ~OBJECT_OCCLUDER, "a row that waits is an occluder");
 }
 
 // A move without memory leaves a row outside its cube, which only `untidy` excuses.
@@ -100,6 +120,7 @@ int main(void) {
     damage_node(scene, leaf_at(index, index->places.at[slot].leaf)->link);
     damage_index(scene);
     damage_objects(scene, slot);
+    damage_occluder(&world);
     strand_a_row(&world, slot);
     world_close(&world);
     return 0;

@@ -67,6 +67,29 @@ Mat4 random_transform(Random *random, const Region *region) {
     return transform;
 }
 
+Mesh *random_mesh(Random *random, const Memory *memory, double reach) {
+    enum { MOST_CELLS = 9, ROW = MOST_CELLS + 1 };
+    static const uint32_t quad[] = {0, 1, ROW + 1, 0, ROW + 1, ROW};
+    Vec3 points[ROW * ROW];
+    uint32_t indices[MOST_CELLS * MOST_CELLS * 6];
+    uint32_t cells = random_below(random, MOST_CELLS + 1);
+    double cell = 2 * reach / (cells + 1);
+    double roughness = random_one_in(random, 2) ? 0 : cell;
+    for (uint32_t i = 0; i < ROW * ROW; i++) {
+        uint32_t row = i / ROW;
+        Vec3 place = xyz(i % ROW * cell - reach, row * cell - reach, 0);
+        points[i] = vec3_add(place, random_vector(random, roughness));
+    }
+    for (uint32_t i = 0; i < cells * cells * 6; i++) {
+        indices[i] = i > 0 && random_one_in(random, 40)
+                         ? indices[random_below(random, i)]
+                         : i / 6 / cells * ROW + i / 6 % cells + quad[i % 6];
+    }
+    Side side = (Side)(1 + random_below(random, SIDE_BOTH));
+    return cull_mesh_new(memory,
+                         &(MeshSource){points, indices, ROW * ROW, cells * cells * 2, side});
+}
+
 uint32_t random_layers(Random *random) {
     static const uint32_t masks[] = {1, 1, 1, 1, 2, 3, 0, 0x80000000U, UINT32_MAX, UINT32_MAX};
     return RANDOM_PICK(random, masks);
@@ -75,9 +98,11 @@ uint32_t random_layers(Random *random) {
 Lod random_lod(Random *random, const Region *region) {
     Lod lod = LOD_NONE;
     lod.threshold_count = (int)random_below(random, MAX_THRESHOLDS + 1);
+    lod.by_size = lod.threshold_count > 0 && random_one_in(random, 8);
     for (int step = 0; step < lod.threshold_count; step++) {
-        lod.thresholds[step] = region->reach * (step + 1) / 8;
+        lod.thresholds[step] = lod.by_size ? 0.2 / (step + 1) : region->reach * (step + 1) / 8;
     }
+    lod.min_distance = random_one_in(random, 4) ? region->reach / 2 : 0;
     lod.max_distance = random_one_in(random, 2) ? region->reach : INFINITY;
     return lod;
 }
@@ -114,5 +139,14 @@ void random_eyes(Random *random, const Region *region, Eyes *eyes) {
     for (int i = 0; i < eyes->all.count; i++) {
         (random_one_in(random, 10) ? random_planes : random_camera)(random, region, &eyes->each[i]);
         eyes->all.at[i] = &eyes->each[i];
+    }
+}
+
+void random_cameras(Random *random, const Region *region, Eyes *eyes) {
+    random_eyes(random, region, eyes);
+    for (int i = 0; i < eyes->all.count; i++) {
+        if (!eyes->each[i].is_camera) {
+            random_camera(random, region, &eyes->each[i]);
+        }
     }
 }

@@ -3,6 +3,7 @@
 
 #include "core/geometry/shape.h"
 #include "core/lod/lod.h"
+#include "core/mesh/mesh.h"
 #include "support/random.h"
 
 // Where things are put.
@@ -33,6 +34,10 @@ Shape random_shape(Random *random, const Region *region);
 // May be sheared, mirrored or flattened.
 Mat4 random_transform(Random *random, const Region *region);
 
+// A sheet of triangles about the origin, some of them crumpled, repeated or without area. It may
+// have none. NULL when out of memory.
+Mesh *random_mesh(Random *random, const Memory *memory, double reach);
+
 // May be none.
 uint32_t random_layers(Random *random);
 
@@ -44,3 +49,6 @@ void random_camera(Random *random, const Region *region, Frustum *frustum);
 
 // Usually one camera; else several, or bare planes.
 void random_eyes(Random *random, const Region *region, Eyes *eyes);
+
+// The same, but never bare planes.
+void random_cameras(Random *random, const Region *region, Eyes *eyes);

@@ -11,7 +11,7 @@ static unsigned repeats_of(Operation *operation, unsigned wish) {
     bool is_small = operation == add_item || operation == remove_item || operation == move_item ||
                     operation == set_options || operation == set_bounds ||
                     operation == add_instance || operation == edit_instance;
-    return 1 + (is_small ? wish * wish / 64 : wish / 64);
+    return 1 + (is_small ? wish * wish / 64 : wish / (operation == add_occluder ? 4 : 64));
 }
 
 // `grants` allocations succeed before the rest fail. What fails is then done again.
@@ -40,6 +40,10 @@ uint32_t replay(const uint8_t *bytes, size_t size) {
                         command[COMMAND_OPERATION];
         for (unsigned i = 0; i < repeats; i++) {
             apply_to_both(&octree, &flat, operation, set_term(seed, i), grants);
+            if (operation == cull_view) {
+                apply_to_both(&octree, &flat, explain_in_view, set_term(seed, i), grants);
+                apply_to_both(&octree, &flat, audit_view, 0, grants);
+            }
         }
         done += repeats;
         world_validate(&octree);

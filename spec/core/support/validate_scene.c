@@ -4,7 +4,7 @@
 
 typedef struct {
     uint32_t objects, groups, keyed, keyless, shadow_masks, callbacks, overrides, followers, lods;
-    uint32_t members, listed_members;
+    uint32_t members, listed_members, proxies, size_lods;
 } Census;
 
 static void survey_row(const char **flaw, const Scene *scene, uint32_t slot) {
@@ -13,7 +13,8 @@ static void survey_row(const char **flaw, const Scene *scene, uint32_t slot) {
     Row row = block_row(&index->leaves.at[place.leaf].block, place.row);
     Aabb bounds = object_bounds(scene, slot);
     FloatBox box = float_box_padded(&bounds);
-    bool hidden = scene_flag(scene, slot, OBJECT_UNSEEN | OBJECT_OVERRIDES | OBJECT_EMPTY);
+    bool hidden =
+        scene_flag(scene, slot, OBJECT_UNSEEN | OBJECT_OVERRIDES | OBJECT_EMPTY | OBJECT_UNLISTED);
     expect(flaw, row.slot == slot && row.key == scene->keys.at[slot], "a row is another's");
     expect(flaw, float_box_equal(&row.box, &box), "a row's box is stale");
     BoundingSphere kept = collection_sphere(&scene->collection, slot);
@@ -24,6 +25,54 @@ static void survey_row(const char **flaw, const Scene *scene, uint32_t slot) {
            "a bounding sphere is stale");
     expect(flaw, row.layers == (hidden ? 0 : scene->objects.at[slot].layers),
            "a row's layers are stale");
+}
+
+static void survey_occluder(const char **flaw, const Scene *scene, uint32_t slot) {
+    const OccluderEntry *entry = &scene->occluders.at[slot];
+    const Index *index = &scene->occluder_index;
+    Place place = index->places.at[slot];
+    Row row = block_row(&index->leaves.at[place.leaf].block, place.row);
+    expect(flaw, row.slot == slot, "an occluder's row is another's");
+    if (!collection_has(&scene->collection, slot) || !scene_flag(scene, slot, OBJECT_OCCLUDER)) {
+        expect(flaw, !row.layers && !entry->shape.mesh, "a row that waits is an occluder");
+        return;
+    }
+    PlacedShape shape = occluder_shape(scene, slot);
+    Aabb bounds = cull_shape_bounds(&shape);
+    FloatBox box = float_box_padded(&bounds);
+    bool hidden = scene_flag(scene, slot, OBJECT_UNSEEN) || aabb_is_empty(&entry->shape.box);
+    expect(flaw, float_box_equal(&row.box, &box), "an occluder's box is stale");
+    expect(flaw, row.layers == (hidden ? 0 : scene->objects.at[slot].layers),
+           "an occluder's layers are stale");
+    expect(flaw,
+           !scene_flag(scene, slot, OBJECT_OWN_OCCLUDER) ||
+               entry->shape.mesh == object_mesh(scene, slot),
+           "an item's own occluder is another mesh");
+}
+
+static void survey_occluders(const char **flaw, const Scene *scene) {
+    uint32_t rows = 0;
+    for (size_t slot = 0; slot < scene->occluders.capacity; slot++) {
+        rows += scene->occluders.at[slot].has_row;
+    }
+    *flaw = *flaw ? *flaw : index_flaw(&scene->occluder_index, rows);
+    for (uint32_t slot = 0; slot < scene->occluders.capacity && !*flaw; slot++) {
+        if (scene->occluders.at[slot].has_row) {
+            survey_occluder(flaw, scene, slot);
+        }
+    }
+}
+
+static void survey_partner(const char **flaw, const Scene *scene, uint32_t slot) {
+    uint32_t partner = rules_of(scene, slot)->partner;
+    bool is_proxy = scene_flag(scene, slot, OBJECT_PROXY);
+    expect(flaw,
+           partner == NO_ID
+               ? !is_proxy
+               : collection_has(&scene->collection, partner) &&
+                     rules_of(scene, partner)->partner == slot &&
+                     scene_flag(scene, partner, is_proxy ? OBJECT_GROUP : OBJECT_PROXY),
+           "a group and its proxy disagree");
 }
 
 static void survey_groups(const char **flaw, const Scene *scene, uint32_t slot, Census *census) {
@@ -61,14 +110,18 @@ static void survey_lists(const char **flaw, const Scene *scene, uint32_t slot) {
            !scene_flag(scene, slot, OBJECT_FOLLOWS) ||
                scene->followers.at[rules->follower_place].slot == slot,
            "the followers have lost an object");
+    expect(flaw, !scene_flag(scene, slot, OBJECT_OCCLUDER) || scene->occluders.at[slot].has_row,
+           "an occluder has no row");
 }
 
 static void count(Census *census, const Scene *scene, uint32_t slot) {
     census->objects++;
     census->groups += scene_flag(scene, slot, OBJECT_GROUP);
     census->keyed += !scene_flag(scene, slot, OBJECT_KEYLESS);
-    census->keyless +=
-        scene_flag(scene, slot, OBJECT_KEYLESS) && !scene_flag(scene, slot, OBJECT_GROUP);
+    census->keyless += scene_flag(scene, slot, OBJECT_KEYLESS) &&
+                       !scene_flag(scene, slot, OBJECT_GROUP | OBJECT_UNLISTED);
+    census->proxies += scene_flag(scene, slot, OBJECT_PROXY);
+    census->size_lods += collection_lod(&scene->collection, scene->objects.at[slot].lod).by_size;
     census->shadow_masks += scene_flag(scene, slot, OBJECT_SHADOW_MASKS);
     census->callbacks += scene_flag(scene, slot, OBJECT_CALLBACK);
     census->overrides += scene_flag(scene, slot, OBJECT_OVERRIDES);
@@ -84,7 +137,8 @@ static bool agrees(const Census *census, const Scene *scene) {
            census->overrides == scene->overrides.count &&
            census->followers == scene->followers.count &&
            census->lods == scene->collection.lod_table.user_count &&
-           census->members == census->listed_members;
+           census->size_lods == scene->collection.lod_table.size_user_count &&
+           census->proxies == scene->proxy_count && census->members == census->listed_members;
 }
 
 const char *scene_flaw(const Scene *scene) {
@@ -96,11 +150,13 @@ const char *scene_flaw(const Scene *scene) {
             count(&census, scene, slot);
             survey_groups(&flaw, scene, slot, &census);
             survey_lists(&flaw, scene, slot);
+            survey_partner(&flaw, scene, slot);
             if (!scene_flag(scene, slot, OBJECT_GROUP)) {
                 survey_row(&flaw, scene, slot);
             }
         }
     }
+    survey_occluders(&flaw, scene);
     expect(&flaw, agrees(&census, scene), "the scene miscounts its objects");
     return flaw;
 }

@@ -1,5 +1,6 @@
 #include "support/world.h"
 
+#include "core/store/object.h"
 #include "support/validate.h"
 
 void world_open(World *world, Simd simd, bool flat) {
@@ -14,6 +15,10 @@ void world_open(World *world, Simd simd, bool flat) {
     cull_view_init(&world->view, memory);
     cull_scene_init(&world->scene, memory, simd, flat);
 
+    for (uint64_t i = 0; i < MESHES; i++) {
+        CHECK((world->meshes[i] = random_mesh(&(Random){i}, memory, i ? 60 : 5)));
+    }
+
     Instances *instances = &world->instances;
     cull_instances_init(instances, memory, simd);
     instances->collection.index.flat = flat;
@@ -22,9 +27,12 @@ void world_open(World *world, Simd simd, bool flat) {
     CHECK(cull_collection_set_common_lod(&instances->collection, &lod));
     const Shape geometries[] = {{.box = aabb_around(xyz(0, 2, 0), xyz(1, 2, 1))},
                                 {.is_sphere = true, .sphere.radius = 0.01},
-                                {.box = AABB_EMPTY}};
+                                {.box = AABB_EMPTY},
+                                {.box = world->meshes[0]->bounds}};
     for (size_t i = 0; i < COUNT_OF(geometries); i++) {
         CHECK(ARRAY_PUSH(memory, &instances->geometries, geometries[i]));
+        Mesh *mesh = i + 1 == COUNT_OF(geometries) ? cull_mesh_retain(world->meshes[0]) : NULL;
+        CHECK(ARRAY_PUSH(memory, &instances->meshes, mesh));
     }
 }
 
@@ -35,6 +43,9 @@ void world_close(World *world) {
     for (int kind = 0; kind < LIGHT_KINDS; kind++) {
         cull_shadow_history_free(&world->histories[kind]);
     }
+    for (int i = 0; i < MESHES; i++) {
+        cull_mesh_release(world->meshes[i]);
+    }
     cull_context_free(&world->context);
     cull_questions_free(&world->questions);
     moves_free(&world->moves, &world->memory);
@@ -44,24 +55,54 @@ void world_close(World *world) {
 
 bool world_apply(World *world, Operation *operation, uint64_t seed) {
     world->answer = 0;
+    world->view_is_current &= operation == explain_in_view || operation == audit_view;
     return operation(world, &(Random){scrambled(seed)});
 }
 
 Operation *operation_numbered(unsigned number) {
     static Operation *const operations[] = {
-        add_item,     add_item,      add_item,     add_group,         remove_item,    remove_item,
-        set_options,  set_options,   set_bounds,   set_group_options, move_item,      move_item,
-        move_in_bulk, touch_item,    cull_camera,  cull_camera,       query_region,   cast_ray,
-        cull_view,    cull_view,     cull_shadows, cull_shadows,      begin_frame,    add_instance,
-        add_instance, edit_instance, move_batch,   change_region,     cull_instances, cull_cells};
+        add_item,        add_item,     add_item,      add_group,         remove_item,
+        remove_item,     set_options,  set_options,   set_bounds,        set_group_options,
+        move_item,       move_item,    move_in_bulk,  touch_item,        cull_camera,
+        cull_camera,     query_region, cast_ray,      cull_view,         cull_view,
+        cull_shadows,    cull_shadows, begin_frame,   add_instance,      add_instance,
+        edit_instance,   move_batch,   change_region, cull_instances,    cull_cells,
+        add_occluder,    add_occluder, add_group,     set_group_options, remove_group,
+        replace_mesh,    cast_ray,     find_nearest,  check_sight,       cull_view,
+        explain_in_view, audit_view,   ask_view,      cast_at_mesh,      narrow_camera,
+        query_shape};
     return number == UINT8_MAX ? clear_scene : operations[number % COUNT_OF(operations)];
+}
+
+static double share_of(const Mesh *mesh) {
+    return mesh ? (double)mesh->memory.bytes / (double)mesh->references : 0;
+}
+
+// Each holder counts its share, so that a wrong count of references shows too.
+static size_t mesh_bytes(const World *world) {
+    const Scene *scene = &world->scene;
+    double bytes = 0;
+    for (int i = 0; i < MESHES; i++) {
+        bytes += share_of(world->meshes[i]);
+    }
+    for (size_t i = 0; i < world->instances.meshes.count; i++) {
+        bytes += share_of(world->instances.meshes.at[i]);
+    }
+    for (uint32_t slot = 0; slot < scene->collection.generations.count; slot++) {
+        if (collection_has(&scene->collection, slot)) {
+            bool occludes = scene_flag(scene, slot, OBJECT_OCCLUDER);
+            bytes += share_of(object_mesh(scene, slot)) +
+                     share_of(occludes ? scene->occluders.at[slot].shape.mesh : NULL);
+        }
+    }
+    return (size_t)(bytes + 0.5);
 }
 
 void world_validate(const World *world) {
     const Collection *batch = &world->instances.collection;
     CHECK_SOUND(scene_flaw(&world->scene));
     CHECK_SOUND(index_flaw(&batch->index, batch->count));
-    CHECK(world->memory.bytes == world->heap.bytes);
+    CHECK(world->memory.bytes + mesh_bytes(world) == world->heap.bytes);
     for (size_t slot = 0; slot < world->context.marks.capacity; slot++) {
         CHECK(!world->context.marks.at[slot]);
     }
@@ -73,6 +114,10 @@ static void digest_object(Digest *state, const Scene *scene, uint32_t slot) {
     digest_numbers(state, options.transform.at, 16);
     digest_numbers(state, options.lod.thresholds, (size_t)options.lod.threshold_count);
     digest_numbers(state, (double[]){options.margin, options.lod.max_distance}, 2);
+    digest_numbers(state, (double[]){options.proxy_distance, options.lod.min_distance}, 2);
+    digest_numbers(state, options.occluder.box.min.at, 3);
+    digest_numbers(state, options.occluder.box.max.at, 3);
+    digest_add(state, set_term(options.proxy, options.occluder.mesh != NULL));
     digest_add(state, set_term(options.layers, options.cascade_mask));
     digest_add(state, set_term(options.group, (uint32_t)options.sort_key));
     digest_add(state, set_term(scene->keys.at[slot], scene_was_seen(scene, slot)));
@@ -98,6 +143,7 @@ static void digest_view(Digest *state, const View *view, const Collection *colle
         }
     }
     digest_add(state, sum);
+    digest_add(state, set_term((uint32_t)view->culls, (uint32_t)view->latest.occlusion.passed));
 }
 
 Digest world_state(const World *world) {
@@ -118,17 +164,48 @@ Digest world_state(const World *world) {
     return state;
 }
 
+static void answer(Questions *questions, Question question) {
+    if (question.callback == ASK_FILTER) {
+        cull_answer(questions, passes_filter(question.slot) ? ANSWER_TRUE : ANSWER_NIL);
+    } else if (question.callback == ASK_POLICY && question.slot % 7 == 0) {
+        cull_answer_level(questions, (uint8_t)(1 + question.slot % MAX_LEVELS));
+    } else {
+        cull_answer(questions, (Answer)(question.slot % 3));
+    }
+}
+
 bool world_run(World *world, Request *request) {
     Questions *questions = &world->questions;
     cull_scene_follow(&world->scene);
     RunStatus status = cull_run(request, &world->context, questions);
-    if (status != RUN_HAS_QUESTIONS) {
-        return status == RUN_DONE;
+    while (status == RUN_HAS_QUESTIONS) {
+        Question next = cull_next_question(request, questions);
+        if (next.callback == ASK_NOTHING) {
+            status = cull_resume(request, &world->context, questions);
+        } else {
+            answer(questions, next);
+        }
     }
-    for (Question next; (next = cull_next_question(request, questions)).callback != ASK_NOTHING;) {
-        cull_answer(questions, (Answer)(next.slot % 3));
+    return status == RUN_DONE;
+}
+
+bool world_explain(World *world, const Request *request, uint32_t slot, Reason *reason) {
+    Request one = *request;
+    one.only = slot;
+    if (!world_run(world, &one)) {
+        return false;
     }
-    return cull_resume(request, &world->context, questions) == RUN_DONE;
+    *reason = cull_explain(&one, &world->context).reason;
+    return true;
+}
+
+bool lists(const IdList *list, uint32_t id) {
+    size_t times = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        times += list->at[i] == id;
+    }
+    CHECK(times <= 1);
+    return times;
 }
 
 uint32_t random_slot(Random *random, const Collection *collection) {

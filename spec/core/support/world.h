@@ -10,16 +10,18 @@
 #include "support/generate.h"
 #include "support/heap.h"
 
-enum { LIGHT_KINDS = LIGHT_DIRECTIONAL + 1 };
+enum { LIGHT_KINDS = LIGHT_DIRECTIONAL + 1, MESHES = 3 };
 
 // It points into itself, so it must stay where it was opened.
 typedef struct {
     Heap heap;
     Memory memory;
     Region region;
+    Mesh *meshes[MESHES]; // for new items and occluders; older ones may hold others
     Scene scene;
     Instances instances;
     View view;
+    bool view_is_current; // nothing but questions about it has followed its latest cull
     IdList entered; // by slot: the generation of the object that the events say is in view, or 0
     ShadowHistory histories[LIGHT_KINDS];
     Context context;
@@ -32,11 +34,21 @@ typedef struct {
 typedef bool Operation(World *world, Random *random);
 
 // world_edits.c
-Operation add_item, add_group, remove_item, set_options, set_group_options, set_bounds, move_item,
-    move_in_bulk, touch_item, clear_scene, change_region;
+Operation add_item, add_occluder, add_group, remove_item, remove_group, set_options,
+    set_group_options, set_bounds, move_item, move_in_bulk, touch_item, clear_scene, change_region,
+    replace_mesh;
 
 // world_queries.c
-Operation cull_camera, query_region, cast_ray, cull_view, cull_shadows, begin_frame;
+Operation cull_camera, query_region, cull_shadows, begin_frame;
+
+// world_proximity.c
+Operation cast_ray, find_nearest, check_sight;
+
+// world_view.c
+Operation cull_view, explain_in_view, audit_view, ask_view;
+
+// world_geometry.c
+Operation cast_at_mesh, narrow_camera, query_shape;
 
 // world_instances.c
 Operation add_instance, edit_instance, move_batch, cull_instances, cull_cells;
@@ -56,9 +68,32 @@ void world_validate(const World *world);
 // Of all that a user could observe.
 Digest world_state(const World *world);
 
-// Stands in for the binding, with an `is_visible` that keeps, drops or passes on an item by its
-// slot.
+// Stands in for the binding, with callbacks that answer by an item's slot alone.
 bool world_run(World *world, Request *request);
+
+static inline bool passes_filter(uint32_t slot) {
+    return slot % 5 > 1;
+}
+
+// Runs a request over one object. False when out of memory.
+bool world_explain(World *world, const Request *request, uint32_t slot, Reason *reason);
+
+// Checks that it is there at most once.
+bool lists(const IdList *list, uint32_t id);
+
+// With the options that need no lens.
+Query random_query(Random *random, const World *world);
+
+// Adds some of those that need one, if the first frustum has it.
+void vary_for_camera(Random *random, const Eyes *eyes, Query *query);
+
+Light random_light(Random *random, const Region *region);
+
+// The view, now and then, if it has culled; else NULL.
+View *random_lender(Random *random, World *world);
+
+// A group, or an item that is none; NO_ID when a few tries find none.
+uint32_t random_object(Random *random, const Scene *scene, bool group);
 
 // A slot in use, or NO_ID.
 uint32_t random_slot(Random *random, const Collection *collection);

@@ -1,10 +1,11 @@
 // The operations that change a world's scene.
+#include "core/store/object.h"
+#include "support/check.h"
 #include "support/world.h"
 
 enum { MOST_MOVES = 60 };
 
-// A group, or an item that is none; NO_ID when a few tries find none.
-static uint32_t random_object(Random *random, const Scene *scene, bool group) {
+uint32_t random_object(Random *random, const Scene *scene, bool group) {
     for (int tries = 0; tries < 30 && scene->collection.count; tries++) {
         uint32_t slot = random_slot(random, &scene->collection);
         if (scene_flag(scene, slot, OBJECT_GROUP) == group) {
@@ -19,9 +20,29 @@ static void vary_group_options(const Scene *scene, Random *random, ItemOptions *
     options->group = random_one_in(random, 4) ? NO_ID : random_object(random, scene, true);
 }
 
+// The binding refuses one that is taken, or is never drawn.
+static void vary_proxy(const World *world, Random *random, ItemOptions *options) {
+    uint32_t proxy = random_object(random, &world->scene, false);
+    bool is_free =
+        proxy != NO_ID && !scene_flag(&world->scene, proxy, OBJECT_PROXY | OBJECT_UNLISTED);
+    options->proxy = is_free && !random_one_in(random, 4) ? proxy : NO_ID;
+    options->proxy_distance = random_between(random, 0, 2) * world->region.reach;
+}
+
+// Half of them are large enough to hide much.
+static Occluder random_occluder(const World *world, Random *random) {
+    if (random_one_in(random, 2)) {
+        Mesh *mesh = RANDOM_PICK(random, world->meshes);
+        return (Occluder){mesh, mesh->bounds};
+    }
+    double reach = world->region.reach * (random_one_in(random, 2) ? 10 : 1);
+    Shape shape = random_shape(random, &(Region){.reach = reach});
+    return (Occluder){NULL, shape.is_sphere ? sphere_bounds(&shape.sphere) : shape.box};
+}
+
 static void vary_option(const World *world, Random *random, ItemOptions *options) {
     const Region *region = &world->region;
-    switch (random_below(random, 10)) {
+    switch (random_below(random, 14)) {
     case 0: options->transform = random_transform(random, region); break;
     case 1: options->margin = random_below(random, 3) * region->reach / 50; break;
     case 2: options->sort_key = (int64_t)random_below(random, 9) - 4; break;
@@ -31,11 +52,21 @@ static void vary_option(const World *world, Random *random, ItemOptions *options
     case 6: options->cast_shadows = !options->cast_shadows; break;
     case 7: options->has_callback = !options->has_callback; break;
     case 8: options->lod = random_lod(random, region); break;
+    case 9: options->occluder_kind = options->occluder_kind ? OCCLUDER_NONE : OCCLUDER_OWN; break;
+    case 10:
+        options->occluder_kind = OCCLUDER_GIVEN;
+        options->occluder = random_occluder(world, random);
+        break;
     default: vary_group_options(&world->scene, random, options);
     }
 }
 
-static ItemBounds random_bounds(World *world, Random *random) {
+// Those of an item that is its own occluder must be solid.
+static ItemBounds random_bounds(World *world, Random *random, bool is_solid) {
+    if (is_solid || random_one_in(random, 20)) {
+        Occluder solid = random_occluder(world, random);
+        return (ItemBounds){.shape.box = solid.box, .mesh = solid.mesh};
+    }
     Shape shape = random_shape(random, &world->region);
     return (ItemBounds){.shape = shape, random_one_in(random, 60) ? &world->instances : NULL};
 }
@@ -55,13 +86,23 @@ bool add_item(World *world, Random *random) {
     while (random_one_in(random, 4)) {
         vary_option(world, random, &options);
     }
-    ItemBounds bounds = random_bounds(world, random);
+    ItemBounds bounds = random_bounds(world, random, options.occluder_kind == OCCLUDER_OWN);
+    return add(&world->scene, random, &bounds, &options);
+}
+
+bool add_occluder(World *world, Random *random) {
+    ItemOptions options = ITEM_DEFAULTS;
+    options.transform = random_transform(random, &world->region);
+    options.occluder_kind = OCCLUDER_OWN;
+    options.is_unlisted = random_one_in(random, 2);
+    ItemBounds bounds = random_bounds(world, random, true);
     return add(&world->scene, random, &bounds, &options);
 }
 
 bool add_group(World *world, Random *random) {
     ItemOptions options = ITEM_DEFAULTS;
     vary_group_options(&world->scene, random, &options);
+    vary_proxy(world, random, &options);
     return add(&world->scene, random, NULL, &options);
 }
 
@@ -69,6 +110,52 @@ bool remove_item(World *world, Random *random) {
     uint32_t slot = random_slot(random, &world->scene.collection);
     if (slot != NO_ID) {
         cull_scene_remove(&world->scene, slot);
+    }
+    return true;
+}
+
+// The walk of its members must find all that it holds, and nothing else.
+bool remove_group(World *world, Random *random) {
+    Scene *scene = &world->scene;
+    uint32_t top = random_object(random, scene, true);
+    IdList *doomed = &world->moves.slots;
+    if (!ARRAY_RESERVE(&world->memory, doomed, scene->collection.count)) {
+        return false;
+    }
+    doomed->count = 0;
+    for (uint32_t slot = top; slot != NO_ID; slot = cull_scene_next_within(scene, top, slot)) {
+        doomed->at[doomed->count++] = slot;
+    }
+    for (uint32_t slot = 0; slot < scene->collection.generations.count; slot++) {
+        CHECK(lists(doomed, slot) ==
+              (collection_has(&scene->collection, slot) && cull_scene_holds(scene, top, slot)));
+    }
+    while (doomed->count > 0) {
+        uint32_t slot = doomed->at[--doomed->count];
+        if (!collection_has(&scene->collection, slot)) {
+            continue; // a proxy, which went with its group
+        }
+        if (scene_flag(scene, slot, OBJECT_GROUP) && rules_of(scene, slot)->partner != NO_ID) {
+            cull_scene_remove(scene, rules_of(scene, slot)->partner);
+        }
+        cull_scene_remove(scene, slot);
+    }
+    return true;
+}
+
+// Whether the binding would refuse the options. False when out of memory.
+static bool check_options(World *world, uint32_t slot, const ItemOptions *options,
+                          bool *is_refused) {
+    const Scene *scene = &world->scene;
+    uint32_t moved = scene_flag(scene, slot, OBJECT_PROXY) ? rules_of(scene, slot)->partner : slot;
+    const uint32_t above[] = {
+        options->group, options->proxy == NO_ID ? NO_ID : rules_of(scene, options->proxy)->group};
+    *is_refused = options->occluder_kind == OCCLUDER_OWN &&
+                  scene_flag(scene, slot, OBJECT_SPHERE | OBJECT_FOLLOWS);
+    for (size_t i = 0; i < COUNT_OF(above) && !*is_refused; i++) {
+        if (!cull_scene_leads_to(scene, above[i], moved, &world->context.marks, is_refused)) {
+            return false;
+        }
     }
     return true;
 }
@@ -81,14 +168,17 @@ static bool change_options(World *world, Random *random, bool of_group) {
     }
     ItemOptions options;
     cull_scene_options(scene, slot, &options);
-    if (of_group) {
+    if (of_group && random_one_in(random, 2)) {
+        vary_proxy(world, random, &options);
+    } else if (of_group || options.is_unlisted) {
         vary_group_options(scene, random, &options);
     }
-    for (bool more = !of_group; more; more = random_one_in(random, 2)) {
+    for (bool more = !of_group && !options.is_unlisted; more; more = random_one_in(random, 2)) {
         vary_option(world, random, &options);
     }
-    if (options.group != NO_ID && cull_scene_holds(scene, slot, options.group)) {
-        return true; // a cycle, which the binding refuses
+    bool is_refused = false;
+    if (!check_options(world, slot, &options, &is_refused) || is_refused) {
+        return is_refused;
     }
     if (!cull_scene_reserve_options(scene, slot, &options)) {
         return false;
@@ -107,8 +197,12 @@ bool set_group_options(World *world, Random *random) {
 
 bool set_bounds(World *world, Random *random) {
     uint32_t slot = random_object(random, &world->scene, false);
-    ItemBounds bounds = random_bounds(world, random);
-    return slot == NO_ID || cull_scene_set_bounds(&world->scene, slot, &bounds);
+    if (slot == NO_ID) {
+        return true;
+    }
+    ItemBounds bounds =
+        random_bounds(world, random, scene_flag(&world->scene, slot, OBJECT_OWN_OCCLUDER));
+    return cull_scene_set_bounds(&world->scene, slot, &bounds);
 }
 
 bool move_item(World *world, Random *random) {
@@ -182,4 +276,15 @@ bool change_region(World *world, Random *random) {
     static const double scales[] = {1e-3, 1, 100, 100, 100, 1e4, 1e7, 1e13, 1e26};
     world->region = random_region(random, RANDOM_PICK(random, scales));
     return true;
+}
+
+bool replace_mesh(World *world, Random *random) {
+    Mesh **place = &RANDOM_PICK(random, world->meshes);
+    double reach = world->region.reach * random_between(random, 0.01, 1);
+    Mesh *mesh = random_mesh(random, &world->memory, reach);
+    if (mesh) {
+        cull_mesh_release(*place);
+        *place = mesh;
+    }
+    return mesh;
 }

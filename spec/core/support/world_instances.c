@@ -47,6 +47,23 @@ static uint32_t digest_draws(Digest *digest, const Draws *draws) {
     return records;
 }
 
+// A view may stand for the camera, or only for the eye.
+static bool run_on_batch(World *world, Random *random, Collection *source, const Query *query,
+                         const Eyes *eyes) {
+    const View *view = random_lender(random, world);
+    bool is_camera = view && !random_one_in(random, 4);
+    Request request;
+    cull_request_camera(&request, source, query, is_camera ? &view->latest.camera : &eyes->all);
+    if (is_camera) {
+        cull_view_lend_camera(view, &request);
+    }
+    if (view) {
+        cull_request_measure_as(&request, &view->latest);
+    }
+    return (!request.has_limits || cull_collection_keep_spheres(source)) &&
+           world_run(world, &request);
+}
+
 bool cull_instances(World *world, Random *random) {
     Instances *instances = &world->instances;
     Eyes eyes;
@@ -56,9 +73,9 @@ bool cull_instances(World *world, Random *random) {
     query.sort = random_one_in(random, 2) ? SORT_NEAR : SORT_NONE;
     query.eye = random_point(random, &world->region);
     query.has_eye = true;
-    Request request;
-    cull_request_camera(&request, &instances->collection, &query, &eyes.all);
-    if (!world_run(world, &request) || !cull_draw_instances(instances, &world->context)) {
+    query.max_count = query.sort == SORT_NEAR && random_one_in(random, 2) ? 20 : NO_LIMIT;
+    if (!run_on_batch(world, random, &instances->collection, &query, &eyes) ||
+        !cull_draw_instances(instances, &world->context)) {
         return false;
     }
     const IdList *survivors = &world->context.hits.lists[0];
@@ -82,10 +99,9 @@ bool cull_cells(World *world, Random *random) {
     query.sort = SORT_SLOT;
     query.eye = world->region.center;
     query.has_eye = true;
-    Request request;
-    bool done = cull_cells_build(&cells, instances);
-    cull_request_camera(&request, &cells.collection, &query, &eyes.all);
-    done = done && world_run(world, &request) && cull_draw_cells(&cells, &world->context, &records);
+    bool done = cull_cells_build(&cells, instances) &&
+                run_on_batch(world, random, &cells.collection, &query, &eyes) &&
+                cull_draw_cells(&cells, &world->context, &records);
     if (done) {
         CHECK(digest_draws(&world->answer, &world->context.draws) == records);
         CHECK(world->context.draws.count <= cells.max_draws && records <= cells.order.count);

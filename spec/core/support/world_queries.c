@@ -2,14 +2,28 @@
 #include "support/check.h"
 #include "support/world.h"
 
-static Query random_query(Random *random, const Region *region) {
+Query random_query(Random *random, const World *world) {
     Query query = QUERY_DEFAULTS;
     query.layers = random_layers(random);
     query.exact = random_one_in(random, 4);
     query.sort = random_one_in(random, 2) ? SORT_NONE : (Sort)random_below(random, SORT_SIZE);
-    query.eye = random_point(random, region);
+    query.eye = random_point(random, &world->region);
     query.has_eye = true;
+    query.measure = random_one_in(random, 4) ? MEASURE_BOUNDS : MEASURE_CENTER;
+    query.group = random_one_in(random, 6) ? random_object(random, &world->scene, true) : NO_ID;
+    query.has_group = query.group != NO_ID;
+    if (query.sort != SORT_NONE && random_one_in(random, 2)) {
+        query.max_count = random_below(random, 30);
+    }
     return query;
+}
+
+void vary_for_camera(Random *random, const Eyes *eyes, Query *query) {
+    if (eyes->each[0].is_camera) {
+        query->has_eye = random_one_in(random, 2);
+        query->sort = random_one_in(random, 4) ? SORT_SIZE : query->sort;
+        query->measure = random_one_in(random, 4) ? MEASURE_DEPTH : query->measure;
+    }
 }
 
 static bool run(World *world, Request *request) {
@@ -20,41 +34,29 @@ static bool run(World *world, Request *request) {
     return true;
 }
 
-static bool lists(const IdList *list, uint32_t id) {
-    size_t times = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        times += list->at[i] == id;
-    }
-    CHECK(times <= 1);
-    return times;
-}
-
-// What `explain` would say of an item is what the whole run says.
+// What `explain` would say of an item is what the whole run says. Only a view explains a budget.
 static bool spot_check(World *world, Random *random, const Request *request) {
-    const IdList *result = &world->context.hits.lists[0];
-    Request one = *request;
     Request all = *request;
-    one.only = random_slot(random, request->source);
-    if (one.only == NO_ID) {
+    uint32_t slot = random_slot(random, request->source);
+    Reason reason = REASON_VISIBLE;
+    if (slot == NO_ID || request->query.max_count != NO_LIMIT) {
         return true;
     }
-    if (!world_run(world, &one)) {
+    if (!world_explain(world, request, slot, &reason) || !world_run(world, &all)) {
         return false;
     }
-    bool is_kept = cull_explain(&one, &world->context).reason == REASON_VISIBLE;
-    if (!world_run(world, &all)) {
-        return false;
-    }
-    CHECK(lists(result, one.only) == is_kept);
+    CHECK(lists(&world->context.hits.lists[0], slot) == (reason == REASON_VISIBLE));
     return true;
 }
 
 bool cull_camera(World *world, Random *random) {
-    Query query = random_query(random, &world->region);
+    Query query = random_query(random, world);
     Eyes eyes;
     random_eyes(random, &world->region, &eyes);
+    vary_for_camera(random, &eyes, &query);
     Request request;
     cull_request_camera(&request, &world->scene.collection, &query, &eyes.all);
+    request.has_filter = random_one_in(random, 6);
     if (!spot_check(world, random, &request)) {
         return false;
     }
@@ -67,7 +69,8 @@ bool cull_camera(World *world, Random *random) {
 }
 
 bool query_region(World *world, Random *random) {
-    Query query = random_query(random, &world->region);
+    Query query = random_query(random, world);
+    query.shapes = random_one_in(random, 2);
     Request request;
     if (random_one_in(random, 2)) {
         Sphere sphere = {query.eye, random_between(random, 0, world->region.reach)};
@@ -79,79 +82,7 @@ bool query_region(World *world, Random *random) {
     return run(world, &request);
 }
 
-bool cast_ray(World *world, Random *random) {
-    Query query = random_query(random, &world->region);
-    Ray ray = random_ray(random, &world->region);
-    query.max_distance = random_one_in(random, 2) ? world->region.reach : INFINITY;
-    Request request;
-    cull_request_ray(&request, &world->scene.collection, &query, &ray);
-    if (!world_run(world, &request)) {
-        return false;
-    }
-    digest_list(&world->answer, &world->context.hits.lists[0]);
-    return true;
-}
-
-// Replaying the events must give the visible set, and none of them may be needless.
-static void replay_events(World *world) {
-    View *view = &world->view;
-    const uint32_t *generations = world->scene.collection.generations.at;
-    uint32_t *entered = world->entered.at;
-    for (Event event; (event = cull_view_peek_event(view, &world->scene)).kind != EVENT_NONE;) {
-        cull_view_take_event(view, &event);
-        uint32_t slot = event.slot;
-        if (event.kind == EVENT_LOD) {
-            CHECK(entered[slot] == generations[slot] && event.level != event.previous_level);
-            continue;
-        }
-        CHECK((entered[slot] == 0) == (event.kind == EVENT_ENTER));
-        CHECK(!lists(&view->latest.slots, slot) || entered[slot] != generations[slot]);
-        entered[slot] = event.kind == EVENT_ENTER ? generations[slot] : 0;
-    }
-    size_t members = 0;
-    for (size_t slot = 0; slot < world->entered.capacity; slot++) {
-        members += entered[slot] != 0;
-    }
-    CHECK(members == view->latest.slots.count);
-    for (size_t i = 0; i < view->latest.slots.count; i++) {
-        CHECK(entered[view->latest.slots.at[i]] == generations[view->latest.slots.at[i]]);
-    }
-}
-
-static void digest_levels(Digest *digest, const View *view) {
-    uint64_t sum = 0;
-    for (size_t i = 0; i < view->latest.slots.count; i++) {
-        sum += set_term(view->latest.slots.at[i], view->latest.details.at[i].level);
-    }
-    digest_add(digest, sum);
-}
-
-bool cull_view(World *world, Random *random) {
-    View *view = &world->view;
-    Scene *scene = &world->scene;
-    Eyes eyes;
-    random_eyes(random, &world->region, &eyes);
-    Query *query = &view->query;
-    *query = random_query(random, &world->region);
-    query->max_distance = random_one_in(random, 2) ? world->region.reach : INFINITY;
-    query->min_screen_size = eyes.each[0].is_camera && random_one_in(random, 3) ? 0.01 : 0;
-    query->hysteresis = random_between(random, 0, 0.5);
-    bool wants_events = !random_one_in(random, 8);
-    Request request;
-    if (!ARRAY_RESERVE(&world->memory, &world->entered, scene->collection.generations.count) ||
-        !cull_view_request(view, scene, &eyes.all, &request) ||
-        !spot_check(world, random, &request) || !run(world, &request) ||
-        !cull_view_commit(view, &request, &world->context)) {
-        return false;
-    }
-    digest_levels(&world->answer, view);
-    if (wants_events) {
-        replay_events(world);
-    }
-    return true;
-}
-
-static Light random_light(Random *random, const Region *region) {
+Light random_light(Random *random, const Region *region) {
     Light light = {.half_angle = PI / 4, .resolution = 1024, .distance = region->reach};
     light.kind = (LightKind)random_below(random, LIGHT_KINDS);
     light.layers = random_layers(random);
@@ -161,7 +92,28 @@ static Light random_light(Random *random, const Region *region) {
     light.half_angle += random_one_in(random, 2) ? random_between(random, 0, 0.7) : 0;
     light.cascades = 1 + (int)random_below(random, MAX_PASSES);
     light.lambda = random_between(random, 0, 1);
+    light.overlap = random_one_in(random, 4) ? random_between(random, 0, 0.9) : 0;
+    light.has_reach = random_one_in(random, 4);
+    light.reach = light.range;
+    light.split_count = random_one_in(random, 4) ? light.cascades : 0;
+    for (int i = 0; i < light.split_count; i++) {
+        light.splits[i] = region->reach * (i + 1) / 4;
+    }
     return light;
+}
+
+// False if the view has none that the binding would take.
+static bool camera_of_view(const View *view, const Light *light, Frustum *frustum) {
+    Camera enclosing;
+    if (view->latest.camera.count == 1) {
+        *frustum = view->frustums[0];
+    } else if (cull_frustum_enclosing(&view->latest.camera, &enclosing)) {
+        cull_frustum_from_camera(frustum, &enclosing);
+    } else {
+        return false;
+    }
+    return light->kind != LIGHT_DIRECTIONAL ||
+           (frustum->is_camera && isfinite(frustum->near_depth));
 }
 
 bool cull_shadows(World *world, Random *random) {
@@ -171,9 +123,17 @@ bool cull_shadows(World *world, Random *random) {
     ShadowPlan *plan = &request.shadow;
     plan->light = random_light(random, &world->region);
     ShadowHistory *history = &world->histories[plan->light.kind];
-    Query query = random_query(random, &world->region);
+    Query query = random_query(random, world);
+    query.max_count = NO_LIMIT;
+    query.has_group = false;
     Frustum camera;
     random_camera(random, &world->region, &camera);
+    View *view = random_lender(random, world);
+    if ((view && !camera_of_view(view, &plan->light, &camera)) ||
+        (plan->light.kind == LIGHT_DIRECTIONAL &&
+         light_last_split(&plan->light, &camera) <= camera.near_depth)) {
+        return true;
+    }
     cull_shadow_plan(plan, &camera, history);
     Eyes passes = {.all.count = plan->count};
     for (int i = 0; i < plan->count; i++) {
@@ -183,11 +143,22 @@ bool cull_shadows(World *world, Random *random) {
     ShadowChanges changes;
     cull_request_shadow(&request, &world->scene.collection, &query, &passes.all);
     request.receivers = random_one_in(random, 2) ? &camera : NULL;
+    request.min_caster_size = random_one_in(random, 4) ? 0.01 : 0;
     uint64_t epoch = scene_end_epoch(&world->scene);
-    if (!world_run(world, &request) ||
+    if (view && !cull_view_lend_to_light(view, &world->scene, &request)) {
+        return false;
+    }
+    Request one = request;
+    one.first_list = (int)random_below(random, (size_t)plan->count);
+    one.end_list = one.first_list + 1;
+    uint32_t slot = random_slot(random, request.source);
+    Reason reason = REASON_HIDDEN;
+    if ((slot != NO_ID && !world_explain(world, &one, slot, &reason)) ||
+        !world_run(world, &request) ||
         !cull_shadow_commit(history, plan, &world->scene, &world->context, epoch, &changes)) {
         return false;
     }
+    CHECK(lists(&history->casters[one.first_list], slot) == (reason == REASON_VISIBLE));
     digest_add(
         &world->answer,
         set_term(changes.positions << 16 | changes.axes << 8 | changes.lenses, changes.casters));

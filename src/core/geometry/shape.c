@@ -36,6 +36,25 @@ static bool sphere_in_frustum(const PlacedShape *shape, const Frustum *frustum, 
     return true;
 }
 
+// A very long box loses its near end to the rounding of its centre, and then seems only to touch a
+// plane that it crosses. Its corners still tell.
+static bool corners_pass_planes(const PlacedShape *shape, const Frustum *frustum) {
+    const Vec3 *ends[2] = {&shape->local.box.min, &shape->local.box.max};
+    for (int i = 0; i < frustum->plane_count; i++) {
+        const Plane *plane = &frustum->planes[i];
+        Vec3 corner;
+        for (int axis = 0; axis < 3; axis++) {
+            bool ascends = vec3_dot(mat4_column(&shape->transform, axis), plane->normal) > 0;
+            corner.at[axis] = ends[ascends]->at[axis];
+        }
+        double margin = shape->margin * vec3_manhattan(plane->normal);
+        if (cull_plane_reach(plane, mat4_point(&shape->transform, corner), margin) <= 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool cull_shape_in_frustum(const PlacedShape *shape, const Frustum *frustum, double *gap) {
     double unused = 0;
     gap = gap ? gap : &unused;
@@ -55,5 +74,6 @@ bool cull_shape_in_frustum(const PlacedShape *shape, const Frustum *frustum, dou
         oriented.axes[axis] = mat4_column(&shape->transform, axis);
     }
     oriented.half_extents = half;
-    return cull_oriented_box_in_frustum(&oriented, frustum, gap);
+    return cull_oriented_box_in_frustum(&oriented, frustum, gap) ||
+           (*gap == 0 && corners_pass_planes(shape, frustum));
 }

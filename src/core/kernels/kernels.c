@@ -22,6 +22,19 @@ bool cull_index_search(const Index *index, const Search *search, Hits *hits, Mem
     return index->nodes.count == 0 || KERNELS[index->simd]->search(index, search, hits, memory);
 }
 
+bool cull_ray_walk_begin(RayWalk *walk, const Ray *ray) {
+    slab_ray_aim(&walk->ray, ray->origin, ray->direction, 0);
+    Branch root = walk->index->nodes.count ? walk->index->nodes.at[0].children[0] : NO_BRANCH;
+    walk->pending->count = 0;
+    *walk->work = (Work){0};
+    return root == NO_BRANCH ||
+           ARRAY_PUSH(walk->memory, walk->pending, ((Ranked){rank_of_entry(0, true), root}));
+}
+
+bool cull_ray_walk_next(const RayWalk *walk, double limit, uint32_t *slot) {
+    return KERNELS[walk->index->simd]->next_on_ray(walk, slab_limit(limit), slot);
+}
+
 void cull_lod_judge(Simd simd, const LodRules *rules, LodColumns *columns) {
     KERNELS[simd]->judge_lods(rules, columns);
 }

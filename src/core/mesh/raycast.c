@@ -15,8 +15,7 @@
 #include "core/base/wide_scalar.h"
 #endif
 
-// Covers the roundings of a slab test, as a share of its distance.
-#define SLAB_SLACK 0x1p-20f
+#include "core/spatial/kernel_slabs.h"
 
 // A triangle reaches this share of its size past its edges, so that a ray aimed at an open edge or
 // a T-junction is not lost to rounding.
@@ -35,39 +34,11 @@ typedef struct {
 } Walk;
 
 typedef struct {
-    Wide entry_origin, exit_origin; // rounded so that the slab grows
-    Wide inverse;
-    size_t entry_side, exit_side; // where they are among a node's floats
-} Slab;
-
-typedef struct {
-    Slab axes[3];
-    Wide from;
-} Slabs;
-
-typedef struct {
     MeshChild child;
     float entry;
 } Pending;
 
-static float grown(double distance) {
-    return (float)smaller(distance + fabs(distance) * SLAB_SLACK, FLT_MAX);
-}
-
-static void prepare_slabs(Slabs *slabs, const Walk *walk, Vec3 direction) {
-    for (size_t axis = 0; axis < 3; axis++) {
-        double origin = walk->origin.at[axis];
-        double padding = copysign(fabs(origin) * FLT_EPSILON + FLT_MIN, direction.at[axis]);
-        size_t backward = padding < 0 ? 3 : 0;
-        slabs->axes[axis] =
-            (Slab){wide_splat((float)(origin + padding)), wide_splat((float)(origin - padding)),
-                   wide_splat(1 / (float)direction.at[axis]), (axis + backward) * NODE_WIDTH,
-                   (axis + 3 - backward) * NODE_WIDTH};
-    }
-    slabs->from = wide_splat(-grown(-walk->from));
-}
-
-static void prepare(Walk *walk, Slabs *slabs, const Mesh *mesh, const MeshRay *ray, double speed) {
+static void prepare(Walk *walk, WideRay *wide, const Mesh *mesh, const MeshRay *ray, double speed) {
     Vec3 direction =
         xyz(ray->direction.x / speed, ray->direction.y / speed, ray->direction.z / speed);
     int longest = vec3_largest_axis(direction);
@@ -84,7 +55,9 @@ static void prepare(Walk *walk, Slabs *slabs, const Mesh *mesh, const MeshRay *r
     walk->to = ray->to * speed;
     walk->sides = ray->sides;
     walk->nearest = NULL;
-    prepare_slabs(slabs, walk, direction);
+    SlabRay rounded;
+    slab_ray_aim(&rounded, ray->origin, direction, walk->from);
+    wide_ray_prepare(wide, &rounded, NODE_WIDTH);
 }
 
 // Into the space in which the ray is the Z axis. A shared vertex always lands in the same place.
@@ -123,39 +96,25 @@ FORCE_INLINE void test_triangle(Walk *walk, const Triangle *triangle) {
     }
 }
 
-// A bit for each child that the ray meets before `limit`. A ray along a slab makes a NaN only when
-// it is just outside, where either answer will do.
-FORCE_INLINE uint32_t children_met(const Slabs *slabs, const MeshNode *node, float limit,
+// A bit for each child that the ray meets before `limit`.
+FORCE_INLINE uint32_t children_met(const WideRay *wide, const MeshNode *node, float limit,
                                    float entries[NODE_WIDTH]) {
-    const float *sides = (const float *)node;
     uint32_t missed = 0;
     for (int i = 0; i < NODE_WIDTH; i += LANES) {
-        Wide entry = slabs->from;
-        Wide exit = wide_splat(limit);
-        for (int axis = 0; axis < 3; axis++) {
-            const Slab *slab = &slabs->axes[axis];
-            Wide to_entry = wide_sub(wide_load(sides + slab->entry_side + i), slab->entry_origin);
-            Wide to_exit = wide_sub(wide_load(sides + slab->exit_side + i), slab->exit_origin);
-            entry = wide_max(wide_mul(to_entry, slab->inverse), entry);
-            exit = wide_min(wide_mul(to_exit, slab->inverse), exit);
-        }
-        exit = wide_max(wide_mul(exit, wide_splat(1 + SLAB_SLACK)),
-                        wide_mul(exit, wide_splat(1 - SLAB_SLACK)));
-        wide_store(entries + i, entry);
-        missed |= mask_bits(wide_less(exit, entry)) << i;
+        missed |= boxes_missed(wide, (const float *)node + i, limit, entries + i) << i;
     }
     return ~missed & (uint32_t)low_bits(NODE_WIDTH);
 }
 
 // Goes down by the nearest child each time, and leaves the others on the stack, nearest last.
 // Returns a leaf, which is empty if the ray misses.
-FORCE_INLINE MeshChild descend(const Walk *walk, const Slabs *slabs, MeshChild child,
+FORCE_INLINE MeshChild descend(const Walk *walk, const WideRay *wide, MeshChild child,
                                Pending **top) {
-    float limit = grown(walk->to);
+    float limit = slab_limit(walk->to);
     while (child.count == 0) {
         const MeshNode *node = &walk->mesh->nodes.at[child.first];
         float entries[NODE_WIDTH];
-        uint32_t met = children_met(slabs, node, limit, entries);
+        uint32_t met = children_met(wide, node, limit, entries);
         if (!met) {
             return (MeshChild){0, 0};
         }
@@ -175,15 +134,15 @@ FORCE_INLINE MeshChild descend(const Walk *walk, const Slabs *slabs, MeshChild c
     return child;
 }
 
-static void traverse(Walk *walk, const Slabs *slabs, bool any_will_do) {
+static void traverse(Walk *walk, const WideRay *wide, bool any_will_do) {
     Pending stack[MAX_MESH_DEPTH * (NODE_WIDTH - 1) + 1];
     stack[0] = (Pending){{0, 0}, -INFINITY};
     for (Pending *top = stack + 1; top > stack && !(any_will_do && walk->nearest);) {
         Pending next = *--top;
-        if (next.entry > grown(walk->to)) {
+        if (next.entry > slab_limit(walk->to)) {
             continue;
         }
-        MeshChild leaf = descend(walk, slabs, next.child, &top);
+        MeshChild leaf = descend(walk, wide, next.child, &top);
         for (uint32_t i = 0; i < leaf.count; i++) {
             test_triangle(walk, &walk->mesh->triangles.at[leaf.first + i]);
         }
@@ -197,9 +156,9 @@ static bool cast(const Mesh *mesh, const MeshRay *ray, bool any_will_do, MeshHit
         return false;
     }
     Walk walk;
-    Slabs slabs;
-    prepare(&walk, &slabs, mesh, ray, speed);
-    traverse(&walk, &slabs, any_will_do);
+    WideRay wide;
+    prepare(&walk, &wide, mesh, ray, speed);
+    traverse(&walk, &wide, any_will_do);
     if (walk.nearest) {
         *hit = (MeshHit){clamped(walk.to / speed, ray->from, ray->to), walk.nearest->number};
     }

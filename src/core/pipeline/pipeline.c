@@ -73,6 +73,9 @@ static RunStatus finish(Request *request, const Run *run, Questions *questions) 
 RunStatus cull_run(Request *request, Context *context, Questions *questions) {
     Search search;
     const Run run = {request, as_scene(request->source), context, &search};
+    if (request->kind >= REQUEST_RAY && request->enough == 1 && !request->has_filter) {
+        return cull_find_first_hit(&run) ? RUN_DONE : RUN_OUT_OF_MEMORY;
+    }
     if (questions) {
         questions->candidates.count = questions->next = questions->kept_count = 0;
     }

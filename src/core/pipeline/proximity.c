@@ -60,8 +60,7 @@ static double shape_distance(const Run *run, uint32_t slot, double limit) {
                 : cull_shape_raycast(&shape, &request->ray);
 }
 
-static double bounds_distance(const Run *run, uint32_t slot, double limit) {
-    (void)limit;
+static double bounds_distance(const Run *run, uint32_t slot) {
     const Request *request = run->request;
     Aabb bounds = collection_bounds(request->source, slot);
     if (request->kind != REQUEST_NEAREST) {
@@ -71,37 +70,21 @@ static double bounds_distance(const Run *run, uint32_t slot, double limit) {
     return aabb_is_empty(&bounds) ? MISS : vec3_distance(point, aabb_nearest_point(&bounds, point));
 }
 
-typedef double Distance(const Run *run, uint32_t slot, double limit);
+double cull_proximity_of(const Run *run, uint32_t slot, double limit) {
+    return run->request->query.shapes ? shape_distance(run, slot, limit)
+                                      : bounds_distance(run, slot);
+}
 
-static void rank_by(const Run *run, Distance *distance_to, IdList *slots, Ranking *ranking) {
+static void rank_by_distance(const Run *run, IdList *slots, Ranking *ranking) {
     double limit = limit_of(run->request);
     ranking->count = 0;
     for (size_t i = 0; i < slots->count; i++) {
-        double distance = distance_to(run, slots->at[i], limit);
+        double distance = cull_proximity_of(run, slots->at[i], limit);
         if (distance >= 0 && distance <= limit) {
             ranking->at[ranking->count++] = (Ranked){rank_of_number(fabs(distance)), slots->at[i]};
         }
     }
     cull_list_by_rank(slots, ranking);
-}
-
-// No shape is nearer than its bounds, so most need no test. Rounding gets a little room.
-static void find_nearest_shape(const Run *run, IdList *slots, Ranking *ranking) {
-    rank_by(run, bounds_distance, slots, ranking);
-    double limit = limit_of(run->request);
-    uint32_t nearest = NO_ID;
-    for (size_t i = 0;
-         i < ranking->count && number_of_rank(ranking->at[i].rank) <= limit * (1 + 1e-6); i++) {
-        double distance = shape_distance(run, slots->at[i], limit);
-        if (distance >= 0 && (distance < limit || (distance == limit && slots->at[i] < nearest))) {
-            limit = distance;
-            nearest = slots->at[i];
-        }
-    }
-    slots->count = ranking->count = nearest != NO_ID;
-    if (nearest != NO_ID) {
-        ranking->at[0] = (Ranked){rank_of_number(fabs(limit)), slots->at[0] = nearest};
-    }
 }
 
 static bool needs_proximity(const Run *run) {
@@ -115,16 +98,11 @@ static bool apply_proximity(const Run *run, int list) {
     if (!cull_ranking_resize(ranking, run->context->memory, slots->count)) {
         return false;
     }
-    if (request->query.shapes && request->enough == 1 && !request->has_filter &&
-        request->kind != REQUEST_SIGHT) {
-        find_nearest_shape(run, slots, ranking);
-        return true;
-    }
     for (size_t i = 0; i < slots->count; i++) {
         ranking->at[i] = (Ranked){slots->at[i], slots->at[i]};
     }
     cull_list_by_rank(slots, ranking);
-    rank_by(run, request->query.shapes ? shape_distance : bounds_distance, slots, ranking);
+    rank_by_distance(run, slots, ranking);
     if (!request->has_filter && slots->count > request->enough) {
         slots->count = ranking->count = request->enough;
     }

@@ -106,6 +106,15 @@ Reason cull_proxy_rule(const Run *run, uint32_t slot);
 // Gives a search for the nearest its first radius, or a larger one. False if there is none to give.
 bool cull_widen(Request *request);
 
+// How far the object is from the request's point, or along its ray. Negative for a miss, as it may
+// also be past `limit`.
+double cull_proximity_of(const Run *run, uint32_t slot, double limit);
+
+// first_hit.c
+
+// Stands for the walk and all the stages, for a ray that wants one hit and has no filter.
+bool cull_find_first_hit(const Run *run);
+
 // exact.c
 
 // Of the frustums whose bit is set in `among`, those in which the exact test finds the object.
