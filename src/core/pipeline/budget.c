@@ -114,7 +114,7 @@ static bool apply_budget(const Run *run, int list) {
         run->context->hits.lists[list].count <= request->query.max_count) {
         return true;
     }
-    const IdList drawn = request->occlusion ? request->occlusion->drawn : (IdList){0};
+    const IdList drawn = request->query.resolution ? request->occlusion->drawn : (IdList){0};
     mark_slots(run->context, drawn, 1);
     bool has_room = cut_list(run, list, drawn.count > 0);
     mark_slots(run->context, drawn, 0);
