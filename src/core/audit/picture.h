@@ -43,6 +43,10 @@ static inline double depth_of(const Picture *picture, double nearness) {
     return picture->frustum->perspective ? 1 / nearness : -nearness;
 }
 
+static inline PixelArea whole_area(const Picture *picture) {
+    return (PixelArea){0, picture->width, 0, picture->height, INFINITY};
+}
+
 static inline Pixel *picture_row(const Picture *picture, int row) {
     return picture->pixels.at + (size_t)row * (size_t)picture->width;
 }

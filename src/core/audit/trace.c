@@ -58,13 +58,21 @@ static void trace_row(Trace *trace, const Vec3 edges[3], Vec3 nearness, PixelAre
     }
 }
 
+// Its area in the picture is no more than rounding, which alone would then place its edges.
+static bool is_edge_on(const Vec3 corners[3], double facing, bool perspective) {
+    Vec3 size =
+        vec3_max(vec3_abs(corners[0]), vec3_max(vec3_abs(corners[1]), vec3_abs(corners[2])));
+    return fabs(facing) <= 16 * DBL_EPSILON * size.x * size.y * (perspective ? size.z : 1);
+}
+
 // `sides` are as picture space has them.
 static void trace_triangle(Trace *trace, Vec3 corners[3], Side sides) {
     bool perspective = trace->picture->frustum->perspective;
     Vec3 normal = vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
     double offset = vec3_dot(normal, corners[0]);
     double facing = perspective ? offset : normal.z;
-    if (facing == 0 || !(sides & (facing < 0 ? SIDE_FRONT : SIDE_BACK))) {
+    if (!(sides & (facing < 0 ? SIDE_FRONT : SIDE_BACK)) ||
+        is_edge_on(corners, facing, perspective)) {
         return;
     }
     PixelArea area = cull_picture_footprint(trace->picture, corners, 3);
@@ -161,7 +169,17 @@ static bool is_hidden(const Picture *picture, PixelArea area) {
     return true;
 }
 
-// Fills in the corners of a finite box, in picture space.
+// Beside the corners of a box that reaches this many times farther than it starts, where it starts
+// is lost to rounding.
+static bool is_vast(const Picture *picture, const Aabb *bounds) {
+    const double reach_per_distance = 1e7;
+    Vec3 eye = picture->frustum->eye;
+    double distance = vec3_distance(aabb_nearest_point(bounds, eye), eye) +
+                      vec3_distance(picture->starts.min, picture->starts.max);
+    return !(vec3_largest(vec3_sub(bounds->max, bounds->min)) < reach_per_distance * distance);
+}
+
+// Fills in the corners of a box, in picture space.
 static PixelArea footprint_of(const Picture *picture, const PlacedShape *box, Vec3 corners[8]) {
     Mat4 to_picture = into_picture(picture, &box->transform);
     bool is_finite = true;
@@ -171,17 +189,19 @@ static PixelArea footprint_of(const Picture *picture, const PlacedShape *box, Ve
             mat4_point(&to_picture, xyz(ends[i & 1]->x, ends[i >> 1 & 1]->y, ends[i >> 2]->z));
         is_finite &= vec3_is_finite(corners[i]);
     }
-    return is_finite ? cull_picture_footprint(picture, corners, 8)
-                     : (PixelArea){0, picture->width, 0, picture->height, INFINITY};
+    return is_finite ? cull_picture_footprint(picture, corners, 8) : whole_area(picture);
 }
 
 static bool trace_shape(Trace *trace, const Traced *traced) {
     const PlacedShape *shape = &traced->shape;
-    bool is_box =
-        !shape->local.is_sphere && shape->margin == 0 && aabb_is_finite(&shape->local.box);
     PlacedShape world_box = {.local.box = cull_shape_bounds(shape), .transform = MAT4_IDENTITY};
+    bool has_corners = !is_vast(trace->picture, &world_box.local.box);
+    bool is_box = has_corners && !shape->local.is_sphere && shape->margin == 0 &&
+                  aabb_is_finite(&shape->local.box);
     Vec3 corners[8];
-    PixelArea area = footprint_of(trace->picture, is_box ? shape : &world_box, corners);
+    PixelArea area = has_corners
+                         ? footprint_of(trace->picture, is_box ? shape : &world_box, corners)
+                         : whole_area(trace->picture);
     if (is_hidden(trace->picture, area)) {
         return true;
     }
