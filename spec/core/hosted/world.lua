@@ -60,6 +60,7 @@ local function use(world)
   world.scene:set(2, { is_visible = World.keep, lods = { 30 } })
   world.view:cull(World.narrow)
   world.occluding:cull(World.narrow)
+  world.occluding:stats()
   for _, light in pairs(world.lights) do
     light:set { layers = 2 }
     world.shadows:cull(light, World.narrow)
@@ -106,6 +107,9 @@ function World.new(size, is_used)
   fill(world, size)
   world.cells = world.instances:partition { cell_size = 8 }
   world.long_list = world.occluding:cull(World.camera)
+  world.occluding:stats() -- The first call counts, in the scene as it is then.
+  world.uncounted = cull.View.new(scene, world.occluding:get())
+  world.uncounted:cull(World.camera)
   if is_used then
     use(world)
   end
