@@ -92,6 +92,16 @@ describe("cull.debug.audit", function()
     expect.items({ "above" }, audited(scene).seen)
   end)
 
+  it("sees a vast floor as it does an endless one", function()
+    local function pixels_over(reach)
+      local scene = fixtures.scene { above = { 0, -1, -20 }, sunk = { 4, -2, -20 } }
+      local floor = cull.Aabb.from_min_max({ -reach, -3, -reach }, { reach, -2, reach })
+      local camera = fixtures.camera { position = { 1, 0, 0 }, target = { 3, -2, -20 } }
+      return pixels_of(scene:add("floor", floor, { occluder = true }), camera)
+    end
+    assert.same(pixels_over(math.huge), pixels_over(1e25))
+  end)
+
   it("leaves out what is hidden, on other layers or outside the group", function()
     expect.items({ "before", "behind" }, audited(walled(WALL, { visible = false })).seen)
     expect.items({ "before", "behind" }, audited(walled(WALL, { layers = 2 }), { layers = 1 }).seen)

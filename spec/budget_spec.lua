@@ -163,6 +163,13 @@ describe("a view", function()
     assert.same({ "nearer", "near" }, (views.kept(scene, { sort = "near", max_count = 2 })))
   end)
 
+  it("cuts that occluder once occlusion is turned off", function()
+    local scene = walls.scene():add("near", cube(0, 0, -5))
+    local view = walls.culled_view(scene, { sort = "near", max_count = 1 })
+    view:cull(camera) -- Each of its two depth buffers now has the wall.
+    assert.same({ "near" }, (view:set({ occlusion = false }):cull(camera)))
+  end)
+
   it("spends no budget on what is occluded, or on occluders that are never listed", function()
     local scene = fixtures.scene { { 0, 0, -20 }, { 15, 0, -20 } }
     scene:add_occluder("wall", walls.slab())
