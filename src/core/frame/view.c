@@ -43,6 +43,7 @@ void cull_view_forget_removed(View *view) {
         if (slot != NO_ID && !collection_has_since(collection, slot, view->latest_generation)) {
             leave(view, i);
             view->latest.slots.at[i] = NO_ID;
+            view->has_gaps = true;
         }
     }
     for (size_t i = 0; any_removed && i < view->leaving.count; i++) {
@@ -66,6 +67,10 @@ void cull_view_forget_removed(View *view) {
 
 void cull_view_drop_removed(View *view) {
     cull_view_forget_removed(view);
+    if (!view->has_gaps) {
+        return;
+    }
+    view->has_gaps = false;
     size_t kept = 0;
     for (size_t i = 0; i < view->latest.slots.count; i++) {
         view->keys.at[kept] = view->keys.at[i];
@@ -99,18 +104,22 @@ static bool reserve_result(View *view, size_t count, const Scene *scene) {
                          view->leaving.count + view->latest.slots.count + count);
 }
 
-static void note_kept(View *view, const IdList slots, const Detail *details) {
+static void note_kept(View *view, const Scene *scene, const IdList slots, const Detail *details) {
     // Local copies, which a store of a byte cannot alias.
     ItemState *states = view->latest.states.at;
+    const uint32_t *scene_keys = scene->keys.at;
     uint32_t *changing = view->changing.at;
     const uint8_t cull = (uint8_t)view->culls;
     size_t changed = 0;
     for (size_t i = 0; i < slots.count; i++) {
+        PREFETCH(&states[id_ahead(slots, i)]);
+        PREFETCH(&scene_keys[id_ahead(slots, i)]);
         ItemState *state = &states[slots.at[i]];
         state->level = details[i].level;
         state->cull = cull;
-        changing[changed] = slots.at[i];
-        changed += state->announced_level != details[i].level;
+        if (state->announced_level != details[i].level) {
+            changing[changed++] = slots.at[i];
+        }
     }
     view->changing.count = changed;
     view->next_enter = view->next_lod = 0;
@@ -158,7 +167,7 @@ bool cull_view_commit(View *view, const Request *request, const Context *context
         view->latest.states.at[view->shown_groups.at[--view->shown_groups.count]].level = 0;
     }
     note_shown_groups(view, scene, slots);
-    note_kept(view, slots, context->details[0].at);
+    note_kept(view, scene, slots, context->details[0].at);
     for (size_t i = 0; i < view->latest.slots.count; i++) {
         uint32_t slot = view->latest.slots.at[i];
         if (slot != NO_ID && view->latest.states.at[slot].cull != (uint8_t)view->culls) {
@@ -167,7 +176,9 @@ bool cull_view_commit(View *view, const Request *request, const Context *context
     }
     for (size_t i = 0; i < slots.count; i++) {
         view->keys.at[i] = scene->keys.at[slots.at[i]];
-        view->latest.details.at[i] = context->details[0].at[i];
+    }
+    if (slots.count > 0) {
+        memcpy(view->latest.details.at, context->details[0].at, slots.count * sizeof(Detail));
     }
     copy_ids_into(&view->latest.slots, &slots);
     view->keys.count = slots.count;

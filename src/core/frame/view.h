@@ -28,6 +28,7 @@ typedef struct {
     // The scene's counts when the view last forgot removed objects. All that it lists are older.
     uint64_t removals;
     uint32_t latest_generation;
+    bool has_gaps; // its slots may hold NO_ID
 
     ARRAY(Event) leaving; // it always has room for the whole result
     IdList changing;      // those of the result whose level is not the one announced

@@ -31,7 +31,11 @@ static void gather(const Request *request, IdList slots, size_t first, LodColumn
     size_t count = slots.count - first < LOD_COLUMN_ROWS ? slots.count - first : LOD_COLUMN_ROWS;
     for (size_t i = 0; i < count; i++) {
         uint32_t slot = slots.at[first + i];
-        PREFETCH(&spheres[id_ahead(slots, first + i)]);
+        uint32_t ahead = id_ahead(slots, first + i);
+        PREFETCH(&spheres[ahead]);
+        if (ahead < state_count) {
+            PREFETCH(&states[ahead]);
+        }
         columns->distances[i] = (float)distance_of(&from, source, slot, spheres[slot].center);
         columns->diameters[i] = spheres[slot].diameter;
         columns->rows[i] = spheres[slot].lod * LOD_FLOATS;
@@ -40,10 +44,12 @@ static void gather(const Request *request, IdList slots, size_t first, LodColumn
     columns->count = count;
 }
 
-static Detail detail_at(const LodColumns *columns, size_t i) {
-    return (Detail){.distance = columns->distances[i],
-                    .screen_size = columns->screen_sizes[i],
-                    .level = (uint8_t)columns->levels[i]};
+// Field by field: a whole Detail is put together on the stack, and reading that back stalls.
+static void copy_detail(Detail *detail, const LodColumns *columns, size_t i) {
+    detail->distance = columns->distances[i];
+    detail->screen_size = columns->screen_sizes[i];
+    detail->level = (uint8_t)columns->levels[i];
+    detail->is_forced = false;
 }
 
 // What a lent view has kept is kept, at the level that it has there, which its policy may have set.
@@ -75,7 +81,9 @@ static bool judge_one(const Request *request, uint32_t slot, LodColumns *columns
 Detail cull_detail_of(const Run *run, uint32_t slot) {
     LodColumns columns;
     judge_one(run->request, slot, &columns);
-    return detail_at(&columns, 0);
+    Detail detail;
+    copy_detail(&detail, &columns, 0);
+    return detail;
 }
 
 bool cull_is_within_limits(const Run *run, uint32_t slot) {
@@ -101,7 +109,7 @@ static bool apply_limits(const Run *run, int list) {
         uint64_t passed = judge(request, request->source->index.simd, &rules, &columns);
         for (size_t i = 0, count = columns.count; i < count; i++, passed >>= 1) {
             slots.at[kept] = slots.at[first + i];
-            details[kept] = detail_at(&columns, i);
+            copy_detail(&details[kept], &columns, i);
             kept += passed & 1;
         }
     }

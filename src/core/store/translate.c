@@ -24,6 +24,9 @@ static FloatBox row_box(const Scene *scene, uint32_t slot, Aabb bounds, Vec3 off
 static void move_objects(void *owner, Block *block, Vec3 offset) {
     Scene *scene = owner;
     const IdList slots = {block_ids(block, COLUMN_SLOTS), block->count, block->count};
+    for (uint32_t row = 0; row < slots.count && row < LOOK_AHEAD; row++) {
+        PREFETCH(&scene->objects.at[slots.at[row]]);
+    }
     for (uint32_t row = 0; row < slots.count; row++) {
         uint32_t slot = slots.at[row];
         Object *object = &scene->objects.at[slot];
