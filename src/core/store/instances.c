@@ -188,6 +188,7 @@ void cull_instances_pack(const Instances *instances, const IdList *slots, void *
     for (size_t i = 0; i < list.count; i++, end += bytes) {
         const char *ahead = records + id_ahead(list, i) * bytes;
         PREFETCH(ahead);
+        PREFETCH(i + LOOK_AHEAD < list.count ? end + LOOK_AHEAD * bytes : end);
         if (bytes > matrix_bytes) { // a bare matrix is one cache line
             PREFETCH(ahead + bytes - 1);
         }

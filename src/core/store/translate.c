@@ -2,6 +2,9 @@
 #include "core/store/object.h"
 
 static bool stays_in_range(const Scene *scene, Vec3 offset) {
+    if (MAX_COORDINATE + vec3_largest(offset) == MAX_COORDINATE) { // lost to rounding out there
+        return true;
+    }
     bool stays = true;
     for (uint32_t slot = 0; slot < scene->collection.generations.count; slot++) {
         const Object *object = &scene->objects.at[slot];
