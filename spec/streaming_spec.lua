@@ -54,6 +54,34 @@ describe("capacity", function()
     end)
   end
 
+  it("finds items of every kind, before and after a shrink", function()
+    local function kinds(i)
+      return { "tree " .. i, ("long name "):rep(9) .. i, -i, i + 0.5, 2 ^ 40 + i }
+    end
+    local scene, objects = cull.Scene.new { capacity = COUNT }, { true, print, cube() }
+    for i = 1, 50 do
+      objects[#objects + 1] = {}
+      for _, item in ipairs(kinds(i)) do
+        scene:add(item, cube())
+      end
+    end
+    for _, item in ipairs(objects) do
+      scene:add(item, cube())
+    end
+    assert.is_true(scene:has(math.floor(2 ^ 40 + 1)))
+    assert.is_false(scene:has {})
+    for i = 1, 50 do
+      for _, item in ipairs(kinds(i)) do
+        scene:remove(item)
+      end
+      scene:shrink()
+    end
+    for _, item in ipairs(objects) do
+      scene:remove(item)
+    end
+    assert.equal(0, #scene)
+  end)
+
   it("is no limit", function()
     assert.equal(700, #fill(cull.Scene.new { index = "flat", capacity = 3 }, 700))
     local instances = fixtures.instances(

@@ -133,5 +133,5 @@ report.section "Streaming 500 objects a frame through a scene of 200,000"
 measure("integers", nil, "stop", { target = 5 })
 if not harness.QUICK then
   measure("integers, collector running", nil, "restart")
-  measure("tables", objects, "stop")
+  measure("tables", objects, "stop", { target = 5 })
 end

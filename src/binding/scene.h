@@ -8,11 +8,12 @@ typedef struct {
     LuaSource source;
     Scene scene;
     Convention convention;
+    uint32_t shard_count; // of SCENE_SLOTS
 } LuaScene;
 
 // A scene's Lua values are tables.
 enum {
-    SCENE_SLOTS = 1, // by keyless item
+    SCENE_SLOTS = 1, // a list of shards, each by keyless item
     SCENE_ITEMS,     // these three by slot + 1
     SCENE_CALLBACKS,
     SCENE_BATCHES,
@@ -27,6 +28,9 @@ extern const SourceType CULL_SCENE_SOURCE;
 
 // Whether the item is an integer that C can hold, rather than keyless.
 bool cull_item_key(lua_State *L, int index, uint32_t *key);
+
+// Pushes the one of `shards` that holds the slot of the keyless item at `item`.
+void cull_push_shard(lua_State *L, int shards, uint32_t shard_count, int item);
 
 // NO_ID for what is not in the scene.
 uint32_t cull_find_item(lua_State *L, int scene, int index);
@@ -94,8 +98,11 @@ int cull_scene_method_members(lua_State *L);
 
 // scene_storage.c
 
+// Lua rehashes a table whose keys come and go, all at once. Shards keep each such stall short.
+uint32_t cull_shards_for(size_t capacity);
+
 // Pushes the values of an empty scene. `scene` is the one whose views they keep, or 0.
-void cull_push_scene_values(lua_State *L, int scene);
+void cull_push_scene_values(lua_State *L, int scene, uint32_t shard_count);
 
 // Both are absolute indices, and the scene is open.
 void cull_enrol_view(lua_State *L, int scene, int view);

@@ -13,6 +13,29 @@ bool cull_item_key(lua_State *L, int index, uint32_t *key) {
     return is_key;
 }
 
+// Equal for any two values that are one key to Lua.
+static uint64_t identity_of(lua_State *L, int item) {
+    uint64_t identity = 0;
+    if (lua_type(L, item) == LUA_TNUMBER) {
+        double number = (double)lua_tonumber(L, item);
+        memcpy(&identity, &number, sizeof number);
+    } else if (lua_type(L, item) == LUA_TSTRING) {
+        size_t length = 0;
+        const char *text = lua_tolstring(L, item, &length);
+        for (size_t i = 0; i < length; i++) {
+            identity = identity * 31 + (unsigned char)text[i];
+        }
+    } else {
+        identity = (uintptr_t)lua_topointer(L, item);
+    }
+    return identity;
+}
+
+void cull_push_shard(lua_State *L, int shards, uint32_t shard_count, int item) {
+    uint64_t hash = shard_count > 1 ? identity_of(L, item) * 0x9E3779B97F4A7C15U >> 32 : 0;
+    raw_element(L, shards, (size_t)(hash * shard_count >> 32) + 1);
+}
+
 uint32_t cull_find_item(lua_State *L, int scene, int index) {
     uint32_t key = 0;
     if (cull_item_key(L, index, &key)) {
@@ -23,10 +46,11 @@ uint32_t cull_find_item(lua_State *L, int scene, int index) {
     }
     lua_getuservalue(L, scene);
     lua_rawgeti(L, -1, SCENE_SLOTS);
+    cull_push_shard(L, -1, ((LuaScene *)lua_touserdata(L, scene))->shard_count, index);
     lua_pushvalue(L, index);
     lua_rawget(L, -2);
     uint32_t slot = lua_toboolean(L, -1) ? (uint32_t)lua_tointeger(L, -1) : NO_ID;
-    lua_pop(L, 3);
+    lua_pop(L, 4);
     return slot;
 }
 

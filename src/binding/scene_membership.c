@@ -54,10 +54,11 @@ static void check_new_item(lua_State *L, const Scene *scene) {
 // Pops the slot, or false or nil, of the keyless item at an index.
 static void set_slot_of_item(lua_State *L, int item) {
     cull_push_value(L, 1, SCENE_SLOTS);
+    cull_push_shard(L, -1, ((LuaScene *)lua_touserdata(L, 1))->shard_count, item);
     lua_pushvalue(L, item);
-    lua_pushvalue(L, -3);
+    lua_pushvalue(L, -4);
     lua_rawset(L, -3);
-    lua_pop(L, 2);
+    lua_pop(L, 3);
 }
 
 static void forget_values(lua_State *L, int item, uint32_t slot, uint32_t flags) {

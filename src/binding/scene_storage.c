@@ -10,12 +10,27 @@ static void push_weak_set(lua_State *L) {
     lua_setmetatable(L, -2);
 }
 
-void cull_push_scene_values(lua_State *L, int scene) {
-    lua_createtable(L, SCENE_VALUES, 0);
-    for (int table = 1; table < SCENE_VIEWS; table++) {
+uint32_t cull_shards_for(size_t capacity) {
+    // Between two powers of two, since Lua rehashes a nearly full table again and again.
+    enum { ITEMS_IN_SHARD = 1536, MAX_SHARDS = 512 };
+    size_t wanted = capacity / ITEMS_IN_SHARD + 1;
+    return wanted < MAX_SHARDS ? (uint32_t)wanted : MAX_SHARDS;
+}
+
+// Into the list on top.
+static void make_tables(lua_State *L, int first, int last) {
+    for (int table = first; table <= last; table++) {
         lua_newtable(L);
         lua_rawseti(L, -2, table);
     }
+}
+
+void cull_push_scene_values(lua_State *L, int scene, uint32_t shard_count) {
+    lua_createtable(L, SCENE_VALUES, 0);
+    lua_createtable(L, (int)shard_count, 0);
+    make_tables(L, 1, (int)shard_count);
+    lua_rawseti(L, -2, SCENE_SLOTS);
+    make_tables(L, SCENE_ITEMS, SCENE_BATCHES);
     scene ? (void)cull_push_value(L, scene, SCENE_VIEWS) : push_weak_set(L);
     lua_rawseti(L, -2, SCENE_VIEWS);
 }
@@ -71,12 +86,14 @@ static void copy_table(lua_State *L, const Scene *scene, int table, uint32_t fla
     lua_pop(L, 2);
 }
 
-static void file_items(lua_State *L) {
+static void file_items(lua_State *L, uint32_t shard_count) {
     lua_rawgeti(L, NEW_VALUES, SCENE_SLOTS);
     lua_rawgeti(L, NEW_VALUES, SCENE_ITEMS);
-    for (lua_pushnil(L); lua_next(L, -2);) {
-        push_integer(L, (int64_t)lua_tointeger(L, -2) - 1);
-        lua_rawset(L, -5);
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        cull_push_shard(L, -4, shard_count, -1);
+        lua_insert(L, -2);
+        push_integer(L, (int64_t)lua_tointeger(L, -3) - 1);
+        lua_rawset(L, -3);
     }
     lua_pop(L, 2);
 }
@@ -124,7 +141,7 @@ int cull_scene_method_shrink(lua_State *L) {
     LuaScene *self = cull_read_self(L, &CULL_SCENE);
     Scene *scene = &self->scene;
     lua_settop(L, SELF);
-    cull_push_scene_values(L, SELF);
+    cull_push_scene_values(L, SELF, self->shard_count);
     lua_newtable(L);
     lua_newtable(L);
     check_open(L, self);
@@ -137,7 +154,7 @@ int cull_scene_method_shrink(lua_State *L) {
     copy_table(L, scene, SCENE_ITEMS, OBJECT_KEYLESS);
     copy_table(L, scene, SCENE_CALLBACKS, OBJECT_CALLBACK);
     copy_table(L, scene, SCENE_BATCHES, OBJECT_FOLLOWS);
-    file_items(L);
+    file_items(L, self->shard_count);
     copy_views(L);
     IdList new_slots = {0};
     check_memory(L, cull_scene_plan_shrink(scene, &new_slots));
