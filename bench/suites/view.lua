@@ -41,9 +41,10 @@ end
 ---@param world bench.World
 ---@param kind "panning"|"jumping"
 ---@param goals? bench.Goals
-local function race_plain_cull(world, kind, goals)
+---@param sets? integer Of levels.
+local function race_plain_cull(world, kind, goals, sets)
   for _, trial in ipairs(open_world.trials(world, kind, cameras[kind])) do
-    local policy = Policy.new(world, trial.lens)
+    local policy = Policy.new(world, trial.lens, sets)
     local view = policy:contender("view:cull", trial.cameras)
     local plain = subjects.into_table(policy.scene, trial.cameras)
     local summary = check_view(policy, trial, view, plain)
@@ -112,6 +113,8 @@ race_plain_cull(world, "panning", { target = 3, aim = 2 })
 report.section "A view with max_distance (with the items kept)"
 race_far_plane(world)
 if not harness.QUICK then
+  report.section "A view of objects with eight sets of levels"
+  race_plain_cull(world, "panning", nil, 8)
   report.section "A view whose camera jumps in every frame"
   race_plain_cull(world, "jumping")
   report.section "One view in scenes of growing size"

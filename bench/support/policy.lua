@@ -24,13 +24,18 @@ end
 
 ---@param world bench.World
 ---@param lens bench.Lens
+---@param sets? integer How many different sets of levels the objects have among them.
 ---@return bench.Policy
-function Policy.new(world, lens)
+function Policy.new(world, lens, sets)
   local far = lens.far
-  local levels = { lods = { 0.25 * far, 0.5 * far, 0.75 * far } }
+  local levels = {}
+  for set = 1, sets or 1 do
+    local step = 0.25 * far * 0.95 ^ (set - 1)
+    levels[set] = { lods = { step, 2 * step, 3 * step } }
+  end
   local self = setmetatable({ lens = lens, events = 0 }, Policy)
   self.scene = scenes.of(world, nil, function(_, item)
-    return scenes.fixed(world, item), levels
+    return scenes.fixed(world, item), levels[item % #levels + 1]
   end)
   local function count_event()
     self.events = self.events + 1

@@ -29,10 +29,10 @@
 
 // Gives back the capacity past `wanted`, unless there is no memory for the smaller copy.
 #define ARRAY_TRIM(memory, array, wanted)                                                          \
-    cull_array_trim(memory, &(array)->at, &(array)->capacity, wanted, sizeof *(array)->at)
+    cull_array_trim(memory, &(array)->at, &(array)->capacity, wanted, ELEMENT_SIZE(array))
 
 #define ARRAY_FREE(memory, array)                                                                  \
-    (cull_free(memory, (array)->at, (array)->capacity * sizeof *(array)->at), (array)->at = NULL,  \
+    (cull_free(memory, (array)->at, (array)->capacity * ELEMENT_SIZE(array)), (array)->at = NULL,  \
      (array)->count = (array)->capacity = 0)
 
 typedef ARRAY(uint32_t) IdList;

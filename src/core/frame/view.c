@@ -21,16 +21,14 @@ void cull_view_free(View *view) {
     ARRAY_FREE(view->memory, &view->changing);
 }
 
-// Takes the entry at a place of the result out of view.
-static void leave(View *view, size_t place) {
-    uint32_t slot = view->latest.slots.at[place];
+static void leave(View *view, uint32_t slot, uint32_t key) {
     ItemState *state = &view->latest.states.at[slot];
     state->level = 0;
     if (state->announced_level && !state->is_leaving) {
         ASSERT(view->leaving.count < view->leaving.capacity);
         state->is_leaving = true;
         view->leaving.at[view->leaving.count++] =
-            (Event){.kind = EVENT_LEAVE, .slot = slot, .key = view->keys.at[place]};
+            (Event){.kind = EVENT_LEAVE, .slot = slot, .key = key};
     }
 }
 
@@ -41,7 +39,7 @@ void cull_view_forget_removed(View *view) {
     for (size_t i = 0; any_removed && i < view->latest.slots.count; i++) {
         uint32_t slot = view->latest.slots.at[i];
         if (slot != NO_ID && !collection_has_since(collection, slot, view->latest_generation)) {
-            leave(view, i);
+            leave(view, slot, view->keys.at[i]);
             view->latest.slots.at[i] = NO_ID;
             view->has_gaps = true;
         }
@@ -108,21 +106,37 @@ static void note_kept(View *view, const Scene *scene, const IdList slots, const 
     // Local copies, which a store of a byte cannot alias.
     ItemState *states = view->latest.states.at;
     const uint32_t *scene_keys = scene->keys.at;
+    uint32_t *keys = view->keys.at;
     uint32_t *changing = view->changing.at;
-    const uint8_t cull = (uint8_t)view->culls;
+    const uint8_t parity = view->culls & 1;
     size_t changed = 0;
     for (size_t i = 0; i < slots.count; i++) {
         PREFETCH(&states[id_ahead(slots, i)]);
         PREFETCH(&scene_keys[id_ahead(slots, i)]);
-        ItemState *state = &states[slots.at[i]];
-        state->level = details[i].level;
-        state->cull = cull;
-        if (state->announced_level != details[i].level) {
-            changing[changed++] = slots.at[i];
+        uint32_t slot = slots.at[i];
+        uint8_t level = details[i].level;
+        keys[i] = scene_keys[slot];
+        states[slot].level = level;
+        states[slot].parity = parity;
+        if (states[slot].announced_level != level) {
+            changing[changed++] = slot;
         }
     }
+    view->keys.count = slots.count;
     view->changing.count = changed;
     view->next_enter = view->next_lod = 0;
+}
+
+// Those of the previous result that this cull has not kept.
+static void note_left(View *view, const Scene *scene, const IdList previous) {
+    const ItemState *states = view->latest.states.at;
+    const uint8_t parity = view->culls & 1;
+    for (size_t i = 0; i < previous.count; i++) {
+        uint32_t slot = previous.at[i];
+        if (slot != NO_ID && states[slot].parity != parity) {
+            leave(view, slot, scene->keys.at[slot]);
+        }
+    }
 }
 
 static void note_shown_groups(View *view, const Scene *scene, const IdList slots) {
@@ -168,20 +182,11 @@ bool cull_view_commit(View *view, const Request *request, const Context *context
     }
     note_shown_groups(view, scene, slots);
     note_kept(view, scene, slots, context->details[0].at);
-    for (size_t i = 0; i < view->latest.slots.count; i++) {
-        uint32_t slot = view->latest.slots.at[i];
-        if (slot != NO_ID && view->latest.states.at[slot].cull != (uint8_t)view->culls) {
-            leave(view, i);
-        }
-    }
-    for (size_t i = 0; i < slots.count; i++) {
-        view->keys.at[i] = scene->keys.at[slots.at[i]];
-    }
+    note_left(view, scene, view->latest.slots);
     if (slots.count > 0) {
         memcpy(view->latest.details.at, context->details[0].at, slots.count * sizeof(Detail));
     }
     copy_ids_into(&view->latest.slots, &slots);
-    view->keys.count = slots.count;
     view->latest.over_budget = context->over_budget;
     return true;
 }

@@ -4,14 +4,40 @@
 
 #include "core/lod/lod.h"
 
+// The Lods of some lanes. Whether they are all one, which needs no gathers, is a constant.
+typedef struct {
+    const uint32_t *rows;
+    bool are_one;
+} LaneLods;
+
+WIDE Wide lod_field(const LodRules *rules, LaneLods lods, int field) {
+    const float *fields = rules->rows + field;
+    return lods.are_one ? wide_splat(fields[lods.rows[0]]) : wide_gather(fields, lods.rows);
+}
+
+// A distance is rounded only once it is known, so it is as good far from the origin as near it, and
+// one within a limit stays within it. Compilers make vector code of these loops.
+WIDE void round_distances(const LodRules *rules, const double *restrict measures,
+                          float *restrict distances) {
+    if (rules->has_squares) {
+        for (int lane = 0; lane < LANES; lane++) {
+            distances[lane] = (float)sqrt(measures[lane]);
+        }
+        return;
+    }
+    for (int lane = 0; lane < LANES; lane++) {
+        distances[lane] = (float)measures[lane];
+    }
+}
+
 // Levels count from 1. Thresholds ascend, so the first that no lane has passed ends the search.
-WIDE Wide level_of(const LodRules *rules, const uint32_t *rows, Wide remoteness, Wide previous) {
+WIDE Wide level_of(const LodRules *rules, LaneLods lods, Wide remoteness, Wide previous) {
     const Wide one = wide_splat(1);
     Wide level = one;
     remoteness = wide_mul(remoteness, wide_splat(rules->lod_scale));
-    for (const float *thresholds = rules->rows + LOD_THRESHOLDS;; thresholds++) {
+    for (int threshold = LOD_THRESHOLDS;; threshold++) {
         Wide share = wide_select(wide_less(level, previous), wide_splat(rules->held_share), one);
-        WideMask passed = wide_less(wide_mul(wide_gather(thresholds, rows), share), remoteness);
+        WideMask passed = wide_less(wide_mul(lod_field(rules, lods, threshold), share), remoteness);
         if (!mask_bits(passed)) {
             return level;
         }
@@ -20,25 +46,24 @@ WIDE Wide level_of(const LodRules *rules, const uint32_t *rows, Wide remoteness,
 }
 
 // `slack` is the share of each limit by which a lane may pass it.
-WIDE WideMask is_out_of_range(const LodRules *rules, const uint32_t *rows, Wide distance,
-                              Wide slack) {
+WIDE WideMask is_out_of_range(const LodRules *rules, LaneLods lods, Wide distance, Wide slack) {
     Wide grown = wide_add(wide_splat(1), slack);
     Wide shrunk = wide_sub(wide_splat(1), slack);
     Wide scaled = wide_mul(distance, wide_splat(rules->distance_scale));
-    Wide nearest = wide_mul(wide_gather(rules->rows + LOD_MIN_DISTANCE, rows), shrunk);
-    Wide farthest = wide_mul(wide_gather(rules->rows + LOD_MAX_DISTANCE, rows), grown);
+    Wide nearest = wide_mul(lod_field(rules, lods, LOD_MIN_DISTANCE), shrunk);
+    Wide farthest = wide_mul(lod_field(rules, lods, LOD_MAX_DISTANCE), grown);
     return mask_or(mask_or(wide_less(scaled, nearest), wide_less(farthest, scaled)),
                    wide_less(wide_mul(wide_splat(rules->max_distance), grown), distance));
 }
 
-WIDE_TARGET static void judge_lod_columns(const LodRules *rules, LodColumns *columns) {
+WIDE void judge_lanes(const LodRules *rules, LodColumns *columns, bool share_a_row) {
     const Wide zero = wide_splat(0);
     uint64_t out_of_range = 0;
     uint64_t too_small = 0;
     for (size_t i = 0; i < columns->count; i += LANES) {
-        const uint32_t *rows = columns->rows + i;
+        const LaneLods lods = {columns->rows + i, share_a_row};
         Wide distance = wide_load(columns->distances + i);
-        Wide previous = wide_load(columns->previous_levels + i);
+        Wide previous = wide_from_ints(ints_load(columns->previous_levels + i));
         Wide slack =
             wide_select(wide_less(zero, previous), wide_splat(rules->limit_hysteresis), zero);
         Wide height = wide_add(wide_splat(rules->height_base),
@@ -48,14 +73,26 @@ WIDE_TARGET static void judge_lod_columns(const LodRules *rules, LodColumns *col
             wide_mul(wide_splat(rules->min_screen_size), wide_sub(wide_splat(1), slack));
         Wide remoteness = distance;
         if (rules->has_sizes) {
-            WideMask by_size = wide_less(zero, wide_gather(rules->rows + LOD_BY_SIZE, rows));
+            WideMask by_size = wide_less(zero, lod_field(rules, lods, LOD_BY_SIZE));
             remoteness = wide_select(by_size, wide_div(wide_splat(1), size), distance);
         }
-        out_of_range |= (uint64_t)mask_bits(is_out_of_range(rules, rows, distance, slack)) << i;
+        out_of_range |= (uint64_t)mask_bits(is_out_of_range(rules, lods, distance, slack)) << i;
         too_small |= (uint64_t)mask_bits(wide_less(size, smallest)) << i;
         wide_store(columns->screen_sizes + i, size);
-        wide_store(columns->levels + i, level_of(rules, rows, remoteness, previous));
+        ints_store(columns->levels + i,
+                   ints_from_wide(level_of(rules, lods, remoteness, previous)));
     }
     columns->out_of_range = out_of_range;
     columns->too_small = too_small;
+}
+
+WIDE_TARGET static void judge_lod_columns(const LodRules *rules, LodColumns *columns) {
+    for (size_t i = 0; i < columns->count; i += LANES) {
+        round_distances(rules, columns->measures + i, columns->distances + i);
+    }
+    if (columns->share_a_row) {
+        judge_lanes(rules, columns, true);
+    } else {
+        judge_lanes(rules, columns, false);
+    }
 }

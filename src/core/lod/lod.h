@@ -64,6 +64,7 @@ static inline uint32_t lod_table_packed_id(const LodTable *table, uint32_t id) {
 typedef struct {
     const float *rows;
     bool has_sizes;                  // some of them go by size
+    bool has_squares;                // in the columns' `measures`
     float height_base, height_slope; // of the picture, at a distance
     float max_distance, min_screen_size;
     float lod_scale, distance_scale;
@@ -76,11 +77,14 @@ enum { LOD_COLUMN_ROWS = 64 };
 // Some objects on their way through the kernel. It reads whole vectors, so the rows past `count`
 // must be valid too.
 typedef struct {
-    float distances[LOD_COLUMN_ROWS], diameters[LOD_COLUMN_ROWS];
-    float previous_levels[LOD_COLUMN_ROWS]; // 0 for an object that was not in the result
-    uint32_t rows[LOD_COLUMN_ROWS];         // where its Lod starts in the table's rows
+    double measures[LOD_COLUMN_ROWS]; // their distances, or the squares of those
+    float diameters[LOD_COLUMN_ROWS];
+    uint32_t previous_levels[LOD_COLUMN_ROWS]; // 0 for an object that was not in the result
+    uint32_t rows[LOD_COLUMN_ROWS];            // where its Lod starts in the table's rows
     size_t count;
+    bool share_a_row; // as a forest does, or any objects with no Lod of their own
 
-    float screen_sizes[LOD_COLUMN_ROWS], levels[LOD_COLUMN_ROWS];
+    float distances[LOD_COLUMN_ROWS], screen_sizes[LOD_COLUMN_ROWS];
+    uint32_t levels[LOD_COLUMN_ROWS];
     uint64_t out_of_range, too_small; // a bit for each object
 } LodColumns;

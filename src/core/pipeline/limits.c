@@ -8,6 +8,7 @@ static LodRules lod_rules_of(const Request *request) {
     return (LodRules){
         .rows = request->source->lod_table.rows.at,
         .has_sizes = request->source->lod_table.size_user_count > 0,
+        .has_squares = measures_squares(&request->viewpoint),
         .height_base = (float)request->viewpoint.height.base,
         .height_slope = (float)request->viewpoint.height.slope,
         .max_distance = (float)query->max_distance,
@@ -19,8 +20,7 @@ static LodRules lod_rules_of(const Request *request) {
     };
 }
 
-// From `first` on, as many as fit. A distance is rounded only once it is known, so it is as good
-// far from the origin as near it, and one within a limit stays within it.
+// From `first` on, as many as fit.
 static void gather(const Request *request, IdList slots, size_t first, LodColumns *columns) {
     const Collection *source = request->source;
     const BoundingSphere *spheres = source->spheres.at;
@@ -29,6 +29,8 @@ static void gather(const Request *request, IdList slots, size_t first, LodColumn
     const ItemState *states = view ? view->states.at : NULL;
     const size_t state_count = view ? view->states.capacity : 0;
     size_t count = slots.count - first < LOD_COLUMN_ROWS ? slots.count - first : LOD_COLUMN_ROWS;
+    const uint32_t first_lod = spheres[slots.at[first]].lod;
+    uint32_t other_lods = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t slot = slots.at[first + i];
         uint32_t ahead = id_ahead(slots, first + i);
@@ -36,11 +38,13 @@ static void gather(const Request *request, IdList slots, size_t first, LodColumn
         if (ahead < state_count) {
             PREFETCH(&states[ahead]);
         }
-        columns->distances[i] = (float)distance_of(&from, source, slot, spheres[slot].center);
+        columns->measures[i] = measure_of(&from, source, slot, spheres[slot].center);
         columns->diameters[i] = spheres[slot].diameter;
         columns->rows[i] = spheres[slot].lod * LOD_FLOATS;
-        columns->previous_levels[i] = slot < state_count ? (float)states[slot].level : 0;
+        columns->previous_levels[i] = slot < state_count ? states[slot].level : 0;
+        other_lods |= spheres[slot].lod ^ first_lod;
     }
+    columns->share_a_row = !other_lods;
     columns->count = count;
 }
 

@@ -7,12 +7,13 @@
 #include "core/pipeline/query.h"
 #include "core/shadow/receiver_mask.h"
 
-// What a view remembers of the object in a slot.
+// What a view remembers of the object in a slot. Each cull reads these at random, so they are
+// small.
 typedef struct {
-    uint8_t level;           // from 1, or 0 if neither it nor any member of it is in the result
-    uint8_t announced_level; // what the events have said, or 0 if they say that it is out of view
-    bool is_leaving;         // its leave is queued
-    uint8_t cull;            // the low byte of the number of the latest cull that kept it
+    uint8_t level : 7;           // from 1, or 0 if neither it nor any member of it is in the result
+    uint8_t parity : 1;          // of the number of the latest cull that kept it
+    uint8_t announced_level : 7; // what the events have said, or 0 if that it is out of view
+    bool is_leaving : 1;         // its leave is queued
 } ItemState;
 
 // What a walk has skipped, it has not counted.

@@ -25,14 +25,24 @@ static inline Vec3 measured_point(const Viewpoint *from, const Collection *sourc
     return nearest;
 }
 
-// `point` is the centre of the object's bounding sphere.
-static inline double distance_of(const Viewpoint *from, const Collection *source, uint32_t slot,
-                                 Vec3 point) {
+static inline bool measures_squares(const Viewpoint *from) {
+    return from->measure != MEASURE_DEPTH;
+}
+
+// A depth, or the square of a distance. `point` is the centre of the object's bounding sphere.
+static inline double measure_of(const Viewpoint *from, const Collection *source, uint32_t slot,
+                                Vec3 point) {
     if (!USUALLY(!isnan(point.x) && from->measure != MEASURE_BOUNDS)) {
         point = measured_point(from, source, slot);
     }
     Vec3 offset = vec3_sub(point, from->eye);
-    return from->measure == MEASURE_DEPTH ? vec3_dot(offset, from->axis) : vec3_length(offset);
+    return measures_squares(from) ? vec3_dot(offset, offset) : vec3_dot(offset, from->axis);
+}
+
+static inline double distance_of(const Viewpoint *from, const Collection *source, uint32_t slot,
+                                 Vec3 point) {
+    double measure = measure_of(from, source, slot, point);
+    return measures_squares(from) ? sqrt(measure) : measure;
 }
 
 static inline double screen_size_of(const Viewpoint *from, const Collection *source,
