@@ -50,7 +50,8 @@ static const Frustum *read_camera(lua_State *L, const Light *light, bool receive
     Argument camera = argument(L, CAMERA, "camera");
     bool cascaded = light->kind == LIGHT_DIRECTIONAL;
     bool is_needed = cascaded || receivers;
-    if (!is_given(camera) && is_needed) {
+    bool has_camera = is_given(camera);
+    if (!has_camera && is_needed) {
         cull_refuse(camera, "pass the camera's Frustum, which %s",
                     cascaded ? "cascades are fitted to" : "receivers = true needs");
     }
@@ -61,7 +62,7 @@ static const Frustum *read_camera(lua_State *L, const Light *light, bool receive
     if (cull_to_object(L, CAMERA, &CULL_VIEW)) {
         const View *view = cull_read_culled_view(camera);
         frustum = is_needed ? frustum_of_view(L, view, spare) : NULL;
-    } else if (is_given(camera)) {
+    } else if (has_camera) {
         frustum = read_frustum(camera);
     }
     if (cascaded) {

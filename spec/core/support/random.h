@@ -36,4 +36,5 @@ static inline double random_between(Random *random, double low, double high) {
     return low + (high - low) * (random_bits(random) * 0x1p-32);
 }
 
+// NOLINTNEXTLINE(bugprone-sizeof-expression): an element may be a pointer
 #define RANDOM_PICK(random, array) ((array)[random_below(random, sizeof(array) / sizeof *(array))])

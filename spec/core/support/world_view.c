@@ -129,6 +129,7 @@ bool audit_view(World *world, Random *random) {
     bool is_done =
         ARRAY_RESERVE(&world->memory, &findings, slots + 1) &&
         cull_audit(view, &world->scene, resolution ? resolution : MIN_RESOLUTION, findings.at);
+    CHECK(!is_done || findings.at);
     for (uint32_t slot = 0; is_done && slot < slots; slot++) {
         const Finding *finding = &findings.at[slot];
         digest_add(&world->answer, set_term(finding->pixels, finding->is_wasted));

@@ -14,14 +14,17 @@
         size_t count, capacity;                                                                    \
     }
 
+// NOLINTNEXTLINE(bugprone-sizeof-expression): an element may be a pointer
+#define ELEMENT_SIZE(array) (sizeof *(array)->at)
+
 #define ARRAY_RESERVE(memory, array, wanted)                                                       \
     ((wanted) <= (array)->capacity ||                                                              \
-     cull_array_grow(memory, &(array)->at, &(array)->capacity, wanted, sizeof *(array)->at))
+     cull_array_grow(memory, &(array)->at, &(array)->capacity, wanted, ELEMENT_SIZE(array)))
 
 // For a column whose entries are always written before they are read: new capacity is not zeroed.
 #define ARRAY_RESERVE_BLANK(memory, array, wanted)                                                 \
     ((wanted) <= (array)->capacity ||                                                              \
-     cull_array_grow_blank(memory, &(array)->at, &(array)->capacity, wanted, sizeof *(array)->at))
+     cull_array_grow_blank(memory, &(array)->at, &(array)->capacity, wanted, ELEMENT_SIZE(array)))
 
 #define ARRAY_PUSH(memory, array, element)                                                         \
     (ARRAY_RESERVE(memory, array, (array)->count + 1) &&                                           \
@@ -45,7 +48,7 @@ static inline size_t room_for(uint32_t id, uint32_t capacity) {
     return id < capacity ? capacity : (size_t)id + 1;
 }
 
-enum { LOOK_AHEAD = 24 };
+enum { LOOK_AHEAD = 48 };
 
 // The id whose data a loop over a list should be fetching at its turn `i`.
 static inline uint32_t id_ahead(IdList list, size_t i) {

@@ -120,7 +120,7 @@ static Edge sight_between(const Edge *a, const Edge *b, double share) {
 
 // Sutherland and Hodgman's clip. A side that rounding makes cut it in two places is passed over.
 static void clip(Window *window, const Frustum *frustum, const Plane *side) {
-    double inside[MAX_CORNERS];
+    double inside[MAX_CORNERS] = {0};
     int exits = 0;
     bool cuts = false;
     for (int i = 0; i < window->count; i++) {

@@ -79,9 +79,9 @@ WIDE Wide merge_subtiles(Tile *tile, int first, WideInts pixels, Wide nearness, 
     nearness = wide_select(ints_zero(pixels), reference, nearness);
 
     Wide nearer = wide_max(working, nearness);
-    WideInts nearer_mask = ints_select(wide_less(working, nearness), pixels, mask);
+    WideInts nearer_pixels = ints_select(wide_less(working, nearness), pixels, mask);
     WideInts both = ints_or(mask, pixels);
-    Wide middle = wide_select(ints_zero(ints_without(both, nearer_mask)), nearer,
+    Wide middle = wide_select(ints_zero(ints_without(both, nearer_pixels)), nearer,
                               wide_min(working, nearness));
 
     WideMask is_full = ints_zero(ints_without(ints_splat(UINT32_MAX), both));
@@ -92,7 +92,7 @@ WIDE Wide merge_subtiles(Tile *tile, int first, WideInts pixels, Wide nearness, 
     reference = wide_select(is_full, middle, reference);
     wide_store(tile->reference + first, reference);
     wide_store(tile->working + first, wide_select(is_apart, nearer, middle));
-    ints_store(tile->mask + first, ints_select(is_apart, nearer_mask, both));
+    ints_store(tile->mask + first, ints_select(is_apart, nearer_pixels, both));
     return reference;
 }
 

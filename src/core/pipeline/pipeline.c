@@ -44,7 +44,8 @@ static bool need_slots(const Stage *const *stages, const Run *run) {
 // Leaves hold integer items beside slots, so a cull that needs no stage never looks an object up.
 static bool can_list_keys(const Run *run) {
     const Request *request = run->request;
-    return request->accepts_keys && !request_may_ask(request) && !run->scene->keyless_count &&
+    return request->accepts_keys && run->scene && !run->scene->keyless_count &&
+           !request_may_ask(request) &&
            !(request_is_cull(request) && request->query.marks_visible && run->scene->frame) &&
            !need_slots(EARLY, run) && !need_slots(LATE, run);
 }
