@@ -2,6 +2,8 @@
 
 local bytes = require "examples.support.bytes"
 
+local unpack = table.unpack or unpack ---@diagnostic disable-line: deprecated
+
 local WIDTHS = { SCALAR = 1, VEC3 = 3, VEC4 = 4, MAT4 = 16 }
 
 ---@class gltf.Component
@@ -157,7 +159,7 @@ end
 function Accessor:elements()
   local elements, numbers, width = {}, self:numbers(), self.width
   for i = 1, self.count do
-    elements[i] = { (table.unpack or unpack)(numbers, (i - 1) * width + 1, i * width) }
+    elements[i] = { unpack(numbers, (i - 1) * width + 1, i * width) }
   end
   return elements
 end
