@@ -56,7 +56,7 @@ need_web_tools() {
   (
     flock 9
     [[ -f $SOURCES/lua5.1/web.o ]] || build_lua lua5.1 emcc -r -o "$SOURCES/lua5.1/web.o"
-  ) 9>"$SOURCES/lock"
+  ) 9>"$SOURCES/web.lock" # build_lua takes the other
 }
 
 # link_for_web PROGRAM.js ARGUMENT...: with Lua 5.1, for Node.js.
