@@ -9,7 +9,9 @@ if(is_top_level AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
-find_path(CGLM_INCLUDE_DIR cglm/cglm.h CMAKE_FIND_ROOT_PATH_BOTH) # headers suit every target
+# Its headers suit every target, but some toolchains, Emscripten among them, look only in their own.
+find_path(CGLM_INCLUDE_DIR cglm/cglm.h PATHS /usr/local/include /usr/include
+          CMAKE_FIND_ROOT_PATH_BOTH)
 if(NOT EXISTS "${CGLM_INCLUDE_DIR}/cglm/cglm.h")
   message(FATAL_ERROR "cull needs the headers of cglm. Install them (libcglm-dev on Debian and "
                       "Ubuntu), or set CGLM_INCLUDE_DIR to the folder that holds cglm/cglm.h.")

@@ -53,7 +53,8 @@ describe("the example", function()
     assert.is_true(both > changed)
   end)
 
-  describe("policies", function()
+  -- Their plot is drawn with a private module, which only the lua/ folder offers.
+  describe("policies (#folder)", function()
     local rows, plot
 
     local function row(pattern)
@@ -124,7 +125,7 @@ describe("the example", function()
     end)
   end)
 
-  it("plot keeps a name as text", function()
+  it("plot (#folder) keeps a name as text", function()
     local svg =
       require "examples.support.plot"("<b>", { { name = "a & <b>", drawn = 0, lost = 0 } })
     assert.is_nil(svg:find "<b>" or svg:find '[" ML-]nan' or svg:find '[" ML-]inf')
