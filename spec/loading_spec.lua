@@ -1,7 +1,6 @@
 -- How the module gets into a process, and out of it.
 local child = require "spec.support.child"
 local cull = require "cull"
-local dir = require "pl.dir"
 local path = require "pl.path"
 
 describe("a finalizer that runs as the state closes", function()
@@ -34,12 +33,11 @@ describe("the #folder, moved to vendor/cull,", function()
   lazy_setup(function()
     root = os.tmpname()
     os.remove(root)
-    assert(dir.makepath(root .. "/vendor"))
-    os.execute(("cp -R lua/cull %q"):format(root .. "/vendor"))
+    os.execute(("mkdir -p %q && cp -R lua/cull %q"):format(root .. "/vendor", root .. "/vendor"))
   end)
 
   lazy_teardown(function()
-    dir.rmtree(root)
+    os.execute(("rm -r %q"):format(root))
   end)
 
   local function expect_works(cpath, name, first)
@@ -66,7 +64,7 @@ describe("the #folder, moved to vendor/cull,", function()
 
   it("finds a C module that was moved with it", function()
     local core = assert(path.package_path "cull.core")
-    assert(dir.copyfile(core, root .. "/vendor/cull/core.so"))
+    os.execute(("cp %q %q"):format(core, root .. "/vendor/cull/core.so"))
     expect_works(root .. "/?.so", "vendor.cull")
   end)
 end)
