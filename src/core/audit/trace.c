@@ -97,7 +97,8 @@ static void trace_triangles(Trace *trace, const Vec3 *vertices, const Triangle *
                             size_t count, Side sides) {
     for (const Triangle *triangle = triangles; triangle < triangles + count; triangle++) {
         const uint32_t *at = triangle->corners;
-        trace_triangle(trace, (Vec3[]){vertices[at[0]], vertices[at[1]], vertices[at[2]]}, sides);
+        Vec3 corners[3] = {vertices[at[0]], vertices[at[1]], vertices[at[2]]};
+        trace_triangle(trace, corners, sides);
     }
 }
 

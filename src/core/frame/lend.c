@@ -88,7 +88,8 @@ static PlacedShape box_round_spot(const Light *spot) {
     double rim = spot->range * camera.lens.right;
     PlacedShape shape = {.local.box = {xyz(-rim, -rim, 0), xyz(rim, rim, spot->range)},
                          .transform = MAT4_IDENTITY};
-    const Vec3 columns[] = {camera.pose.right, camera.pose.up, camera.pose.forward, spot->position};
+    const Vec3 columns[4] = {camera.pose.right, camera.pose.up, camera.pose.forward,
+                             spot->position};
     for (int column = 0; column < 4; column++) {
         mat4_set_column(&shape.transform, column, columns[column]);
     }
