@@ -108,7 +108,8 @@ void cull_passes_push_frustums(lua_State *L, int passes, const ShadowPlan *plan,
     frustums->count = plan->count;
     for (int pass = 0; pass < plan->count; pass++) {
         LuaFrustum *object = self->frustums[pass];
-        object->camera = plan->cameras[pass];
+        object->camera.pose = plan->cameras[pass].pose; // a whole camera would cost a memcpy
+        object->camera.lens = plan->cameras[pass].lens;
         object->is_pending = true;
         frustums->at[pass] = are_needed ? frustum_of(object) : NULL;
     }

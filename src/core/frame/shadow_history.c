@@ -119,7 +119,8 @@ static void record_pass(ShadowHistory *history, const ShadowPlan *plan, int pass
     changes->positions |= (unsigned)has_moved << pass;
     changes->axes |= (unsigned)(is_new || !axes_equal(&camera->pose, &before->pose)) << pass;
     changes->lenses |= (unsigned)(is_new || !lens_equal(&camera->lens, &before->lens)) << pass;
-    *before = *camera;
+    before->pose = camera->pose; // in two parts, since Clang calls memcpy for a whole camera
+    before->lens = camera->lens;
 
     bool is_same = !is_new && same_list(casters, remembered) && same_levels(history, pass, context);
     bool has_same = is_same || (!is_new && same_in_any_order(history, pass, context));
