@@ -2,6 +2,7 @@
 local child = require "spec.support.child"
 local cull = require "cull"
 local path = require "pl.path"
+local utils = require "pl.utils"
 
 describe("a finalizer that runs as the state closes", function()
   local FINALIZER = [[
@@ -30,14 +31,19 @@ end)
 describe("the #folder, moved to vendor/cull,", function()
   local root
 
+  -- Penlight's file functions need LuaFileSystem, which Lua 5.5 may lack.
+  local function shell(command, ...)
+    assert(utils.execute(command:format(...)))
+  end
+
   lazy_setup(function()
     root = os.tmpname()
     os.remove(root)
-    os.execute(("mkdir -p %q && cp -R lua/cull %q"):format(root .. "/vendor", root .. "/vendor"))
+    shell("mkdir -p %q && cp -R lua/cull %q", root .. "/vendor", root .. "/vendor")
   end)
 
   lazy_teardown(function()
-    os.execute(("rm -r %q"):format(root))
+    shell("rm -r %q", root)
   end)
 
   local function expect_works(cpath, name, first)
@@ -64,7 +70,7 @@ describe("the #folder, moved to vendor/cull,", function()
 
   it("finds a C module that was moved with it", function()
     local core = assert(path.package_path "cull.core")
-    os.execute(("cp %q %q"):format(core, root .. "/vendor/cull/core.so"))
+    shell("cp %q %q", core, root .. "/vendor/cull/core.so")
     expect_works(root .. "/?.so", "vendor.cull")
   end)
 end)
