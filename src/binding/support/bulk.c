@@ -1,5 +1,5 @@
 // The arguments of bulk moves. All are checked before anything moves.
-#include "binding/buffer.h"
+#include "binding/geometry/buffer.h"
 #include "binding/support/matrix.h"
 #include "binding/support/source.h"
 

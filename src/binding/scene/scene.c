@@ -1,0 +1,202 @@
+#include "binding/scene/scene.h"
+
+#include "binding/geometry/bounds.h"
+#include "binding/support/ledger.h"
+#include "binding/support/list.h"
+#include "binding/support/vector.h"
+
+static LuaScene *self(lua_State *L) {
+    return cull_read_self(L, &CULL_SCENE);
+}
+
+static uint32_t read_placed(lua_State *L) {
+    self(L);
+    return cull_read_placed_item(1, argument(L, 2, "item"));
+}
+
+static int settle_and_return_self(lua_State *L, const LuaScene *object) {
+    cull_ledger_settle(L, &object->source.owner.memory);
+    return return_self(L);
+}
+
+static int scene_new(lua_State *L) {
+    enum { INDEX, CONVENTION, CAPACITY };
+    static const char *const keys[] = {"index", "convention", "capacity", NULL};
+    static const char *const indexes[] = {"octree", "flat", NULL};
+    Options options = cull_read_options(argument(L, 1, "options"), keys, ALL_OPTIONS);
+    bool flat = is_given(option(&options, INDEX)) &&
+                cull_read_choice(option(&options, INDEX), indexes) == 1;
+    LuaScene *made = cull_new_object(L, &CULL_SCENE, 0);
+    cull_scene_init(&made->scene, &made->source.owner.memory, cull_chosen_simd(L), flat);
+    source_open(&made->source, &made->scene.collection);
+    READ_OPTION(&options, CONVENTION, cull_read_convention, made->convention);
+    uint32_t capacity = read_capacity(option(&options, CAPACITY));
+    check_memory(L, cull_scene_reserve(&made->scene, capacity));
+    made->shard_count = cull_shards_for(capacity);
+    cull_push_scene_values(L, 0, made->shard_count);
+    lua_setuservalue(L, -2);
+    cull_ledger_settle(L, &made->source.owner.memory);
+    return 1;
+}
+
+static void release(void *object) {
+    LuaScene *scene = object;
+    cull_scene_clear(&scene->scene);
+    source_free_working_memory(&scene->source);
+}
+
+static int scene_clear(lua_State *L) {
+    cull_push_scene_values(L, 1, self(L)->shard_count);
+    release(self(L));
+    lua_setuservalue(L, 1);
+    return return_self(L);
+}
+
+static int scene_set_transform(lua_State *L) {
+    LuaScene *object = self(L);
+    Mat4 transform = cull_read_transform(argument(L, 3, "matrix"), &object->convention);
+    check_memory(L, cull_scene_set_transform(&object->scene, read_placed(L), &transform));
+    return settle_and_return_self(L, object);
+}
+
+static int scene_set_position(lua_State *L) {
+    LuaScene *object = self(L);
+    Vec3 position = cull_next_point(&(Cursor){L, 3}, "position");
+    check_open(L, object);
+    cull_scene_set_position(&object->scene, cull_read_placed_item(1, argument(L, 2, "item")),
+                            position);
+    return return_self(L);
+}
+
+static int scene_set_positions(lua_State *L) {
+    LuaScene *object = cull_read_moves(L, &CULL_SCENE_SOURCE, "items", POSITION_NUMBERS);
+    cull_scene_apply_positions(&object->scene, &object->source.moves);
+    return return_self(L);
+}
+
+static int scene_set_transforms(lua_State *L) {
+    LuaScene *object = cull_read_moves(L, &CULL_SCENE_SOURCE, "items", TRANSFORM_NUMBERS);
+    check_memory(L, cull_scene_apply_transforms(&object->scene, &object->source.moves));
+    return settle_and_return_self(L, object);
+}
+
+static int scene_translate(lua_State *L) {
+    LuaScene *object = self(L);
+    Vec3 offset = cull_next_point(&(Cursor){L, 2}, "offset");
+    check_open(L, object);
+    if (!cull_scene_translate(&object->scene, offset)) {
+        cull_fail(L, "offset is %s, which would move an item past %s; pass a shorter one",
+                  vector_phrase(offset).text, cull_number_phrase(MAX_COORDINATE).text);
+    }
+    return return_self(L);
+}
+
+static int scene_touch_item(lua_State *L) {
+    Scene *scene = &self(L)->scene;
+    scene_touch(scene, read_placed(L));
+    return return_self(L);
+}
+
+static int scene_has(lua_State *L) {
+    self(L);
+    return return_boolean(L, cull_find_item(L, 1, 2) != NO_ID);
+}
+
+static int scene_length(lua_State *L) {
+    push_integer(L, self(L)->scene.collection.count);
+    return 1;
+}
+
+static int scene_items(lua_State *L) {
+    self(L);
+    lua_settop(L, 2);
+    cull_read_out(argument(L, 2, "out"));
+    const Collection *collection = &self(L)->scene.collection;
+    size_t count = 0;
+    for (uint32_t slot = 0; slot < collection->generations.count; slot++) {
+        if (collection_has(collection, slot)) {
+            cull_push_item(L, 1, slot);
+            set_raw_element(L, 2, ++count);
+        }
+    }
+    cull_end_list(L, 2, count);
+    return cull_push_list(L, 2, count);
+}
+
+static int scene_world_bounds(lua_State *L) {
+    Scene *scene = &self(L)->scene;
+    uint32_t slot = cull_read_item(1, argument(L, 2, "item"));
+    if (scene_flag(scene, slot, OBJECT_FOLLOWS)) {
+        cull_scene_follow(scene);
+    }
+    return return_aabb(L, 3, collection_bounds(&scene->collection, slot));
+}
+
+static int scene_stats(lua_State *L) {
+    const LuaScene *object = self(L);
+    lua_createtable(L, 0, 5);
+    const Collection *collection = &object->scene.collection;
+    cull_set_integer(L, "items", collection->count);
+    cull_set_integer(L, "nodes", collection->index.branch_count);
+    cull_set_integer(L, "bytes", (int64_t)object->source.owner.memory.bytes);
+    cull_set_integer(L, "nodes_visited", (int64_t)object->source.context.hits.work.nodes_visited);
+    cull_set_integer(L, "boxes_tested", (int64_t)object->source.context.hits.work.boxes_tested);
+    return 1;
+}
+
+static int scene_begin_frame(lua_State *L) {
+    check_memory(L, cull_scene_begin_frame(&self(L)->scene));
+    return return_self(L);
+}
+
+static int scene_visible_this_frame(lua_State *L) {
+    const Scene *scene = &self(L)->scene;
+    return return_boolean(L, scene_was_seen(scene, cull_read_item(1, argument(L, 2, "item"))));
+}
+
+static int describe(lua_State *L) {
+    const Collection *collection = &self(L)->scene.collection;
+    lua_pushfstring(L, "Scene(%d items, %s)", (int)collection->count,
+                    collection->index.flat ? "flat" : "octree");
+    return 1;
+}
+
+static const luaL_Reg CONSTRUCTORS[] = {{"new", scene_new}, {NULL, NULL}};
+
+static const luaL_Reg METHODS[] = {
+    {"add", cull_scene_method_add},
+    {"add_group", cull_scene_method_add_group},
+    {"add_occluder", cull_scene_method_add_occluder},
+    {"remove", cull_scene_method_remove},
+    {"remove_group", cull_scene_method_remove_group},
+    {"members", cull_scene_method_members},
+    {"clear", scene_clear},
+    {"shrink", cull_scene_method_shrink},
+    {"set", cull_scene_method_set},
+    {"get", cull_scene_method_get},
+    {"set_bounds", cull_scene_method_set_bounds},
+    {"set_transform", scene_set_transform},
+    {"set_position", scene_set_position},
+    {"set_positions", scene_set_positions},
+    {"set_transforms", scene_set_transforms},
+    {"translate", scene_translate},
+    {"touch", scene_touch_item},
+    {"has", scene_has},
+    {"items", scene_items},
+    {"world_bounds", scene_world_bounds},
+    {"stats", scene_stats},
+    {"begin_frame", scene_begin_frame},
+    {"visible_this_frame", scene_visible_this_frame},
+    {NULL, NULL},
+};
+
+const Type CULL_SCENE = {
+    .name = "Scene",
+    .size = sizeof(LuaScene),
+    .release = release,
+    .describe = describe,
+    .length = scene_length,
+    .constructors = CONSTRUCTORS,
+    .methods = METHODS,
+    .deferred = CULL_SCENE_QUERIES,
+};

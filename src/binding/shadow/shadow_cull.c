@@ -1,0 +1,230 @@
+// `shadows:cull`, and `shadows:explain`, which takes one item down the same path.
+#include "binding/scene/explanation.h"
+#include "binding/shadow/light.h"
+#include "binding/shadow/shadow_renderer.h"
+#include "binding/view/view.h"
+
+// The stack of a cull. ITEM and NUMBER are an explanation's.
+enum { SELF = 1, LIGHT, CAMERA, ITEM, NUMBER, VALUES, SCENE, FILTER, PASSES_BY_RENDERER, PASSES };
+
+typedef struct {
+    QueryCall query;
+    uint64_t epoch; // that ended as the run began
+} ShadowCall;
+
+_Static_assert(sizeof(ShadowCall) <= MAX_CALL_BYTES, "a continuation must hold the largest call");
+
+static void check_can_split(lua_State *L, const Light *light, const Frustum *camera) {
+    if (!camera->is_camera || isinf(camera->near_depth)) {
+        cull_fail(L, "camera has no depth range to split into cascades; pass a perspective or "
+                     "orthographic camera");
+    }
+    double end = light_last_split(light, camera);
+    if (isinf(end)) {
+        cull_fail(L, "camera has no far plane, or its matrix has one too distant for float32 to "
+                     "place; give the light a distance at which its shadows end");
+    }
+    if (end <= camera->near_depth) {
+        cull_fail(L, "the light's %s is %s; make it greater than the camera's near, %s",
+                  light->split_count ? "last split" : "distance", cull_number_phrase(end).text,
+                  cull_number_phrase(camera->near_depth).text);
+    }
+}
+
+static const Frustum *frustum_of_view(lua_State *L, const View *view, Frustum *enclosing) {
+    Camera camera;
+    if (view->latest.camera.count == 1) {
+        return view->frustums;
+    }
+    if (!cull_frustum_enclosing(&view->latest.camera, &camera)) {
+        cull_fail(L, "the view's frustums do not share a direction; use a view and a renderer for "
+                     "each camera");
+    }
+    cull_frustum_from_camera(enclosing, &camera);
+    return enclosing;
+}
+
+// NULL if the cull has no use for one.
+static const Frustum *read_camera(lua_State *L, const Light *light, bool receivers,
+                                  Frustum *spare) {
+    Argument camera = argument(L, CAMERA, "camera");
+    bool cascaded = light->kind == LIGHT_DIRECTIONAL;
+    bool is_needed = cascaded || receivers;
+    bool has_camera = is_given(camera);
+    if (!has_camera && is_needed) {
+        cull_refuse(camera, "pass the camera's Frustum, which %s",
+                    cascaded ? "cascades are fitted to" : "receivers = true needs");
+    }
+    if (lua_istable(L, CAMERA)) {
+        cull_refuse(camera, "pass one Frustum; for stereo, Frustum.enclosing makes one of several");
+    }
+    const Frustum *frustum = NULL;
+    if (cull_to_object(L, CAMERA, &CULL_VIEW)) {
+        const View *view = cull_read_culled_view(camera);
+        frustum = is_needed ? frustum_of_view(L, view, spare) : NULL;
+    } else if (has_camera) {
+        frustum = read_frustum(camera);
+    }
+    if (cascaded) {
+        check_can_split(L, light, frustum);
+    }
+    return is_needed ? frustum : NULL;
+}
+
+// Fills the stack up to PASSES, which may be nil. They are filed under the renderer's table of
+// values, which closing it lets go of.
+static LuaPasses *push_values(lua_State *L) {
+    lua_getuservalue(L, SELF);
+    lua_rawgeti(L, VALUES, RENDERER_SCENE);
+    lua_rawgeti(L, VALUES, RENDERER_FILTER);
+    lua_getuservalue(L, LIGHT);
+    lua_pushvalue(L, VALUES);
+    lua_rawget(L, PASSES_BY_RENDERER);
+    return lua_touserdata(L, PASSES);
+}
+
+static LuaPasses *replace_passes(lua_State *L, const PassForm *form) {
+    lua_pop(L, 1);
+    cull_passes_new(L, form);
+    lua_pushvalue(L, VALUES);
+    lua_pushvalue(L, PASSES);
+    lua_rawset(L, PASSES_BY_RENDERER);
+    return lua_touserdata(L, PASSES);
+}
+
+static Scene *check_all_open(lua_State *L) {
+    LuaScene *scene = lua_touserdata(L, SCENE);
+    check_open(L, lua_touserdata(L, SELF));
+    check_open(L, scene);
+    check_open(L, lua_touserdata(L, PASSES));
+    return &scene->scene;
+}
+
+static void note_inputs(lua_State *L, PassInputs *inputs, const Light *light,
+                        const Frustum *camera) {
+    bool has_view = cull_to_object(L, CAMERA, &CULL_VIEW);
+    if (has_view || inputs->has_view) {
+        has_view ? lua_pushvalue(L, CAMERA) : lua_pushboolean(L, false);
+        cull_set_value(L, PASSES, PASS_CAMERA_VIEW);
+    }
+    inputs->light = *light;
+    inputs->has_view = has_view;
+    inputs->has_camera = camera != NULL;
+    if (camera) {
+        inputs->camera = *camera;
+    }
+}
+
+// The plan has been made, and its frustums are on top of the stack.
+static void make_request(lua_State *L, QueryCall *query, Scene *scene, const Frustums *frustums) {
+    const LuaShadowRenderer *renderer = lua_touserdata(L, SELF);
+    const PassInputs *inputs = &((const LuaPasses *)lua_touserdata(L, PASSES))->inputs;
+    Request *request = &query->request;
+    query->source = SCENE;
+    query->filter = lua_toboolean(L, FILTER) ? FILTER : 0;
+    query->light = LIGHT;
+    query->frustums = lua_gettop(L) - frustums->count + 1;
+    cull_request_shadow(request, &scene->collection, &renderer->query, frustums);
+    request->receivers = renderer->receivers && inputs->has_camera ? &inputs->camera : NULL;
+    request->min_caster_size = renderer->min_screen_size;
+    if (inputs->has_view) {
+        check_memory(L, cull_view_lend_to_light(
+                            cull_read_culled_view(argument(L, CAMERA, "camera")), scene, request));
+    }
+}
+
+static int commit(lua_State *L, Call *call) {
+    ShadowCall *cull = (ShadowCall *)call;
+    ShadowPlan *plan = &cull->query.request.shadow;
+    const Scene *scene = check_all_open(L);
+    LuaSource *source = lua_touserdata(L, SCENE);
+    LuaPasses *passes = lua_touserdata(L, PASSES);
+    ShadowChanges changes;
+    check_memory(L, cull_shadow_commit(&passes->history, plan, scene, &source->context, cull->epoch,
+                                       &changes));
+    cull_passes_publish(L, PASSES, SCENE, plan, &changes);
+    return cull_continuation_return(L, lua_touserdata(L, SELF), 1);
+}
+
+static int renderer_cull(lua_State *L) {
+    const LuaShadowRenderer *renderer = cull_read_self(L, &CULL_SHADOW_RENDERER);
+    ShadowCall call;
+    ShadowPlan *plan = &call.query.request.shadow;
+    refuse_surplus(
+        L, CAMERA,
+        "options go to ShadowRenderer.new, and two eyes into Frustum.enclosing{left, right}");
+    lua_settop(L, NUMBER);
+    plan->light = *read_light(argument(L, LIGHT, "light"));
+    LuaPasses *passes = push_values(L);
+    // A light or renderer that a finalizer brought back may find that its passes did not.
+    if (!passes || !cull_passes_are_usable(passes, &renderer->form)) {
+        passes = replace_passes(L, &renderer->form);
+    }
+    cull_passes_reserve(L, PASSES, &plan->light);
+    cull_continuation_reserve(L);
+
+    Scene *scene = check_all_open(L);
+    Frustum enclosing;
+    const Frustum *camera = read_camera(L, &plan->light, renderer->receivers, &enclosing);
+    note_inputs(L, &passes->inputs, &plan->light, camera);
+    cull_shadow_plan(plan, camera, &passes->history);
+    // The walk finds an omni light's casters from its position alone.
+    bool needs_frustums = plan->light.kind != LIGHT_OMNI || renderer->query.exact ||
+                          lua_toboolean(L, FILTER) || scene->callback_count > 0;
+    Frustums frustums;
+    cull_passes_push_frustums(L, PASSES, plan, needs_frustums, &frustums);
+    begin_query(&call.query, &CULL_SCENE_SOURCE, commit, sizeof call);
+    make_request(L, &call.query, scene, &frustums);
+    call.epoch = scene_end_epoch(scene);
+    return cull_run_query(L, &call.query);
+}
+
+// Turns the arguments of `explain` into the stack of the light's latest cull.
+static const LuaPasses *push_latest_cull(lua_State *L) {
+    lua_settop(L, 4);
+    read_light(argument(L, 3, "light"));
+    lua_pushvalue(L, 3);
+    lua_insert(L, LIGHT);
+    lua_pushvalue(L, CAMERA); // the item is there now
+    lua_replace(L, ITEM);
+    const LuaPasses *passes = push_values(L);
+    if (!passes || passes->shown == 0) {
+        cull_fail(L, "the renderer has not culled that light yet; call shadows:cull first");
+    }
+    return passes;
+}
+
+static int renderer_explain(lua_State *L) {
+    cull_read_self(L, &CULL_SHADOW_RENDERER);
+    const LuaPasses *passes = push_latest_cull(L);
+    check_memory(L, lua_checkstack(L, MAX_PASSES + LUA_MINSTACK));
+    for (int pass = 0; pass < MAX_PASSES;
+         pass++) { // its passes' own have been closed round their casters
+        cull_new_object(L, &CULL_FRUSTUM, 0);
+    }
+    cull_continuation_reserve(L);
+
+    Scene *scene = check_all_open(L);
+    QueryCall query;
+    ShadowPlan *plan = &query.request.shadow;
+    plan->light = passes->inputs.light;
+    cull_shadow_plan(plan, &passes->inputs.camera, &passes->history);
+    Frustums frustums = {.count = plan->count};
+    lua_settop(L, PASSES + plan->count);
+    for (int pass = 0; pass < plan->count; pass++) {
+        LuaFrustum *object = lua_touserdata(L, PASSES + 1 + pass);
+        cull_frustum_from_camera(&object->frustum, &plan->cameras[pass]);
+        frustums.at[pass] = &object->frustum;
+    }
+    cull_push_value(L, PASSES, PASS_CAMERA_VIEW);
+    lua_replace(L, CAMERA);
+    begin_query(&query, &CULL_SCENE_SOURCE, cull_return_explanation, sizeof query);
+    make_request(L, &query, scene, &frustums);
+    query.request.only = cull_read_item(SCENE, argument(L, ITEM, "item"));
+    query.request.end_list = (int)cull_read_integer(argument(L, NUMBER, "number"), 1, plan->count);
+    query.request.first_list = query.request.end_list - 1;
+    return cull_run_query(L, &query);
+}
+
+const luaL_Reg CULL_SHADOW_CULLS[] = {
+    {"cull", renderer_cull}, {"explain", renderer_explain}, {NULL, NULL}};

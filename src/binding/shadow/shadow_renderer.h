@@ -1,0 +1,20 @@
+#pragma once
+
+#include "binding/scene/passes.h"
+
+typedef struct {
+    Owner owner;
+    Query query;
+    bool receivers;
+    double min_screen_size;
+    PassForm form;
+    Ranking ranking; // of lights
+} LuaShadowRenderer;
+
+enum { RENDERER_SCENE = 1, RENDERER_FILTER, RENDERER_VALUES = RENDERER_FILTER };
+
+extern const Type CULL_SHADOW_RENDERER;
+
+// shadow_cull.c
+
+extern const luaL_Reg CULL_SHADOW_CULLS[];

@@ -1,0 +1,156 @@
+#include "binding/view/view.h"
+
+#include "binding/geometry/bounds.h"
+#include "binding/geometry/frustum.h"
+#include "binding/scene/columns.h"
+#include "binding/support/ledger.h"
+#include "binding/support/list.h"
+#include "core/frame/stats.h"
+
+View *cull_read_culled_view(Argument view) {
+    LuaView *object = cull_read_object(view, &CULL_VIEW);
+    if (object->view.latest.camera.count == 0) {
+        cull_fail(view.L, "the view has no camera yet; call view:cull first");
+    }
+    return &object->view;
+}
+
+static const View *culled_self(lua_State *L) {
+    cull_read_self(L, &CULL_VIEW);
+    return cull_read_culled_view(argument(L, 1, "self"));
+}
+
+static int view_new(lua_State *L) {
+    lua_settop(L, 2);
+    LuaScene *scene = cull_read_object(argument(L, 1, "scene"), &CULL_SCENE);
+    LuaView *made = cull_new_object(L, &CULL_VIEW, VIEW_VALUES);
+    cull_view_init(&made->view, &made->owner.memory);
+    lua_pushvalue(L, 1);
+    cull_set_value(L, 3, VIEW_SCENE);
+    lua_newtable(L);
+    cull_set_value(L, 3, VIEW_LODS);
+    lua_newtable(L);
+    cull_set_value(L, 3, VIEW_MEMBERS);
+    cull_view_apply_options(L, 3, 2);
+    lua_settop(L, 3);
+    check_open(L, scene);
+    cull_enrol_view(L, 1, 3);
+    // It takes time in proportion to the scene, which is better spent here than in a frame.
+    check_memory(L, cull_collection_keep_spheres(&scene->scene.collection));
+    return 1;
+}
+
+static int view_set(lua_State *L) {
+    cull_read_self(L, &CULL_VIEW);
+    cull_require_options(argument(L, 2, "options"));
+    cull_view_apply_options(L, 1, 2);
+    return return_self(L);
+}
+
+static int view_sees(lua_State *L) {
+    const View *view = culled_self(L);
+    Shape shape = cull_read_shape(argument(L, 2, "bounds"), "an Aabb or a Sphere");
+    return return_boolean(L, cull_view_sees(view, &shape));
+}
+
+static int view_depth(lua_State *L) {
+    const Occlusion *occlusion = &culled_self(L)->latest.occlusion;
+    LuaBuffer *buffer = cull_read_object(argument(L, 2, "buffer"), &CULL_BUFFER);
+    if (occlusion->buffers.count == 0) {
+        cull_fail(
+            L,
+            "the latest cull drew no depth buffer; give the view occlusion = true, and cull again");
+    }
+    const DepthBuffer *depth = occlusion->buffers.at;
+    cull_depth_read(
+        depth,
+        cull_buffer_resize(L, buffer, (size_t)depth->width * (size_t)depth->height, sizeof(float)));
+    push_integer(L, depth->width);
+    push_integer(L, depth->height);
+    cull_ledger_settle(L, &buffer->owner.memory);
+    return 2;
+}
+
+static int view_stats(lua_State *L) {
+    LuaView *self = cull_read_self(L, &CULL_VIEW);
+    if (view_needs_count(&self->view)) {
+        cull_push_value(L, 1, VIEW_SCENE);
+        LuaScene *scene = lua_touserdata(L, -1);
+        check_open(L, scene);
+        check_memory(L, cull_view_count(&self->view, &scene->scene, &scene->source.context));
+    }
+    const ViewStats stats = cull_view_stats(&self->view);
+    lua_createtable(L, 0, 4);
+    cull_set_integer(L, "in_frustum", (int64_t)stats.in_frustum);
+    cull_set_integer(L, "occluded", (int64_t)stats.occluded);
+    cull_set_integer(L, "occluders", (int64_t)stats.occluders);
+    cull_set_integer(L, "triangles", (int64_t)stats.triangles);
+    return 1;
+}
+
+static int return_column(lua_State *L, Column column) {
+    cull_read_self(L, &CULL_VIEW);
+    lua_settop(L, 2);
+    ItemsOut out = cull_read_items_out(argument(L, 2, "out"));
+    const ViewResult *latest = &((const LuaView *)cull_read_self(L, &CULL_VIEW))->view.latest;
+    cull_write_column(L, latest->details.at, latest->slots.count, column, out);
+    return cull_push_list(L, out.index, latest->slots.count);
+}
+
+static int view_distances(lua_State *L) {
+    return return_column(L, COLUMN_DISTANCE);
+}
+
+static int view_screen_sizes(lua_State *L) {
+    return return_column(L, COLUMN_SCREEN_SIZE);
+}
+
+static int view_levels(lua_State *L) {
+    return return_column(L, COLUMN_LEVEL);
+}
+
+int cull_view_latest_camera(lua_State *L) {
+    const View *view =
+        &((const LuaView *)cull_read_object(argument(L, 1, "view"), &CULL_VIEW))->view;
+    lua_newtable(L);
+    for (int i = 0; i < view->latest.camera.count; i++) {
+        ((LuaFrustum *)cull_new_object(L, &CULL_FRUSTUM, 0))->frustum = view->frustums[i];
+        lua_rawseti(L, -2, i + 1);
+    }
+    return view->latest.camera.count > 0;
+}
+
+static int describe(lua_State *L) {
+    const LuaView *object = cull_read_self(L, &CULL_VIEW);
+    lua_pushfstring(L, "View(%d visible)", (int)object->view.latest.slots.count);
+    return 1;
+}
+
+static void release(void *object) {
+    LuaView *self = object;
+    cull_view_free(&self->view);
+    ARRAY_FREE(&self->owner.memory, &self->written);
+}
+
+static const luaL_Reg CONSTRUCTORS[] = {{"new", view_new}, {NULL, NULL}};
+static const luaL_Reg METHODS[] = {
+    {"set", view_set},
+    {"get", cull_view_method_get},
+    {"sees", view_sees},
+    {"depth", view_depth},
+    {"stats", view_stats},
+    {"distances", view_distances},
+    {"screen_sizes", view_screen_sizes},
+    {"levels", view_levels},
+    {NULL, NULL},
+};
+
+const Type CULL_VIEW = {
+    .name = "View",
+    .size = sizeof(LuaView),
+    .release = release,
+    .describe = describe,
+    .constructors = CONSTRUCTORS,
+    .methods = METHODS,
+    .deferred = CULL_VIEW_CULLS,
+};

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "binding/scene/scene.h"
+#include "core/frame/view.h"
+
+typedef struct {
+    Owner owner;
+    View view;
+    ARRAY(uint8_t) written; // what the table of levels holds
+} LuaView;
+
+enum {
+    VIEW_SCENE = 1,
+    VIEW_FILTER,
+    VIEW_ON_ENTER,
+    VIEW_ON_LEAVE,
+    VIEW_ON_LOD,
+    VIEW_POLICY,
+    VIEW_GROUP,
+    VIEW_LODS,
+    VIEW_MEMBERS, // keyless items that have entered, by slot + 1
+    VIEW_VALUES = VIEW_MEMBERS
+};
+
+extern const Type CULL_VIEW;
+
+// An open view that has culled.
+View *cull_read_culled_view(Argument view);
+
+// For cull.debug: copies of the frustums of a view's latest cull, or nil.
+int cull_view_latest_camera(lua_State *L);
+
+// view_options.c
+
+// `view` and `table` are indices on the stack.
+void cull_view_apply_options(lua_State *L, int view, int table);
+int cull_view_method_get(lua_State *L);
+
+// view_cull.c
+
+extern const luaL_Reg CULL_VIEW_CULLS[];
