@@ -100,35 +100,43 @@ describe("capacity", function()
 end)
 
 describe("scene:shrink", function()
-  it("leaves under a twentieth when 100 of a million items are left", function()
-    local scene = fill(cull.Scene.new(), 1e6)
+  it("leaves under a twentieth when the first 100 of 100,000 items are left", function()
+    local scene = fill(cull.Scene.new(), 1e5)
     local bytes = scene:stats().bytes
-    remove_all_but(scene, 1e6, function(item)
-      return item % 10000 == 0
+    remove_all_but(scene, 1e5, function(item)
+      return item <= 100
     end)
     assert.equal(scene, scene:shrink())
     expect.that(scene:stats().bytes < bytes / 20, "%d of %d bytes", scene:stats().bytes, bytes)
     assert.equal(100, select(2, scene:query_aabb(fixtures.infinite_box())))
-    scene:close()
+  end)
+
+  it("keeps 80 bytes for each gap before the last item, and fills the first gaps next", function()
+    local scene = remove_all_but(fill(cull.Scene.new(), 1e5), 1e5, function(item)
+      return item == 1e5
+    end)
+    assert.is_true(scene:shrink():stats().bytes < 81 * 1e5)
+    fill(scene, 100):remove(1e5)
+    assert.is_true(scene:shrink():stats().bytes < 1e5)
   end)
 
   for _, index in ipairs(fixtures.INDEXES) do
     it("gives back every column, and its capacity, " .. index, function()
-      local function build(first)
-        local scene = cull.Scene.new { index = index, capacity = 5001 - first }:begin_frame()
+      local function build(last)
+        local scene = cull.Scene.new { index = index, capacity = last }:begin_frame()
         local mesh, turned = walls.quad(), cull.mat4.trs({ 0, 0, -9 }, { 0, 1, 0, 9 })
-        for item = first, 5000 do
+        for item = 1, last do
           local options = { transform = turned, occluder = true, lods = { item }, cull = false }
           scene:add(item, mesh, options)
         end
         return scene, walls.culled_view(scene)
       end
-      local scene, view = build(1)
+      local scene, view = build(5000)
       remove_all_but(scene, 5000, function(item)
-        return item > 4990
+        return item <= 10
       end)
-      assert.is_true(scene:shrink():stats().bytes <= build(4991):stats().bytes)
-      expect.items(lists.range(4991, 5000), (view:cull(camera)))
+      assert.is_true(scene:shrink():stats().bytes <= build(10):stats().bytes)
+      expect.items(lists.range(1, 10), (view:cull(camera)))
     end)
   end
 
@@ -142,12 +150,12 @@ describe("scene:shrink", function()
       scene:add(-item, cube())
     end
     local full = heap()
-    for item = 1, 19999 do
+    for item = 2, 20000 do
       scene:remove(-item)
     end
     scene:shrink()
     assert.is_true(heap() - before < (full - before) / 20)
-    assert.same({ -20000 }, (scene:items()))
+    assert.same({ -1 }, (scene:items()))
   end)
 
   it("changes a shadow pass whose caster is another", function()

@@ -33,7 +33,7 @@ static int scene_new(lua_State *L) {
     uint32_t capacity = read_capacity(option(&options, CAPACITY));
     check_memory(L, cull_scene_reserve(&made->scene, capacity));
     made->shard_count = cull_shards_for(capacity);
-    cull_push_scene_values(L, 0, made->shard_count);
+    cull_push_scene_values(L, made->shard_count);
     lua_setuservalue(L, -2);
     cull_ledger_settle(L, &made->source.owner.memory);
     return 1;
@@ -46,7 +46,7 @@ static void release(void *object) {
 }
 
 static int scene_clear(lua_State *L) {
-    cull_push_scene_values(L, 1, self(L)->shard_count);
+    cull_push_scene_values(L, self(L)->shard_count);
     release(self(L));
     lua_setuservalue(L, 1);
     return return_self(L);

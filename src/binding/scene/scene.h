@@ -17,8 +17,7 @@ enum {
     SCENE_ITEMS,     // these three by slot + 1
     SCENE_CALLBACKS,
     SCENE_BATCHES,
-    SCENE_VIEWS, // its views, as weak keys
-    SCENE_VALUES = SCENE_VIEWS
+    SCENE_VALUES = SCENE_BATCHES
 };
 
 extern const Type CULL_SCENE;
@@ -101,11 +100,8 @@ int cull_scene_method_members(lua_State *L);
 // Lua rehashes a table whose keys come and go, all at once. Shards keep each such stall short.
 uint32_t cull_shards_for(size_t capacity);
 
-// Pushes the values of an empty scene. `scene` is the one whose views they keep, or 0.
-void cull_push_scene_values(lua_State *L, int scene, uint32_t shard_count);
-
-// Both are absolute indices, and the scene is open.
-void cull_enrol_view(lua_State *L, int scene, int view);
+// Pushes the values of an empty scene.
+void cull_push_scene_values(lua_State *L, uint32_t shard_count);
 
 int cull_scene_method_shrink(lua_State *L);
 

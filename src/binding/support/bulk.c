@@ -32,30 +32,15 @@ static const unsigned char *bytes_of(Values *values) {
     return bytes;
 }
 
-static bool has_same_keys(const LuaSource *self, const unsigned char *keys, size_t count) {
-    const Moves *moves = &self->moves;
-    return moves->keys.count == count && moves->removals == self->collection->removals &&
-           memcmp(moves->keys.at, keys, count * 4) == 0;
-}
-
 static void read_movers(LuaSource *self, const SourceType *kind, const Values *items,
                         const unsigned char *bytes) {
     Moves *moves = &self->moves;
-    size_t key_count = bytes ? items->count : 0;
-    if (key_count && has_same_keys(self, bytes, key_count)) {
-        return;
-    }
     check_memory(items->argument.L,
-                 ARRAY_RESERVE(&self->owner.memory, &moves->slots, items->count) &&
-                     ARRAY_RESERVE(&self->owner.memory, &moves->keys, key_count));
-    moves->keys.count = 0;
+                 ARRAY_RESERVE(&self->owner.memory, &moves->slots, items->count));
     moves->slots.count = items->count;
-    if (key_count) {
-        memcpy(moves->slots.at, bytes, key_count * 4);
+    if (bytes && items->count) {
+        memcpy(moves->slots.at, bytes, items->count * 4);
         kind->find_movers(1, items->argument, &moves->slots);
-        memcpy(moves->keys.at, bytes, key_count * 4);
-        moves->keys.count = key_count;
-        moves->removals = self->collection->removals;
         return;
     }
     for (uint32_t i = 0; i < items->count; i++) {

@@ -86,7 +86,6 @@ static int ask_next(lua_State *L, Continuation *continuation) {
     lua_rawgeti(L, SAVED, query->source);
     LuaSource *source = lua_touserdata(L, SOURCE);
     check_open(L, source);
-    check_memory(L, cull_follow_renumbering(&query->request, questions));
     take_answer(L, questions);
     do {
         Question question = cull_next_question(&query->request, questions);

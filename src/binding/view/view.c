@@ -34,7 +34,6 @@ static int view_new(lua_State *L) {
     cull_view_apply_options(L, 3, 2);
     lua_settop(L, 3);
     check_open(L, scene);
-    cull_enrol_view(L, 1, 3);
     // It takes time in proportion to the scene, which is better spent here than in a frame.
     check_memory(L, cull_collection_keep_spheres(&scene->scene.collection));
     return 1;

@@ -35,13 +35,6 @@ void cull_id_map_trim(IdMap *map, Memory *memory) {
     }
 }
 
-void cull_id_map_renumber(IdMap *map, const uint32_t *new_ids) {
-    for (uint32_t i = 0; i < map->capacity; i++) {
-        uint32_t *id_plus_one = &map->entries[i].id_plus_one;
-        *id_plus_one = *id_plus_one ? new_ids[*id_plus_one - 1] + 1 : 0;
-    }
-}
-
 void cull_id_map_insert(IdMap *map, uint32_t key, uint32_t id) {
     ASSERT(map->count < map->capacity && id_map_find(map, key) == NO_ID);
     map->entries[id_map_probe(map, key)] = (IdMapEntry){key, id + 1};

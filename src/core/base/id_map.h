@@ -19,9 +19,6 @@ bool cull_id_map_reserve(IdMap *map, Memory *memory, uint32_t keys);
 // Gives back the room that its keys do not need.
 void cull_id_map_trim(IdMap *map, Memory *memory);
 
-// Replaces each id by the entry that it has in `new_ids`.
-void cull_id_map_renumber(IdMap *map, const uint32_t *new_ids);
-
 // The key must be absent, and room reserved.
 void cull_id_map_insert(IdMap *map, uint32_t key, uint32_t id);
 

@@ -49,16 +49,6 @@ void cull_view_drop_removed(View *view);
 // Makes the states those of the objects that are in the slots now.
 void cull_view_forget_removed(View *view);
 
-// renumber.c
-
-// Follows a scene that is about to shrink. The view must have forgotten what has been removed.
-void cull_view_renumber(View *view, const IdList *new_slots);
-
-// What stands for a slot from then on in the queued leave, at a place, of an object that is gone.
-static inline uint32_t slot_of_gone(const Collection *collection, size_t place) {
-    return collection->count + (uint32_t)place;
-}
-
 // lend.c; each needs a view that has culled.
 
 // For a cull of a batch by the view's own camera.

@@ -64,10 +64,6 @@ static void mark_candidates(const Run *run, const Questions *questions, bool on)
     }
 }
 
-static uint32_t generation_in(const Collection *collection, uint32_t slot) {
-    return collection_has(collection, slot) ? collection->generations.at[slot] : VACANT;
-}
-
 bool cull_gather_questions(const Run *run, Questions *questions) {
     const Request *request = run->request;
     Context *context = run->context;
@@ -81,10 +77,6 @@ bool cull_gather_questions(const Run *run, Questions *questions) {
     if (!has_questions) {
         return true;
     }
-    questions->renumberings = request->source->renumberings;
-    questions->group_generation =
-        generation_in(request->source, request->query.has_group ? request->query.group : NO_ID);
-    questions->only_generation = generation_in(request->source, request->only);
     size_t most = questions->candidates.count + overrides.count;
     for (int list = request->first_list; list < request->end_list; list++) {
         most += context->hits.lists[list].count;

@@ -37,9 +37,6 @@ typedef struct {
     size_t next, kept_count;
     Question latest;
     Reason reason;
-
-    // As they were when the run stopped, should the collection be renumbered meanwhile.
-    uint32_t renumberings, group_generation, only_generation;
 } Questions;
 
 void cull_questions_free(Questions *questions);
@@ -53,10 +50,6 @@ static inline bool request_may_ask(const Request *request) {
 // A scene's followers must be up to date, and for limits the collection must keep its spheres.
 // `questions` may be NULL unless the request may ask. If it does, it is left pointing into them.
 RunStatus cull_run(Request *request, Context *context, Questions *questions);
-
-// Call it whenever the collection may have changed, before any of those below. False when out of
-// memory.
-bool cull_follow_renumbering(Request *request, Questions *questions);
 
 // ASK_NOTHING when there are no more. Any other must be answered before the next.
 Question cull_next_question(const Request *request, Questions *questions);

@@ -106,9 +106,6 @@ FloatBox cull_index_bounds(Index *index);
 // Takes the room that its `capacity` asks for. It must be empty.
 bool cull_index_reserve(Index *index);
 
-// Replaces each slot in a column by its new one, which is no higher.
-void cull_index_renumber(Index *index, int column, const uint32_t *new_slots);
-
 // Gives back what memory it can. No row has a slot from `slots` on.
 void cull_index_shrink(Index *index, size_t slots);
 

@@ -17,17 +17,6 @@ bool cull_index_reserve(Index *index) {
            ARRAY_RESERVE(memory, &index->nodes, rows / ROWS_A_NODE);
 }
 
-void cull_index_renumber(Index *index, int column, const uint32_t *new_slots) {
-    for (uint32_t leaf = 0; leaf < index->leaves.count; leaf++) {
-        const Block *block = &index->leaves.at[leaf].block;
-        for (uint32_t row = 0; row < block->count; row++) {
-            uint32_t *id = &block_ids(block, column)[row];
-            *id = new_slots[*id];
-            index->places.at[block_ids(block, COLUMN_SLOTS)[row]] = (Place){leaf, row};
-        }
-    }
-}
-
 static Branch copy_leaf(Index *into, Leaf leaf, Link link) {
     uint32_t number = (uint32_t)into->leaves.count++;
     if (leaf.block.count + ROW_STEP <= leaf.block.capacity) {

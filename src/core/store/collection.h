@@ -1,6 +1,6 @@
 // What scenes, batches of instances and cells have in common, and all that most of a cull needs of
-// them: objects in slots, with an index. A slot is reused, so an object is named by its slot and
-// its generation.
+// them: objects in slots, with an index. An object keeps its slot until it is removed. The slot is
+// then reused, so an object is named by its slot and its generation.
 #pragma once
 
 #include "core/geometry/shape.h"
@@ -37,7 +37,6 @@ struct Collection {
     uint32_t count, latest_generation;
     uint32_t free_slot; // plus one
     uint64_t removals;
-    uint32_t renumberings; // how often its objects have been given other slots
 
     LodTable lod_table;
     uint32_t common_lod;           // the one that all its objects have, if they must; else 0

@@ -9,16 +9,11 @@ typedef struct {
     IdList slots;
     ARRAY(double) numbers;
     const unsigned char *floats; // positions as the caller's float32, in place of `numbers`
-
-    // Games move the same items in frame after frame, so what `slots` were looked up from is kept.
-    IdList keys;
-    uint64_t removals; // the collection's, at that time
 } Moves;
 
 static inline void moves_free(Moves *moves, Memory *memory) {
     ARRAY_FREE(memory, &moves->slots);
     ARRAY_FREE(memory, &moves->numbers);
-    ARRAY_FREE(memory, &moves->keys);
 }
 
 // The bytes need not be aligned.

@@ -191,16 +191,8 @@ bool cull_scene_translate(Scene *scene, Vec3 offset);
 
 // shrink.c
 
-// The slots that the objects have once the gaps between them are closed, and NO_ID for a gap.
-bool cull_scene_plan_shrink(const Scene *scene, IdList *new_slots);
-
-// Renumbers the objects by that plan, and gives back what memory it can.
-void cull_scene_shrink(Scene *scene, const IdList *new_slots);
-
-// NO_ID for a slot that is free, or none.
-static inline uint32_t new_slot_of(const IdList *new_slots, uint32_t slot) {
-    return slot < new_slots->count ? new_slots->at[slot] : NO_ID;
-}
+// Gives back what memory it can, while every object keeps its slot.
+void cull_scene_shrink(Scene *scene);
 
 // What is stamped from now on is after the epoch that this returns.
 static inline uint64_t scene_end_epoch(Scene *scene) {
