@@ -4,7 +4,7 @@ target_include_directories(cull_test_support PUBLIC .)
 target_link_libraries(cull_test_support PUBLIC cull_core cull_options)
 
 # These need no Lua, no POSIX and no files, so they also run cross-compiled.
-foreach(name churn depth_buffer draw_queue id_map memory scene shape validator)
+foreach(name churn depth_buffer draw_queue id_map memory mesh scene shape validator)
   add_executable(${name}_test ${name}_test.c)
   target_link_libraries(${name}_test PRIVATE cull_test_support)
   add_test(NAME ${name} COMMAND ${name}_test)

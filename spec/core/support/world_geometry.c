@@ -34,9 +34,8 @@ bool cast_at_mesh(World *world, Random *random) {
         ray.direction = vec3_sub(mat4_point(&transform, aim), ray.origin);
         MeshHit nearest = {INFINITY, 0};
         MeshHit own = nearest;
-        bool is_hit = cull_placed_mesh_raycast(whole, &transform, &ray, &nearest);
+        cull_placed_mesh_raycast(whole, &transform, &ray, &nearest);
         cull_placed_mesh_raycast(part, &transform, &ray, &own);
-        CHECK(is_hit == cull_placed_mesh_blocks(whole, &transform, &ray));
         CHECK(nearest.t <= own.t * (1 + 1e-6) && nearest.triangle < count);
         note(world, nearest.t);
     }

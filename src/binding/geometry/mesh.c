@@ -250,12 +250,12 @@ static int mesh_raycast(lua_State *L) {
 }
 
 static int length(lua_State *L) {
-    push_integer(L, self(L)->given_count);
+    push_integer(L, (int64_t)self(L)->triangles.count);
     return 1;
 }
 
 static int describe(lua_State *L) {
-    int count = (int)self(L)->given_count;
+    int count = (int)self(L)->triangles.count;
     lua_pushfstring(L, "Mesh(%d triangle%s)", count, count == 1 ? "" : "s");
     return 1;
 }

@@ -42,17 +42,18 @@ static bool join(const Mesh *mesh, const uint32_t a[3], const uint32_t b[3], Qua
     return false;
 }
 
-static uint32_t pair_triangles(const Mesh *mesh, Quad *quads) {
-    const Triangle *triangles = mesh->triangles.at;
+static uint32_t pair_triangles(const Mesh *mesh, const MeshPart *part, Quad *quads) {
+    const Triangle *triangles = mesh->triangles.at + part->first;
+    size_t total = part_surface_count(part);
     uint32_t count = 0, taken = 0; // a bit for each triangle from this one on
-    for (size_t i = 0; i < mesh->triangles.count; i++, taken >>= 1) {
+    for (size_t i = 0; i < total; i++, taken >>= 1) {
         if (taken & 1) {
             continue;
         }
         const uint32_t *corners = triangles[i].corners;
         Quad *quad = &quads[count++];
         *quad = (Quad){{corners[0], corners[1], corners[2], corners[2]}};
-        for (size_t step = 1; step <= PARTNER_REACH && i + step < mesh->triangles.count; step++) {
+        for (size_t step = 1; step <= PARTNER_REACH && i + step < total; step++) {
             if (!(taken >> step & 1) && join(mesh, corners, triangles[i + step].corners, quad)) {
                 taken |= 1U << step;
                 break;
@@ -133,9 +134,12 @@ bool cull_mesh_build_clusters(Mesh *mesh) {
     if (!quads) {
         return false;
     }
-    mesh->clusters.quad_count = pair_triangles(mesh, quads);
+    for (size_t i = 0; i < mesh->parts.count; i++) {
+        mesh->clusters.quad_count +=
+            pair_triangles(mesh, &mesh->parts.at[i], quads + mesh->clusters.quad_count);
+    }
     bool has_room = make_room(&mesh->clusters, &mesh->memory);
-    if (has_room) {
+    if (has_room && mesh->clusters.quad_count > 0) {
         fill_branch(mesh, quads, mesh->clusters.level_count, 0);
     }
     cull_free(&mesh->memory, quads, size);

@@ -1,212 +1,310 @@
 // Top down, by the binned surface area heuristic (Wald, "On fast Construction of SAH-based Bounding
-// Volume Hierarchies"). A node splits its largest child until it has four.
+// Volume Hierarchies"). A node, or a part, splits its costliest child until it has NODE_WIDTH.
 #include "core/mesh/hierarchy.h"
 
-#include "core/spatial/float_box.h"
+#include <cglm/vec4.h>
 
-enum { BINS = 16, LEAF_TRIANGLES = 3 };
+enum { BINS = 16, LEAF_TRIANGLES = 2, GRID_LINES = UINT8_MAX };
 
 // From this depth on, ranges are halved, which finishes MAX_TRIANGLES within MAX_MESH_DEPTH.
 enum { HALVING_DEPTH = MAX_MESH_DEPTH - 24 };
 
+// A box in two vectors. For one triangle, min[3] is its number, which a float holds exactly.
 typedef struct {
-    FloatBox box;
-    Triangle triangle;
-} Primitive;
+    vec4 min, max;
+} VectorBox;
 
 typedef struct {
-    FloatBox box;
+    VectorBox box;
     uint32_t first, count;
-} Range;
+} TriangleRange;
 
-// Equal slices of the span of a range's centres, along one axis.
+// Equal slices of the span of a range's centres, which are all doubled.
 typedef struct {
-    int axis;
-    double start, scale;
+    vec4 start, scale; // the scale is 0 along an axis on which they do not spread
 } Binning;
 
 typedef struct {
+    double cost;
+    int axis, bin; // the first of the second half
+    TriangleRange halves[2];
+} Cut;
+
+typedef enum { BY_HALVING, ALONG_LONGEST_AXIS, ALONG_BEST_AXIS } Cutting;
+
+typedef struct {
     Mesh *mesh;
-    Primitive *primitives;
+    VectorBox *boxes; // of the triangles, in their new order
 } Builder;
 
-#define NO_RANGE ((Range){FLOAT_BOX_EMPTY, 0, 0})
+#define FAR ((float)FAR_AWAY)
+static const TriangleRange NO_TRIANGLES = {{{FAR, FAR, FAR, 0}, {-FAR, -FAR, -FAR, 0}}, 0, 0};
+#undef FAR
 
-static void range_include(Range *range, FloatBox box, uint32_t count) {
-    float_box_include(&range->box, box);
+FORCE_INLINE void range_include(TriangleRange *range, VectorBox *box, uint32_t count) {
+    glm_vec4_minv(range->box.min, box->min, range->box.min);
+    glm_vec4_maxv(range->box.max, box->max, range->box.max);
     range->count += count;
 }
 
-static Range range_of(const Primitive *primitives, uint32_t first, uint32_t count) {
-    Range range = {FLOAT_BOX_EMPTY, first, 0};
+static TriangleRange range_of(VectorBox *boxes, uint32_t first, uint32_t count) {
+    TriangleRange range = NO_TRIANGLES;
+    range.first = first;
     for (uint32_t i = first; i < first + count; i++) {
-        range_include(&range, primitives[i].box, 1);
+        range_include(&range, &boxes[i], 1);
     }
     return range;
 }
 
-static double half_area(const FloatBox *box) {
-    Vec3 size = vec3_sub(vec3_from_floats(box->max), vec3_from_floats(box->min));
-    return size.x * size.y + size.y * size.z + size.z * size.x;
+// Half of the box's area, for each triangle in it.
+FORCE_INLINE double range_cost(TriangleRange *range) {
+    vec4 size;
+    glm_vec4_sub(range->box.max, range->box.min, size);
+    return (((double)size[0] + size[2]) * size[1] + (double)size[0] * size[2]) * range->count;
 }
 
-static double doubled_center(const Primitive *primitive, int axis) {
-    return (double)primitive->box.min[axis] + primitive->box.max[axis];
-}
-
-// Along the axis on which the centres spread most. The scale is 0 if they are all one point.
-static Binning binning_of(const Primitive *primitives, const Range *range) {
-    Aabb centers = AABB_EMPTY;
-    for (uint32_t i = range->first; i < range->first + range->count; i++) {
-        const FloatBox *box = &primitives[i].box;
-        aabb_include(&centers, vec3_add(vec3_from_floats(box->min), vec3_from_floats(box->max)));
+// Returns the axis on which the centres spread most.
+static int plan_bins(VectorBox *boxes, uint32_t count, Binning *binning) {
+    VectorBox centers = NO_TRIANGLES.box;
+    for (VectorBox *box = boxes; box < boxes + count; box++) {
+        vec4 center;
+        glm_vec4_add(box->min, box->max, center);
+        glm_vec4_minv(centers.min, center, centers.min);
+        glm_vec4_maxv(centers.max, center, centers.max);
     }
-    Vec3 spread = vec3_sub(centers.max, centers.min);
-    int axis = vec3_largest_axis(spread);
-    return (Binning){axis, centers.min.at[axis],
-                     spread.at[axis] > 0 ? (BINS - 0.01) / spread.at[axis] : 0};
+    Vec3 spread = vec3_sub(vec3_from_floats(centers.max), vec3_from_floats(centers.min));
+    for (int axis = 0; axis < 3; axis++) {
+        binning->start[axis] = centers.min[axis];
+        binning->scale[axis] =
+            spread.at[axis] > BINS * FLT_MIN ? (float)((BINS - 0.01) / spread.at[axis]) : 0;
+    }
+    return vec3_largest_axis(spread);
 }
 
-static int bin_of(const Binning *binning, const Primitive *primitive) {
-    return (int)((doubled_center(primitive, binning->axis) - binning->start) * binning->scale);
+FORCE_INLINE int bin_of(const Binning *binning, const VectorBox *box, int axis) {
+    return (int)((box->min[axis] + box->max[axis] - binning->start[axis]) * binning->scale[axis]);
 }
 
-// Returns the first bin of the second half. The first and last bins are never empty.
-static int cheapest_split(const Range bins[BINS], Range halves[2]) {
-    Range above[BINS];
-    Range sum = NO_RANGE;
-    for (int bin = BINS - 1; bin > 0; bin--) {
-        range_include(&sum, bins[bin].box, bins[bin].count);
+// Replaces the cut if there is a cheaper one along this axis.
+static void seek_cut(VectorBox *boxes, uint32_t count, const Binning *binning, int axis, Cut *cut) {
+    TriangleRange bins[BINS], above[BINS];
+    uint32_t filled = 0;
+    for (int bin = 0; bin < BINS; bin++) {
+        bins[bin] = NO_TRIANGLES;
+    }
+    for (VectorBox *box = boxes; box < boxes + count; box++) {
+        int bin = bin_of(binning, box, axis);
+        range_include(&bins[bin], box, 1);
+        filled |= 1U << bin;
+    }
+    TriangleRange sum = NO_TRIANGLES;
+    for (uint32_t left = filled; left > 1; left ^= 1U << highest_bit(left)) {
+        unsigned bin = highest_bit(left);
+        range_include(&sum, &bins[bin].box, bins[bin].count);
         above[bin] = sum;
     }
-    int best = 0;
-    double least = INFINITY;
-    Range below = bins[0];
-    for (int bin = 1; bin < BINS; bin++) {
-        if (bins[bin].count == 0) {
-            continue;
+    ASSERT(filled & 1);
+    sum = bins[0];
+    for (uint32_t left = filled - 1; left; left &= left - 1) {
+        unsigned bin = lowest_bit(left);
+        double cost = range_cost(&sum) + range_cost(&above[bin]);
+        if (cost < cut->cost) {
+            *cut = (Cut){cost, axis, (int)bin, {sum, above[bin]}};
         }
-        double cost =
-            half_area(&below.box) * below.count + half_area(&above[bin].box) * above[bin].count;
-        if (cost < least) {
-            least = cost;
-            best = bin;
-            halves[0] = below;
-            halves[1] = above[bin];
-        }
-        range_include(&below, bins[bin].box, bins[bin].count);
-    }
-    return best;
-}
-
-static void split_by_area(Primitive *primitives, Range range, const Binning *binning,
-                          Range halves[2]) {
-    Primitive *start = primitives + range.first;
-    Range bins[BINS];
-    for (int bin = 0; bin < BINS; bin++) {
-        bins[bin] = NO_RANGE;
-    }
-    for (const Primitive *primitive = start; primitive < start + range.count; primitive++) {
-        range_include(&bins[bin_of(binning, primitive)], primitive->box, 1);
-    }
-    int split = cheapest_split(bins, halves);
-    uint32_t below = 0;
-    for (uint32_t i = 0; i < range.count; i++) {
-        Primitive primitive = start[i];
-        start[i] = start[below];
-        start[below] = primitive;
-        below += bin_of(binning, &primitive) < split;
-    }
-    halves[0].first = range.first;
-    halves[1].first = range.first + below;
-}
-
-static void split(Primitive *primitives, Range range, int depth, Range halves[2]) {
-    Binning binning = binning_of(primitives, &range);
-    if (depth < HALVING_DEPTH && binning.scale > 0) {
-        split_by_area(primitives, range, &binning, halves);
-    } else {
-        uint32_t half = range.count / 2;
-        halves[0] = range_of(primitives, range.first, half);
-        halves[1] = range_of(primitives, range.first + half, range.count - half);
+        range_include(&sum, &bins[bin].box, bins[bin].count);
     }
 }
 
-// Among those too full for a leaf; -1 if there is none.
-static int largest_range(const Range *ranges, int count) {
-    int largest = -1;
-    for (int i = 0; i < count; i++) {
-        if (ranges[i].count > LEAF_TRIANGLES &&
-            (largest < 0 || half_area(&ranges[i].box) > half_area(&ranges[largest].box))) {
-            largest = i;
+static void split_range(VectorBox *boxes, const TriangleRange *range, Cutting cutting,
+                        TriangleRange halves[2]) {
+    VectorBox *start = boxes + range->first;
+    Binning binning;
+    int longest = plan_bins(start, range->count, &binning);
+    Cut cut = {.cost = INFINITY};
+    for (int axis = 0; axis < 3 && cutting != BY_HALVING; axis++) {
+        if (binning.scale[axis] > 0 && (axis == longest || cutting == ALONG_BEST_AXIS)) {
+            seek_cut(start, range->count, &binning, axis, &cut);
         }
     }
-    return largest;
+    if (cut.cost == INFINITY) {
+        uint32_t half = range->count / 2;
+        halves[0] = range_of(boxes, range->first, half);
+        halves[1] = range_of(boxes, range->first + half, range->count - half);
+        return;
+    }
+    VectorBox *below = start;
+    for (VectorBox *place = start; place < start + range->count; place++) {
+        VectorBox box = *place;
+        int is_below = bin_of(&binning, place, cut.axis) < cut.bin;
+        *place = *below;
+        *below = box;
+        below += is_below;
+    }
+    memcpy(halves, cut.halves, sizeof cut.halves);
+    halves[0].first = range->first;
+    halves[1].first = range->first + halves[0].count;
 }
 
-static void divide(Primitive *primitives, Range whole, int depth, Range parts[NODE_WIDTH]) {
-    parts[0] = whole;
-    for (int count = 1; count < NODE_WIDTH; count++) {
-        int largest = largest_range(parts, count);
-        parts[count] = NO_RANGE;
-        if (largest >= 0) {
-            Range halves[2];
-            split(primitives, parts[largest], depth, halves);
-            parts[largest] = halves[0];
-            parts[count] = halves[1];
+// Splits ranges of over `limit` triangles, from pieces[0] on, and returns how many there are then.
+// They stay in the order of their triangles.
+static int divide_range(VectorBox *boxes, uint32_t limit, Cutting cutting,
+                        TriangleRange pieces[NODE_WIDTH]) {
+    int count = 1;
+    for (; count < NODE_WIDTH; count++) {
+        int costliest = -1;
+        double most = -1;
+        for (int i = 0; i < count; i++) {
+            double cost = pieces[i].count > limit ? range_cost(&pieces[i]) : -1;
+            costliest = cost > most ? i : costliest;
+            most = larger(cost, most);
         }
+        if (costliest < 0) {
+            break;
+        }
+        TriangleRange whole = pieces[costliest];
+        memmove(&pieces[costliest + 1], &pieces[costliest],
+                (size_t)(count - costliest) * sizeof *pieces);
+        split_range(boxes, &whole, cutting, &pieces[costliest]);
+    }
+    return count;
+}
+
+static const Triangle *triangle_of(const Builder *builder, const VectorBox *box) {
+    return &builder->mesh->triangles.at[(uint32_t)box->min[3]];
+}
+
+static bool has_area(const Mesh *mesh, const Triangle *triangle) {
+    Vec3 a = mesh_corner(mesh, triangle, 0);
+    Vec3 normal = vec3_cross(vec3_sub(mesh_corner(mesh, triangle, 1), a),
+                             vec3_sub(mesh_corner(mesh, triangle, 2), a));
+    return vec3_largest(normal) > 0;
+}
+
+// Returns how many have area.
+static uint32_t put_surfaces_first(const Builder *builder, const TriangleRange *range) {
+    VectorBox *boxes = builder->boxes + range->first;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < range->count; i++) {
+        VectorBox box = boxes[i];
+        if (has_area(builder->mesh, triangle_of(builder, &box))) {
+            boxes[i] = boxes[count];
+            boxes[count++] = box;
+        }
+    }
+    return count;
+}
+
+static void lay_grid(MeshPart *part, const VectorBox *box) {
+    for (int axis = 0; axis < 3; axis++) {
+        int exponent = 0;
+        (void)frexp(larger(((double)box->max[axis] - box->min[axis]) / (GRID_LINES - 1), FLT_MIN),
+                    &exponent);
+        part->origin[axis] = box->min[axis];
+        part->step[axis] = ldexpf(1, exponent);
     }
 }
 
-static bool add_node(const Builder *builder, Range range, int depth) {
+// Rounding a line to float32 never takes it past a side that is a float32 itself.
+static void set_leaf_box(MeshPart *part, int leaf, const VectorBox *box) {
+    for (int axis = 0; axis < 3; axis++) {
+        double origin = part->origin[axis];
+        int low = (int)((box->min[axis] - origin) / part->step[axis]);
+        int high = (int)((box->max[axis] - origin) / part->step[axis]);
+        low -= part_grid_line(part, axis, low) > box->min[axis];
+        high += part_grid_line(part, axis, high) < box->max[axis];
+        ASSERT(low >= 0 && part_grid_line(part, axis, low) <= box->min[axis]);
+        ASSERT(high <= GRID_LINES && part_grid_line(part, axis, high) >= box->max[axis]);
+        part->sides[axis][leaf] = (uint8_t)low;
+        part->sides[MAX_SIDES + axis][leaf] = (uint8_t)high;
+    }
+}
+
+static bool add_part(const Builder *builder, const TriangleRange *range) {
+    MeshPart part = {.first = range->first, .count = (uint8_t)range->count};
+    uint32_t surfaces = put_surfaces_first(builder, range);
+    TriangleRange leaves[NODE_WIDTH];
+    leaves[0] = range_of(builder->boxes, range->first, surfaces);
+    int count =
+        surfaces ? divide_range(builder->boxes, LEAF_TRIANGLES, ALONG_LONGEST_AXIS, leaves) : 0;
+    lay_grid(&part, &range->box);
+    memset(part.leaf_starts, (int)surfaces, sizeof part.leaf_starts);
+    for (int leaf = 0; leaf < count; leaf++) {
+        part.leaf_starts[leaf] = (uint8_t)(leaves[leaf].first - range->first);
+        set_leaf_box(&part, leaf, &leaves[leaf].box);
+    }
+    return ARRAY_PUSH(&builder->mesh->memory, &builder->mesh->parts, part);
+}
+
+static bool fill_node(const Builder *builder, size_t place, const TriangleRange *range, int depth) {
+    ASSERT(depth < MAX_MESH_DEPTH);
     Mesh *mesh = builder->mesh;
-    size_t index = mesh->nodes.count;
-    if (!ARRAY_PUSH(&mesh->memory, &mesh->nodes, (MeshNode){0})) {
-        return false;
-    }
-    Range parts[NODE_WIDTH];
-    divide(builder->primitives, range, depth, parts);
-    for (int i = 0; i < NODE_WIDTH; i++) {
-        MeshNode *node = &mesh->nodes.at[index];
-        for (int axis = 0; axis < 3; axis++) {
-            node->sides[0][axis][i] = parts[i].count ? parts[i].box.min[axis] : INFINITY;
-            node->sides[1][axis][i] = parts[i].count ? parts[i].box.max[axis] : -INFINITY;
-        }
-        bool is_leaf = parts[i].count <= LEAF_TRIANGLES;
-        node->children[i] = is_leaf
-                                ? (MeshChild){parts[i].first, parts[i].count ? parts[i].count : 1}
-                                : (MeshChild){(uint32_t)mesh->nodes.count, 0};
-        if (!is_leaf && !add_node(builder, parts[i], depth + 1)) {
+    TriangleRange children[NODE_WIDTH];
+    children[0] = *range;
+    int count = divide_range(builder->boxes, PART_TRIANGLES,
+                             depth < HALVING_DEPTH ? ALONG_BEST_AXIS : BY_HALVING, children);
+    MeshNode node = {.child_count = (uint32_t)count, .first_node = (uint32_t)mesh->nodes.count};
+    for (int i = 0; i < count; i++) {
+        node.node_offsets[i] = (uint8_t)(mesh->nodes.count - node.first_node);
+        if (children[i].count > PART_TRIANGLES &&
+            !ARRAY_PUSH(&mesh->memory, &mesh->nodes, (MeshNode){0})) {
             return false;
         }
     }
+    node.first_parts[0] = (uint32_t)mesh->parts.count;
+    for (int i = 0; i < NODE_WIDTH; i++) {
+        const TriangleRange *child = i < count ? &children[i] : &NO_TRIANGLES;
+        if (child->count > PART_TRIANGLES
+                ? !fill_node(builder, mesh_child_node(&node, (unsigned)i), child, depth + 1)
+                : child->count > 0 && !add_part(builder, child)) {
+            return false;
+        }
+        node.first_parts[i + 1] = (uint32_t)mesh->parts.count;
+        for (int axis = 0; axis < 3; axis++) {
+            node.sides[axis][i] = child->box.min[axis];
+            node.sides[MAX_SIDES + axis][i] = child->box.max[axis];
+        }
+    }
+    mesh->nodes.at[place] = node;
     return true;
 }
 
-static Primitive primitive_of(const Mesh *mesh, Triangle triangle) {
-    Primitive primitive = {FLOAT_BOX_EMPTY, triangle};
+static void bound_triangle(const Mesh *mesh, const Triangle *triangle, VectorBox *box) {
+    *box = NO_TRIANGLES.box;
     for (int corner = 0; corner < 3; corner++) {
-        float *vertex = mesh->vertices.at[triangle.corners[corner]];
-        glm_vec3_minv(primitive.box.min, vertex, primitive.box.min);
-        glm_vec3_maxv(primitive.box.max, vertex, primitive.box.max);
+        float *vertex = mesh->vertices.at[triangle->corners[corner]];
+        glm_vec3_minv(box->min, vertex, box->min);
+        glm_vec3_maxv(box->max, vertex, box->max);
     }
-    return primitive;
+    box->min[3] = (float)triangle->number;
+}
+
+// The boxes are used up: each triangle is first copied over them, at or before its own.
+static void order_triangles(const Builder *builder) {
+    Mesh *mesh = builder->mesh;
+    unsigned char *ordered = (unsigned char *)builder->boxes;
+    for (size_t i = 0; i < mesh->triangles.count; i++) {
+        memcpy(ordered + i * sizeof(Triangle), triangle_of(builder, &builder->boxes[i]),
+               sizeof(Triangle));
+    }
+    memcpy(mesh->triangles.at, ordered, mesh->triangles.count * sizeof(Triangle));
 }
 
 bool cull_mesh_build_hierarchy(Mesh *mesh) {
     uint32_t count = (uint32_t)mesh->triangles.count;
-    Primitive *primitives = cull_allocate(&mesh->memory, count * sizeof *primitives);
-    if (!primitives) {
+    Builder builder = {mesh, cull_allocate_blank(&mesh->memory, count * sizeof(VectorBox))};
+    if (!builder.boxes) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        primitives[i] = primitive_of(mesh, mesh->triangles.at[i]);
+        ASSERT(mesh->triangles.at[i].number == i);
+        bound_triangle(mesh, &mesh->triangles.at[i], &builder.boxes[i]);
     }
-    Builder builder = {mesh, primitives};
-    bool is_built = count == 0 || add_node(&builder, range_of(primitives, 0, count), 0);
-    for (uint32_t i = 0; i < count; i++) {
-        mesh->triangles.at[i] = primitives[i].triangle;
-    }
-    cull_free(&mesh->memory, primitives, count * sizeof *primitives);
+    TriangleRange all = range_of(builder.boxes, 0, count);
+    bool is_built =
+        ARRAY_PUSH(&mesh->memory, &mesh->nodes, (MeshNode){0}) && fill_node(&builder, 0, &all, 0);
+    order_triangles(&builder);
+    cull_free(&mesh->memory, builder.boxes, count * sizeof(VectorBox));
+    ARRAY_TRIM(&mesh->memory, &mesh->nodes, mesh->nodes.count);
+    ARRAY_TRIM(&mesh->memory, &mesh->parts, mesh->parts.count);
     return is_built;
 }

@@ -3,5 +3,6 @@
 
 #include "core/mesh/mesh.h"
 
-// Makes the nodes, and puts the triangles in their order. No path has over MAX_MESH_DEPTH nodes.
+// Makes the parts and nodes, and puts the triangles in their order. No path has over MAX_MESH_DEPTH
+// nodes.
 bool cull_mesh_build_hierarchy(Mesh *mesh);

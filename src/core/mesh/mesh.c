@@ -48,27 +48,35 @@ static bool weld(Mesh *mesh, const MeshSource *source, uint32_t *vertex_of) {
     return has_room;
 }
 
-static bool has_area(const Mesh *mesh, const Triangle *triangle) {
-    Vec3 a = mesh_corner(mesh, triangle, 0);
-    Vec3 normal = vec3_cross(vec3_sub(mesh_corner(mesh, triangle, 1), a),
-                             vec3_sub(mesh_corner(mesh, triangle, 2), a));
-    return vec3_largest(normal) > 0;
+static uint32_t point_at(const MeshSource *source, uint32_t triangle, uint32_t corner) {
+    uint32_t place = 3 * triangle + corner;
+    return source->indices ? source->indices[place] : place;
 }
 
 static void add_triangles(Mesh *mesh, const MeshSource *source, const uint32_t *vertex_of) {
     for (uint32_t number = 0; number < source->triangle_count; number++) {
         Triangle triangle = {.number = number};
         for (int corner = 0; corner < 3; corner++) {
-            uint32_t place = 3 * number + (uint32_t)corner;
-            uint32_t point = source->indices ? source->indices[place] : place;
+            uint32_t point = point_at(source, number, (uint32_t)corner);
             triangle.corners[corner] = vertex_of[point];
             aabb_include(&mesh->bounds, source->points[point]);
             aabb_include(&mesh->bounds, mesh_corner(mesh, &triangle, corner));
         }
-        if (has_area(mesh, &triangle)) {
-            mesh->triangles.at[mesh->triangles.count++] = triangle;
+        mesh->triangles.at[mesh->triangles.count++] = triangle;
+    }
+}
+
+static bool add_indices(Mesh *mesh, const MeshSource *source) {
+    if (!ARRAY_RESERVE_BLANK(&mesh->memory, &mesh->indices, 3 * mesh->triangles.count)) {
+        return false;
+    }
+    for (size_t i = 0; i < mesh->triangles.count; i++) {
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            mesh->indices.at[mesh->indices.count++] =
+                point_at(source, mesh->triangles.at[i].number, corner);
         }
     }
+    return true;
 }
 
 // Drops the unused vertices, and puts the others near the triangles that use them.
@@ -105,7 +113,7 @@ static bool build(Mesh *mesh, const MeshSource *source) {
     if (is_built) {
         add_triangles(mesh, source, map);
         is_built = cull_mesh_build_hierarchy(mesh) && order_vertices(mesh, map) &&
-                   cull_mesh_build_clusters(mesh);
+                   add_indices(mesh, source) && cull_mesh_build_clusters(mesh);
     }
     cull_free(&mesh->memory, map, map_size);
     return is_built;
@@ -117,11 +125,7 @@ Mesh *cull_mesh_new(const Memory *memory, const MeshSource *source) {
     if (!mesh) {
         return NULL;
     }
-    *mesh = (Mesh){.memory = own,
-                   .references = 1,
-                   .side = source->side,
-                   .bounds = AABB_EMPTY,
-                   .given_count = source->triangle_count};
+    *mesh = (Mesh){.memory = own, .references = 1, .side = source->side, .bounds = AABB_EMPTY};
     if (source->triangle_count > 0 && !build(mesh, source)) {
         cull_mesh_release(mesh);
         return NULL;
@@ -141,6 +145,8 @@ void cull_mesh_release(Mesh *mesh) {
         Memory memory = mesh->memory;
         ARRAY_FREE(&memory, &mesh->vertices);
         ARRAY_FREE(&memory, &mesh->triangles);
+        ARRAY_FREE(&memory, &mesh->indices);
+        ARRAY_FREE(&memory, &mesh->parts);
         ARRAY_FREE(&memory, &mesh->nodes);
         cull_clusters_free(&mesh->clusters, &memory);
         cull_free(&memory, mesh, sizeof *mesh);

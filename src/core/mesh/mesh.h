@@ -1,4 +1,9 @@
-// Triangles, for occluders and rays. A mesh never changes once it is made, and is shared by count.
+// Triangles, for drawing in parts, for occluders and for rays. A mesh never changes once it is
+// made, and is shared by count.
+//
+// Its triangles are cut into parts: runs of 1 to PART_TRIANGLES neighbours. Parts are numbered in
+// the order of their triangles, and every triangle is in one. One tree holds them, in the same
+// order, so whatever is below a node is one range of parts and one range of triangles.
 #pragma once
 
 #include "core/base/array.h"
@@ -17,28 +22,40 @@ typedef struct {
     uint32_t number;     // its place among those given, from 0
 } Triangle;
 
-enum { NODE_WIDTH = 4, MAX_MESH_DEPTH = 48 };
+enum { PART_TRIANGLES = 32, NODE_WIDTH = 8, MAX_MESH_DEPTH = 48 };
 
+// Child i holds the parts from first_parts[i] up to first_parts[i + 1]. With one it is that part,
+// and with more it is a node. Boxes are exactly those of the vertices, with no padding. The
+// children from `child_count` on have no parts, and FLOAT_BOX_EMPTY.
 typedef struct {
-    uint32_t first; // a node, or a leaf's first triangle
-    uint32_t count; // a leaf's triangles; 0 for a node
-} MeshChild;
-
-// An unused child has an inverted box, and is a leaf of any one triangle.
-typedef struct {
-    float sides[2][3][NODE_WIDTH]; // min then max, of each axis, of each child
-    MeshChild children[NODE_WIDTH];
+    float sides[SIDES][NODE_WIDTH];
+    uint32_t first_parts[NODE_WIDTH + 1];
+    uint32_t child_count;
+    uint32_t first_node;              // the children that are nodes are consecutive
+    uint8_t node_offsets[NODE_WIDTH]; // from that one
+    uint8_t unused[12];               // fills the last cache line
 } MeshNode;
+
+// A part's triangles with area come first, and are cut again into leaves, for rays. A triangle
+// without area hides nothing and stops no ray, but a vertex shader may open it out.
+typedef struct {
+    uint32_t first;                      // triangle
+    uint8_t count;                       // of triangles
+    uint8_t leaf_starts[NODE_WIDTH + 1]; // from `first`; the last is where those with area end
+    vec3 origin, step;                   // of the grid on which the leaves' boxes lie
+    uint8_t sides[SIDES][NODE_WIDTH];
+} MeshPart;
 
 typedef struct Mesh {
     Memory memory; // its own, since it outlives whatever made it
     size_t references;
     Side side;                 // from which it hides things
     Aabb bounds;               // holds each triangle given, both before and after rounding
-    uint32_t given_count;      // of triangles
     ARRAY(vec3) vertices;      // no two equal, in the order of their first use
-    ARRAY(Triangle) triangles; // those with area; each node's are consecutive
-    ARRAY(MeshNode) nodes;     // the root first; none without triangles
+    ARRAY(Triangle) triangles; // all that were given, part by part
+    IdList indices;            // for each of their corners, the point of the source that it was
+    ARRAY(MeshPart) parts;
+    ARRAY(MeshNode) nodes; // the root first, even for one part; none without triangles
     Clusters clusters;
 } Mesh;
 
@@ -59,4 +76,31 @@ void cull_mesh_release(Mesh *mesh);
 
 static inline Vec3 mesh_corner(const Mesh *mesh, const Triangle *triangle, int corner) {
     return vec3_from_floats(mesh->vertices.at[triangle->corners[corner]]);
+}
+
+static inline bool mesh_child_is_part(const MeshNode *node, unsigned child) {
+    return node->first_parts[child + 1] - node->first_parts[child] == 1;
+}
+
+// Its place in `nodes`, for a child that is no part.
+static inline uint32_t mesh_child_node(const MeshNode *node, unsigned child) {
+    return node->first_node + node->node_offsets[child];
+}
+
+static inline FloatBox mesh_child_box(const MeshNode *node, unsigned child) {
+    FloatBox box;
+    for (int side = 0; side < SIDES; side++) {
+        box.side[side] = node->sides[side][child];
+    }
+    return box;
+}
+
+// How many of its triangles have area.
+static inline uint32_t part_surface_count(const MeshPart *part) {
+    return part->leaf_starts[NODE_WIDTH];
+}
+
+// A coordinate on a part's grid. The step is a power of two, so only the sum is rounded.
+static inline float part_grid_line(const MeshPart *part, int axis, int line) {
+    return part->origin[axis] + (float)line * part->step[axis];
 }

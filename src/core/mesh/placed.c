@@ -40,13 +40,3 @@ bool cull_placed_mesh_raycast(const Mesh *mesh, const Mat4 *transform, const Mes
     MeshRay local = in_local_space(&space, ray);
     return cull_mesh_raycast(mesh, &local, hit);
 }
-
-bool cull_placed_mesh_blocks(const Mesh *mesh, const Mat4 *transform, const MeshRay *ray) {
-    LocalSpace space;
-    if (!cull_local_space(&space, transform)) {
-        MeshHit hit;
-        return hit_flattened(mesh, transform, ray, &hit);
-    }
-    MeshRay local = in_local_space(&space, ray);
-    return cull_mesh_blocks(mesh, &local);
-}

@@ -4,7 +4,6 @@
 
 #include "core/mesh/raycast.h"
 
-// As cull_mesh_raycast and cull_mesh_blocks. A mesh that is flattened to a plane can still be hit.
+// As cull_mesh_raycast. A mesh that is flattened to a plane can still be hit.
 bool cull_placed_mesh_raycast(const Mesh *mesh, const Mat4 *transform, const MeshRay *ray,
                               MeshHit *hit);
-bool cull_placed_mesh_blocks(const Mesh *mesh, const Mat4 *transform, const MeshRay *ray);

@@ -4,7 +4,7 @@
 
 #include "core/base/compiler.h"
 
-// A node is four lanes wide, which the set that every processor has is enough for.
+// The set that every processor has, so that a ray needs no dispatch.
 #if defined(CULL_X86)
 #include "core/base/wide_sse2.h"
 #elif defined(CULL_NEON)
@@ -29,14 +29,17 @@ typedef struct {
     double shear[2]; // the other two axes' steps for each step along that one
     double forward;  // 1 or -1
     double from, to;
+    float limit; // `to`, for boxes
     Side sides;
     const Triangle *nearest; // at `to`
 } Walk;
 
 typedef struct {
-    MeshChild child;
+    uint32_t branch; // a node, or a part with PART_BIT
     float entry;
 } Pending;
+
+#define PART_BIT (UINT32_C(1) << 31)
 
 static void prepare(Walk *walk, WideRay *wide, const Mesh *mesh, const MeshRay *ray, double speed) {
     Vec3 direction =
@@ -53,6 +56,7 @@ static void prepare(Walk *walk, WideRay *wide, const Mesh *mesh, const MeshRay *
     walk->forward = direction.at[longest];
     walk->from = ray->from * speed;
     walk->to = ray->to * speed;
+    walk->limit = slab_limit(walk->to);
     walk->sides = ray->sides;
     walk->nearest = NULL;
     SlabRay rounded;
@@ -92,64 +96,76 @@ FORCE_INLINE void test_triangle(Walk *walk, const Triangle *triangle) {
     if (distance >= walk->from && distance <= walk->to && straddles_zero(a.x, b.x, c.x, reach) &&
         straddles_zero(a.y, b.y, c.y, reach)) {
         walk->to = distance;
+        walk->limit = slab_limit(distance);
         walk->nearest = triangle;
     }
 }
 
-// A bit for each child that the ray meets before `limit`.
-FORCE_INLINE uint32_t children_met(const WideRay *wide, const MeshNode *node, float limit,
-                                   float entries[NODE_WIDTH]) {
+// A bit for each of the boxes that the ray meets before its nearest hit so far.
+FORCE_INLINE uint32_t boxes_met(const Walk *walk, const WideRay *wide, const float *sides,
+                                float entries[NODE_WIDTH]) {
     uint32_t missed = 0;
     for (int i = 0; i < NODE_WIDTH; i += LANES) {
-        missed |= boxes_missed(wide, (const float *)node + i, limit, entries + i) << i;
+        missed |= boxes_missed(wide, sides + i, walk->limit, entries + i) << i;
     }
     return ~missed & (uint32_t)low_bits(NODE_WIDTH);
 }
 
-// Goes down by the nearest child each time, and leaves the others on the stack, nearest last.
-// Returns a leaf, which is empty if the ray misses.
-FORCE_INLINE MeshChild descend(const Walk *walk, const WideRay *wide, MeshChild child,
-                               Pending **top) {
-    float limit = slab_limit(walk->to);
-    while (child.count == 0) {
-        const MeshNode *node = &walk->mesh->nodes.at[child.first];
-        float entries[NODE_WIDTH];
-        uint32_t met = children_met(wide, node, limit, entries);
-        if (!met) {
-            return (MeshChild){0, 0};
+FORCE_INLINE void test_part(Walk *walk, const WideRay *wide, const MeshPart *part) {
+    float sides[SIDES * NODE_WIDTH], entries[NODE_WIDTH];
+    for (int side = 0; side < SIDES; side++) {
+        for (int leaf = 0; leaf < NODE_WIDTH; leaf++) {
+            sides[side * NODE_WIDTH + leaf] =
+                part_grid_line(part, side % 3, part->sides[side][leaf]);
         }
-        Pending nearest = {node->children[lowest_bit(met)], entries[lowest_bit(met)]};
-        for (Pending *first = *top; (met &= met - 1) != 0;) {
-            Pending other = {node->children[lowest_bit(met)], entries[lowest_bit(met)]};
-            Pending farther = other.entry < nearest.entry ? nearest : other;
-            nearest = other.entry < nearest.entry ? other : nearest;
-            Pending *place = (*top)++;
-            for (; place > first && place[-1].entry < farther.entry; place--) {
-                place[0] = place[-1];
-            }
-            *place = farther;
-        }
-        child = nearest.child;
     }
-    return child;
+    const Triangle *triangles = walk->mesh->triangles.at + part->first;
+    for (uint32_t met = boxes_met(walk, wide, sides, entries); met; met &= met - 1) {
+        unsigned leaf = lowest_bit(met);
+        unsigned end = entries[leaf] <= walk->limit ? part->leaf_starts[leaf + 1] : 0;
+        for (unsigned i = part->leaf_starts[leaf]; i < end; i++) {
+            test_triangle(walk, &triangles[i]);
+        }
+    }
 }
 
-static void traverse(Walk *walk, const WideRay *wide, bool any_will_do) {
+// Stacks the children that the ray meets, nearest last.
+FORCE_INLINE Pending *open_mesh_node(const Walk *walk, const WideRay *wide, const MeshNode *node,
+                                     Pending *top) {
+    float entries[NODE_WIDTH];
+    uint32_t met =
+        boxes_met(walk, wide, (const float *)node, entries) & (uint32_t)low_bits(node->child_count);
+    for (const Pending *first = top; met; met &= met - 1) {
+        unsigned child = lowest_bit(met);
+        Pending *place = top++;
+        for (; place > first && place[-1].entry < entries[child]; place--) {
+            place[0] = place[-1];
+        }
+        *place = (Pending){mesh_child_is_part(node, child) ? node->first_parts[child] | PART_BIT
+                                                           : mesh_child_node(node, child),
+                           entries[child]};
+    }
+    return top;
+}
+
+static void traverse(Walk *walk, const WideRay *wide) {
+    const Mesh *mesh = walk->mesh;
     Pending stack[MAX_MESH_DEPTH * (NODE_WIDTH - 1) + 1];
-    stack[0] = (Pending){{0, 0}, -INFINITY};
-    for (Pending *top = stack + 1; top > stack && !(any_will_do && walk->nearest);) {
+    stack[0] = (Pending){mesh->parts.count == 1 ? PART_BIT : 0, -INFINITY};
+    for (Pending *top = stack + 1; top > stack;) {
         Pending next = *--top;
-        if (next.entry > slab_limit(walk->to)) {
+        if (next.entry > walk->limit) {
             continue;
         }
-        MeshChild leaf = descend(walk, wide, next.child, &top);
-        for (uint32_t i = 0; i < leaf.count; i++) {
-            test_triangle(walk, &walk->mesh->triangles.at[leaf.first + i]);
+        if (next.branch & PART_BIT) {
+            test_part(walk, wide, &mesh->parts.at[next.branch & ~PART_BIT]);
+        } else {
+            top = open_mesh_node(walk, wide, &mesh->nodes.at[next.branch], top);
         }
     }
 }
 
-static bool cast(const Mesh *mesh, const MeshRay *ray, bool any_will_do, MeshHit *hit) {
+bool cull_mesh_raycast(const Mesh *mesh, const MeshRay *ray, MeshHit *hit) {
     double speed = vec3_largest(ray->direction);
     if (mesh->nodes.count == 0 || speed == 0 || !vec3_is_finite(ray->origin) ||
         !vec3_is_finite(ray->direction)) {
@@ -158,18 +174,9 @@ static bool cast(const Mesh *mesh, const MeshRay *ray, bool any_will_do, MeshHit
     Walk walk;
     WideRay wide;
     prepare(&walk, &wide, mesh, ray, speed);
-    traverse(&walk, &wide, any_will_do);
+    traverse(&walk, &wide);
     if (walk.nearest) {
         *hit = (MeshHit){clamped(walk.to / speed, ray->from, ray->to), walk.nearest->number};
     }
     return walk.nearest != NULL;
-}
-
-bool cull_mesh_raycast(const Mesh *mesh, const MeshRay *ray, MeshHit *hit) {
-    return cast(mesh, ray, false, hit);
-}
-
-bool cull_mesh_blocks(const Mesh *mesh, const MeshRay *ray) {
-    MeshHit hit;
-    return cast(mesh, ray, true, &hit);
 }

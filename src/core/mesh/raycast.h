@@ -19,6 +19,3 @@ typedef struct {
 
 // The nearest hit. `hit` is written only if there is one.
 bool cull_mesh_raycast(const Mesh *mesh, const MeshRay *ray, MeshHit *hit);
-
-// Whether there is any hit, which is quicker to find.
-bool cull_mesh_blocks(const Mesh *mesh, const MeshRay *ray);
