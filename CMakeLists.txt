@@ -93,6 +93,7 @@ option(CULL_TESTS "Build the C tests" OFF)
 # As paths, so that CMake takes a relative one from where it was run.
 set(CULL_LIBDIR "" CACHE PATH "Where to install the C module, if not in PREFIX/lib/lua/VERSION")
 set(CULL_LUADIR "" CACHE PATH "Where to install the Lua files, if not in PREFIX/share/lua/VERSION")
+set(CULL_DOCDIR "" CACHE PATH "Where to install the licence and the manual, if at all")
 
 add_library(cull_core STATIC ${core_sources})
 target_link_libraries(cull_core PRIVATE cull_options)
@@ -127,6 +128,12 @@ cull_destination(module_folder "${CULL_LIBDIR}" lib)
 cull_destination(lua_folder "${CULL_LUADIR}" share)
 install(TARGETS cull_module LIBRARY DESTINATION "${module_folder}/cull")
 install(DIRECTORY lua/cull DESTINATION "${lua_folder}")
+if(CULL_DOCDIR)
+  # With all that the manual links to, laid out as it is here.
+  string(REPLACE "\\" "/" doc_folder "${CULL_DOCDIR}")
+  install(FILES CHANGELOG.md LICENSE README.md DESTINATION "${doc_folder}")
+  install(DIRECTORY docs examples DESTINATION "${doc_folder}" USE_SOURCE_PERMISSIONS)
+endif()
 
 if(CULL_TESTS)
   target_compile_definitions(cull_options INTERFACE CULL_ASSERTIONS)

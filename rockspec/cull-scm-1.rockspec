@@ -2,9 +2,8 @@ rockspec_format = "3.0"
 package = "cull"
 version = "scm-1"
 
--- `luarocks make` builds the checkout that it is run in and does not read this address. To fetch
--- from a repository instead, write a copy that names it:
---   luarocks new_version rockspec/cull-scm-1.rockspec scm git+file:///path/to/cull
+-- This file is for `luarocks make`, which builds the checkout and does not read the address.
+-- rockspec/pack turns it into what `luarocks install` and `luarocks build` take.
 source = { url = "git+file://." }
 
 description = {
@@ -30,9 +29,9 @@ build = {
     LUA_INCLUDE_DIR = "$(LUA_INCDIR)",
     CULL_LIBDIR = "$(LIBDIR)",
     CULL_LUADIR = "$(LUADIR)",
+    CULL_DOCDIR = "$(PREFIX)",
   },
   platforms = { windows = { variables = { LUA_LIBRARY = "$(LUA_LIBDIR)/$(LUALIB)" } } },
-  copy_directories = { "docs" },
 }
 
 -- LuaRocks runs a script with the Lua that it was asked for.

@@ -18,7 +18,7 @@ end
 
 ---@type cull
 local cull = core.public
-cull._VERSION = "1.0.0"
+cull._VERSION = "2.0.0"
 
 -- Most games never load cull.debug.
 return setmetatable(cull, {
