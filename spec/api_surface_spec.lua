@@ -1,4 +1,4 @@
--- Every public name is kept for ever, so adding one has to be a decision: it takes an entry here,
+-- Programs rely on every public name, so adding one has to be a decision: it takes an entry here,
 -- in the reference and in the annotations.
 local cull = require "cull"
 local dir = require "pl.dir"
