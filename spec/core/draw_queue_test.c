@@ -47,19 +47,28 @@ static void aim(Town *town, Random *random) {
                     frustum->plane_count);
 }
 
-static bool block_shape(const void *owner, uint32_t slot, OccluderShape *shape) {
-    *shape = (OccluderShape){NULL, ((const Town *)owner)->blocks[slot], MAT4_IDENTITY};
-    return slot % 7 != 0;
+static bool find_block(const void *owner, OccluderId id, PlacedOccluder *occluder) {
+    *occluder =
+        (PlacedOccluder){NULL, {.box = ((const Town *)owner)->blocks[id.slot]}, MAT4_IDENTITY};
+    return true;
+}
+
+static bool admits_block(const void *judge, OccluderId id) {
+    (void)judge;
+    return id.slot % 7 != 0;
 }
 
 // Digests the order of drawing. False when out of memory.
 static bool draw(Town *town, const Index *index, size_t budget, Digest *digest) {
     DrawQueue *queue = &town->queue;
-    const DrawOrder order = {&town->buffer, index, town->search.volumes,   1,
-                             budget,        town,  .shape_of = block_shape};
-    if (!cull_depth_begin(&town->buffer, &town->memory, &town->frustum, RESOLUTION,
-                          cull_raster(cull_simd_best(SIMD_AVX512))) ||
-        !cull_queue_draw(queue, &town->memory, &order)) {
+    const DrawOrder order = {.set = {index, town, .find = find_block},
+                             .raster = cull_raster(cull_simd_best(SIMD_AVX512)),
+                             .volume = town->search.volumes,
+                             .layers = 1,
+                             .max_triangles = budget,
+                             .admits = admits_block};
+    if (!cull_depth_begin(&town->buffer, &town->memory, &town->frustum, RESOLUTION, order.raster) ||
+        !cull_queue_draw(queue, &town->memory, &order, &town->buffer)) {
         return false;
     }
     CHECK(queue->triangles <= budget);

@@ -54,14 +54,14 @@ static bool is_worth_drawing(const DrawQueue *queue, float worth) {
 }
 
 static void prefetch_occluder(const DrawQueue *queue, const QueueEntry *entry, Fetch fetch) {
-    if (entry->kind == ENTRY_OCCLUDER && queue->order.prefetch) {
-        queue->order.prefetch(queue->order.owner, entry->id, fetch);
+    if (entry->kind == ENTRY_OCCLUDER && entry->drawing == NO_ID && queue->order.set.prefetch) {
+        queue->order.set.prefetch(queue->order.set.owner, entry->id, fetch);
     }
 }
 
 // One that waits is tested only when its turn comes, which it may never do.
 static void push(DrawQueue *queue, const QueueEntry *entry) {
-    const DepthBuffer *buffer = queue->order.buffer;
+    const DepthBuffer *buffer = queue->buffer;
     float worth = worth_of(entry);
     if (worth < queue->fair_worth ? is_worth_drawing(queue, worth)
                                   : !buffer->raster->hides_for_good(buffer, &entry->rectangle)) {
@@ -76,7 +76,7 @@ static void push(DrawQueue *queue, const QueueEntry *entry) {
 // of a mesh, of which `like` is the first.
 static bool push_boxes(DrawQueue *queue, const BoxProjection *projection, Boxes boxes,
                        const uint32_t *ids, QueueEntry like) {
-    const DepthBuffer *buffer = queue->order.buffer;
+    const DepthBuffer *buffer = queue->buffer;
     if (!make_room(queue, MAX_BOXES)) {
         return false;
     }
@@ -98,35 +98,52 @@ static bool push_boxes(DrawQueue *queue, const BoxProjection *projection, Boxes 
 }
 
 static bool push_found(DrawQueue *queue, Boxes boxes, const uint32_t *ids, QueueEntry like) {
-    const DepthBuffer *buffer = queue->order.buffer;
+    const DepthBuffer *buffer = queue->buffer;
     boxes.rows = buffer->raster->find(queue->order.volume, queue->order.volume->tests, boxes);
     return !boxes.rows || push_boxes(queue, &buffer->projection.boxes, boxes, ids, like);
 }
 
-static bool open_leaf(DrawQueue *queue, Branch branch, const ScreenRect *rectangle) {
-    const Leaf *leaf = leaf_at(queue->order.index, branch);
+static const Index *index_of(const DrawQueue *queue, const QueueEntry *entry) {
+    const OccluderSet *set = &queue->order.set;
+    return entry->drawing == NO_ID ? set->index : set->members(set->owner, entry->drawing);
+}
+
+// Members are on their object's layers.
+static uint32_t layers_of(const DrawQueue *queue, const QueueEntry *entry) {
+    return entry->drawing == NO_ID ? queue->order.layers : UINT32_MAX;
+}
+
+static bool open_leaf(DrawQueue *queue, Branch branch, const QueueEntry *entry) {
+    const Leaf *leaf = leaf_at(index_of(queue, entry), branch);
     const uint32_t *slots = block_ids(&leaf->block, COLUMN_SLOTS);
-    QueueEntry like = {.rectangle = window_of_leaf(queue->order.buffer, leaf, rectangle, true),
+    QueueEntry like = {.rectangle = window_of_leaf(queue->buffer, leaf, &entry->rectangle, true),
+                       .drawing = entry->drawing,
                        .kind = ENTRY_OCCLUDER};
     bool has_room = true;
     for (uint32_t first = 0; has_room && first < leaf->block.count; first += MAX_BOXES) {
-        has_room =
-            push_found(queue, boxes_of_leaf(leaf, first, queue->order.layers), slots + first, like);
+        has_room = push_found(queue, boxes_of_leaf(leaf, first, layers_of(queue, entry)),
+                              slots + first, like);
     }
     return has_room;
 }
 
-static bool open_node(DrawQueue *queue, Branch branch, const ScreenRect *rectangle) {
-    const Node *node = &queue->order.index->nodes.at[branch];
-    return push_found(queue, boxes_of_node(node, queue->order.layers), node->children,
-                      (QueueEntry){.rectangle = *rectangle, .kind = ENTRY_BRANCH}) &&
-           (!node->children[RESIDENTS] || open_leaf(queue, node->children[RESIDENTS], rectangle));
+static bool open_node(DrawQueue *queue, Branch branch, const QueueEntry *entry) {
+    const Node *node = &index_of(queue, entry)->nodes.at[branch];
+    return push_found(queue, boxes_of_node(node, layers_of(queue, entry)), node->children,
+                      *entry) &&
+           (!node->children[RESIDENTS] || open_leaf(queue, node->children[RESIDENTS], entry));
+}
+
+// `slot` is the object whose members it holds, or NO_ID for the set's own.
+static bool open_index(DrawQueue *queue, uint32_t slot, ScreenRect rectangle) {
+    const QueueEntry root = {.rectangle = rectangle, .drawing = slot, .kind = ENTRY_BRANCH};
+    return index_of(queue, &root)->nodes.count == 0 || open_node(queue, 0, &root);
 }
 
 // As much of it as the budget has room for. If that is nothing, the drawing is over.
 static bool draw_cluster(DrawQueue *queue, const QueueEntry *entry) {
     Drawing *drawing = &queue->drawings.at[entry->drawing];
-    const PlacedOccluder *placed = &drawing->placed;
+    const ProjectedOccluder *placed = &drawing->placed;
     const uint32_t size = run_length(placed->clusters->quad_count, CLUSTER_QUADS, entry->id);
     uint32_t quads = size, triangles = entry->cost;
     while (triangles > queue->order.max_triangles - queue->triangles) {
@@ -136,7 +153,7 @@ static bool draw_cluster(DrawQueue *queue, const QueueEntry *entry) {
         queue->heap.count = 0;
         return true;
     }
-    DepthBuffer *buffer = queue->order.buffer;
+    DepthBuffer *buffer = queue->buffer;
     buffer->raster->draw(buffer, &placed->placement, placed->side,
                          cluster_at(placed->clusters, entry->id), size, quads);
     queue->triangles += triangles;
@@ -149,7 +166,7 @@ static bool open_part(DrawQueue *queue, const QueueEntry *entry) {
     if (entry->level == 0) {
         return draw_cluster(queue, entry);
     }
-    const PlacedOccluder *placed = &queue->drawings.at[entry->drawing].placed;
+    const ProjectedOccluder *placed = &queue->drawings.at[entry->drawing].placed;
     ClusterLevel below = placed->clusters->levels[entry->level - 1];
     const ClusterNode *node = &placed->clusters->nodes.at[below.first_node + entry->id];
     Boxes boxes = {
@@ -167,13 +184,22 @@ static bool open_occluder(DrawQueue *queue, const QueueEntry *entry) {
         return false;
     }
     const DrawOrder *order = &queue->order;
-    Drawing *drawing = &queue->drawings.at[queue->drawings.count];
-    OccluderShape shape;
-    if (!order->shape_of(order->owner, entry->id, &shape) ||
-        !cull_occluder_place(&order->buffer->projection, &shape, &drawing->placed)) {
+    const OccluderSet *set = &order->set;
+    const bool is_member = entry->drawing != NO_ID;
+    const OccluderId id = {is_member ? entry->drawing : entry->id, is_member ? entry->id : NO_ID};
+    if (!order->admits(order->judge, id)) {
         return true;
     }
-    drawing->slot = entry->id;
+    if (!is_member && set->members && set->members(set->owner, id.slot)) {
+        return open_index(queue, id.slot, entry->rectangle);
+    }
+    Drawing *drawing = &queue->drawings.at[queue->drawings.count];
+    PlacedOccluder occluder;
+    if (!set->find(set->owner, id, &occluder) ||
+        !cull_occluder_place(&queue->buffer->projection, &occluder, &drawing->placed)) {
+        return true;
+    }
+    drawing->slot = id.slot;
     drawing->has_begun = false;
     const Clusters *clusters = drawing->placed.clusters;
     const QueueEntry whole = {.rectangle = entry->rectangle,
@@ -200,11 +226,11 @@ static void look_ahead(const DrawQueue *queue) {
 }
 
 static bool open_entry(DrawQueue *queue, const QueueEntry *entry) {
-    const DepthBuffer *buffer = queue->order.buffer;
+    const DepthBuffer *buffer = queue->buffer;
     const ScreenRect *rectangle = &entry->rectangle;
     if (entry->kind == ENTRY_BRANCH) {
         return buffer->raster->hides_for_good(buffer, rectangle) ||
-               (is_leaf(entry->id) ? open_leaf : open_node)(queue, entry->id, rectangle);
+               (is_leaf(entry->id) ? open_leaf : open_node)(queue, entry->id, entry);
     }
     if (buffer->raster->hides_rectangle(buffer, rectangle)) {
         return true;
@@ -213,20 +239,20 @@ static bool open_entry(DrawQueue *queue, const QueueEntry *entry) {
     return entry->kind == ENTRY_OCCLUDER ? open_occluder(queue, entry) : open_part(queue, entry);
 }
 
-bool cull_queue_draw(DrawQueue *queue, Memory *memory, const DrawOrder *order) {
+bool cull_queue_draw(DrawQueue *queue, Memory *memory, const DrawOrder *order,
+                     DepthBuffer *buffer) {
+    queue->buffer = buffer;
     queue->memory = memory;
     queue->order = *order;
     queue->heap.count = queue->entries.count = queue->drawings.count = queue->drawn.count = 0;
     queue->triangles = queue->part_count = 0;
-    if (order->index->nodes.count == 0 || order->max_triangles == 0 ||
-        !depth_can_hide(order->buffer)) {
+    if (!order->set.index || order->max_triangles == 0 || !depth_can_hide(queue->buffer)) {
         return true;
     }
-    float pixels = (float)(order->buffer->width * order->buffer->height);
+    float pixels = (float)(queue->buffer->width * queue->buffer->height);
     queue->fair_worth = FAIR_SHARE * pixels / (float)order->max_triangles;
     queue->speck_worth = glm_min(pixels / SPECKS_IN_PICTURE, queue->fair_worth);
-    ScreenRect picture = whole_picture(&order->buffer->projection);
-    bool has_room = open_node(queue, 0, &picture);
+    bool has_room = open_index(queue, NO_ID, whole_picture(&buffer->projection));
     while (has_room && queue->heap.count > 0 && queue->triangles < order->max_triangles) {
         const QueueEntry entry = queue->entries.at[heap_pop(&queue->heap).id];
         if (!is_worth_drawing(queue, worth_of(&entry))) {
@@ -242,4 +268,5 @@ void cull_queue_free(DrawQueue *queue) {
     ARRAY_FREE(queue->memory, &queue->entries);
     ARRAY_FREE(queue->memory, &queue->drawings);
     ARRAY_FREE(queue->memory, &queue->drawn);
+    ARRAY_FREE(queue->memory, &queue->marks);
 }

@@ -1,4 +1,4 @@
-// Draws an index of occluders from front to back, within a budget of triangles.
+// Draws a set of occluders from front to back, within a budget of triangles.
 //
 // One priority queue holds the index's branches, occluders, and the nodes and clusters of their
 // meshes. Whatever is hidden when its turn comes is dropped unopened, so the cost follows what is
@@ -12,22 +12,17 @@
 #include "core/base/sort.h"
 #include "core/occlusion/depth_buffer.h"
 #include "core/occlusion/occluder.h"
-#include "core/spatial/index.h"
-
-// Reaching an occluder's triangles takes three reads from memory, each of which needs the last.
-typedef enum { FETCH_OBJECT, FETCH_MESH, FETCH_TRIANGLES } Fetch;
 
 typedef struct {
-    DepthBuffer *buffer;
-    const Index *index;
-    const Volume *volume;
+    OccluderSet set;
+    const struct Raster *raster;
+    const Volume *volume; // that of the frustum
     uint32_t layers;
     size_t max_triangles;
 
-    const void *owner; // of the index's slots
-    // Asked once an occluder is next and not hidden. False passes it by.
-    bool (*shape_of)(const void *owner, uint32_t slot, OccluderShape *shape);
-    void (*prefetch)(const void *owner, uint32_t slot, Fetch fetch); // may be NULL
+    // Asked once an occluder is next and not hidden, and about an object before its members.
+    bool (*admits)(const void *judge, OccluderId id);
+    const void *judge;
 } DrawOrder;
 
 typedef enum { ENTRY_BRANCH, ENTRY_OCCLUDER, ENTRY_MESH_PART } EntryKind;
@@ -35,14 +30,14 @@ typedef enum { ENTRY_BRANCH, ENTRY_OCCLUDER, ENTRY_MESH_PART } EntryKind;
 typedef struct {
     ScreenRect rectangle;
     uint32_t id;      // a branch, a slot, or a place within a level of clusters
-    uint32_t drawing; // of a mesh's part
+    uint32_t drawing; // of a mesh's part; for the others, the slot whose members they are, or NO_ID
     uint8_t level;    // of that part; 0 for a cluster
     uint8_t kind;     // an EntryKind
     uint8_t cost;     // about the fewest triangles that drawing anything within it takes
 } QueueEntry;
 
 typedef struct {
-    PlacedOccluder placed;
+    ProjectedOccluder placed;
     uint32_t slot;
     bool has_begun;
 } Drawing;
@@ -51,6 +46,8 @@ typedef struct {
 typedef struct {
     Memory *memory;
     DrawOrder order;
+    DepthBuffer *buffer;
+    IdList marks; // a bit for each slot, all zero between uses
     Ranking heap;
     ARRAY(QueueEntry) entries;
     ARRAY(Drawing) drawings;
@@ -62,6 +59,6 @@ typedef struct {
 } DrawQueue;
 
 // `memory` must be the same every time. False when it runs out.
-bool cull_queue_draw(DrawQueue *queue, Memory *memory, const DrawOrder *order);
+bool cull_queue_draw(DrawQueue *queue, Memory *memory, const DrawOrder *order, DepthBuffer *buffer);
 
 void cull_queue_free(DrawQueue *queue);

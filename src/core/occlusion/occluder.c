@@ -42,12 +42,12 @@ static Aabb within_reach(const Projection *projection, const Aabb *box, const Ma
     return (Aabb){vec3_max(box->min, around.min), vec3_min(box->max, around.max)};
 }
 
-static bool place_box(const Projection *projection, const OccluderShape *occluder,
+static bool place_box(const Projection *projection, const PlacedOccluder *occluder,
                       Placement *placement) {
-    if (aabb_is_empty(&occluder->box)) {
+    if (aabb_is_empty(&occluder->local.box)) {
         return false;
     }
-    Aabb part = within_reach(projection, &occluder->box, &occluder->transform);
+    Aabb part = within_reach(projection, &occluder->local.box, &occluder->transform);
     if (aabb_is_empty(&part) ||
         !cull_projection_place(projection, &occluder->transform, &part, placement)) {
         return false;
@@ -62,8 +62,8 @@ static bool place_box(const Projection *projection, const OccluderShape *occlude
     return true;
 }
 
-bool cull_occluder_place(const Projection *projection, const OccluderShape *occluder,
-                         PlacedOccluder *placed) {
+bool cull_occluder_place(const Projection *projection, const PlacedOccluder *occluder,
+                         ProjectedOccluder *placed) {
     const Mesh *mesh = occluder->mesh;
     Placement *placement = &placed->placement;
     placed->clusters = mesh ? &mesh->clusters : &CUBE;

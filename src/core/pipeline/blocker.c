@@ -16,28 +16,33 @@ static Ray probe_ray(const Projection *projection, const ScreenRect *rectangle, 
 }
 
 // Negative for a miss. As in the depth buffer, a box hides nothing from within.
-static double distance_to(const Scene *scene, uint32_t slot, const Ray *ray, double limit) {
-    PlacedShape shape = occluder_shape(scene, slot);
-    const Mesh *mesh = scene->occluders.at[slot].shape.mesh;
-    if (!mesh) {
-        double distance = cull_shape_raycast(&shape, ray);
+static double distance_to(const OccluderSet *set, OccluderId id, const Ray *ray, double limit) {
+    PlacedOccluder occluder;
+    if (!set->find(set->owner, id, &occluder)) {
+        return -1;
+    }
+    if (!occluder.mesh) {
+        double distance =
+            cull_shape_raycast(&(PlacedShape){occluder.local, occluder.transform, 0}, ray);
         return distance > 0 && distance <= limit ? distance : -1;
     }
     MeshHit hit = {.t = -1};
-    cull_placed_mesh_raycast(mesh, &shape.transform,
-                             &(MeshRay){ray->origin, ray->direction, 0, limit, mesh->side}, &hit);
+    cull_placed_mesh_raycast(occluder.mesh, &occluder.transform,
+                             &(MeshRay){ray->origin, ray->direction, 0, limit, occluder.mesh->side},
+                             &hit);
     return hit.t;
 }
 
 static uint32_t nearest_blocker(const Run *run, uint32_t hidden, const Ray *ray, double limit) {
     const IdList drawn = run->request->view->occlusion.drawn;
+    const OccluderSet set = collection_occluders(run->request->source);
     uint32_t nearest = NO_ID;
     for (size_t i = 0; i < drawn.count; i++) {
         uint32_t slot = drawn.at[i];
         bool still_hides = slot != hidden && collection_has(run->request->source, slot) &&
-                           scene_flag(run->scene, slot, OBJECT_OCCLUDER) &&
                            cull_masks_rule(run, 0, slot) == REASON_VISIBLE;
-        double distance = still_hides ? distance_to(run->scene, slot, ray, limit) : -1;
+        double distance =
+            still_hides ? distance_to(&set, (OccluderId){slot, NO_ID}, ray, limit) : -1;
         if (distance >= 0) {
             nearest = slot;
             limit = distance;
@@ -49,7 +54,7 @@ static uint32_t nearest_blocker(const Run *run, uint32_t hidden, const Ray *ray,
 // An object may be on no pixel's centre, so a second round takes the rays that pass it by.
 uint32_t cull_find_blocker(const Run *run, int frustum, uint32_t slot) {
     const DepthBuffer *buffer = &run->request->view->occlusion.buffers.at[frustum];
-    const PlacedShape shape = cull_object_shape(run->scene, slot);
+    const PlacedShape shape = run->request->source->kind->shape(run->request->source, slot);
     const Aabb bounds = cull_shape_bounds(&shape);
     const FloatBox box = float_box_padded(&bounds);
     const ScreenRect rectangle = cull_depth_rectangle(buffer, &box);

@@ -3,16 +3,6 @@
 #include "core/kernels/kernels.h"
 #include "core/pipeline/occlusion.h"
 
-enum { MARK_LISTED = 1, MARK_DRAWN = 2 };
-
-void cull_occlusion_free(Occlusion *occlusion) {
-    for (size_t i = 0; i < occlusion->buffers.capacity; i++) {
-        cull_depth_free(&occlusion->buffers.at[i], occlusion->memory);
-    }
-    ARRAY_FREE(occlusion->memory, &occlusion->buffers);
-    ARRAY_FREE(occlusion->memory, &occlusion->drawn);
-}
-
 // Before the walk there is no list to look in, so the rules are put to the one item.
 static bool would_be_listed(const Run *run, uint32_t slot) {
     if (scene_flag(run->scene, slot, OBJECT_UNCULLED)) {
@@ -28,98 +18,46 @@ static bool would_be_listed(const Run *run, uint32_t slot) {
     return cull_is_within_limits(run, slot);
 }
 
-static bool may_hide(const Run *run, uint32_t slot) {
-    bool is_unlisted = scene_flag(run->scene, slot, OBJECT_UNLISTED);
+static bool may_hide(const void *judge, OccluderId id) {
+    const Run *run = judge;
+    bool is_unlisted = scene_flag(run->scene, id.slot, OBJECT_UNLISTED);
     if (!is_unlisted && !request_draws_before_walk(run->request)) {
-        return run->context->marks.at[slot] & MARK_LISTED;
+        return run->context->marks.at[id.slot];
     }
-    return cull_masks_rule(run, 0, slot) == REASON_VISIBLE &&
-           (is_unlisted || would_be_listed(run, slot));
-}
-
-static bool shape_of(const void *owner, uint32_t slot, OccluderShape *shape) {
-    const Run *run = owner;
-    const Occluder *occluder = &run->scene->occluders.at[slot].shape;
-    *shape =
-        (OccluderShape){occluder->mesh, occluder->box, cull_object_transform(run->scene, slot)};
-    return may_hide(run, slot);
-}
-
-static void prefetch(const void *owner, uint32_t slot, Fetch fetch) {
-    const Scene *scene = ((const Run *)owner)->scene;
-    if (fetch == FETCH_OBJECT) {
-        PREFETCH(&scene->objects.at[slot]);
-        PREFETCH(&scene->occluders.at[slot]);
-        PREFETCH(&scene->collection.spheres.at[slot]);
-        return;
-    }
-    const Mesh *mesh = scene->occluders.at[slot].shape.mesh;
-    if (mesh && fetch == FETCH_MESH) {
-        for (size_t byte = 0; byte < sizeof *mesh; byte += CACHE_LINE) {
-            PREFETCH((const char *)mesh + byte);
-        }
-    } else if (mesh && mesh->clusters.quad_count > 0) {
-        clusters_prefetch(&mesh->clusters, 0);
-    }
-}
-
-// A camera with several frustums can draw an occluder more than once.
-static bool note_drawn(const Run *run, IdList slots) {
-    Occlusion *occlusion = run->request->occlusion;
-    IdList *drawn = &occlusion->drawn;
-    if (!ARRAY_RESERVE(occlusion->memory, drawn, drawn->count + slots.count)) {
-        return false;
-    }
-    for (size_t i = 0; i < slots.count; i++) {
-        uint32_t *mark = &run->context->marks.at[slots.at[i]];
-        drawn->at[drawn->count] = slots.at[i];
-        drawn->count += !(*mark & MARK_DRAWN);
-        *mark |= MARK_DRAWN;
-    }
-    return true;
+    return cull_masks_rule(run, 0, id.slot) == REASON_VISIBLE &&
+           (is_unlisted || would_be_listed(run, id.slot));
 }
 
 // Each frustum gets an equal share of the triangles that are left.
 static bool draw_frustum(const Run *run, int frustum) {
     const Request *request = run->request;
-    Occlusion *occlusion = request->occlusion;
-    DrawQueue *queue = &run->context->draw_queue;
     const DrawOrder order = {
-        .buffer = &occlusion->buffers.at[frustum],
-        .index = &run->scene->occluder_index,
+        .set = collection_occluders(request->source),
+        .raster = cull_raster(request->source->index.simd),
         .volume = &run->search->volumes[frustum],
         .layers = request->query.layers,
-        .max_triangles = (request->query.max_triangles - occlusion->triangles) /
+        .max_triangles = (request->query.max_triangles - request->occlusion->triangles) /
                          (size_t)(request->frustums.count - frustum),
-        .owner = run,
-        .shape_of = shape_of,
-        .prefetch = prefetch,
+        .admits = may_hide,
+        .judge = run,
     };
-    bool has_room =
-        cull_depth_begin(order.buffer, occlusion->memory, request->frustums.at[frustum],
-                         request->query.resolution, cull_raster(request->source->index.simd)) &&
-        cull_queue_draw(queue, run->context->memory, &order) && note_drawn(run, queue->drawn);
-    occlusion->triangles += queue->triangles;
-    return has_room;
+    return cull_occlusion_draw(request->occlusion, &run->context->draw_queue, run->context->memory,
+                               &order, request->frustums.at[frustum], request->query.resolution);
 }
 
 static bool draw(const Run *run, IdList listed) {
     const Request *request = run->request;
     Context *context = run->context;
-    Occlusion *occlusion = request->occlusion;
-    occlusion_reset(occlusion);
-    if (!ARRAY_RESERVE(occlusion->memory, &occlusion->buffers, (size_t)request->frustums.count) ||
-        !ARRAY_RESERVE(context->memory, &context->marks, request->source->generations.count)) {
+    occlusion_reset(request->occlusion);
+    if (!ARRAY_RESERVE(context->memory, &context->marks, request->source->generations.count)) {
         return false;
     }
-    occlusion->buffers.count = (size_t)request->frustums.count;
-    mark_slots(context, listed, MARK_LISTED);
+    mark_slots(context, listed, true);
     bool has_room = true;
     for (int i = 0; has_room && i < request->frustums.count; i++) {
         has_room = draw_frustum(run, i);
     }
-    mark_slots(context, listed, 0);
-    mark_slots(context, occlusion->drawn, 0);
+    mark_slots(context, listed, false);
     return has_room;
 }
 

@@ -4,18 +4,6 @@
 
 #include "core/occlusion/raster.h"
 
-bool cull_occlusion_hides(const Occlusion *occlusion, unsigned among, const PlacedShape *shape) {
-    Aabb bounds = cull_shape_bounds(shape);
-    FloatBox box = float_box_padded(&bounds);
-    for (; among; among &= among - 1) {
-        const DepthBuffer *buffer = &occlusion->buffers.at[lowest_bit(among)];
-        if (!cull_depth_hides_box(buffer, &box) && !cull_depth_hides_shape(buffer, shape)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static Boxes gather_boxes(const Scene *scene, IdList slots, float *sides) {
     for (size_t row = 0; row < slots.count; row++) {
         Aabb bounds = object_bounds(scene, slots.at[row]);

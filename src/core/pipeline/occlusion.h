@@ -3,16 +3,6 @@
 
 #include "core/pipeline/stage.h"
 
-// Whether each of the frustums with a bit in `among` has it hidden.
-bool cull_occlusion_hides(const Occlusion *occlusion, unsigned among, const PlacedShape *shape);
-
-void cull_occlusion_free(Occlusion *occlusion);
-
-static inline void occlusion_reset(Occlusion *occlusion) {
-    occlusion->buffers.count = occlusion->drawn.count = occlusion->triangles = 0;
-    occlusion->tested = occlusion->passed = 0;
-}
-
 static inline bool request_draws_occluders(const Request *request) {
     return request->query.resolution > 0 && request->only == NO_ID;
 }

@@ -2,7 +2,7 @@
 // culls to which the view is lent. frame/view.c keeps it up to date.
 #pragma once
 
-#include "core/occlusion/depth_buffer.h"
+#include "core/occlusion/occlusion.h"
 #include "core/pipeline/context.h"
 #include "core/pipeline/query.h"
 #include "core/shadow/receiver_mask.h"
@@ -18,15 +18,6 @@ typedef struct {
 
 // What a walk has skipped, it has not counted.
 #define UNCOUNTED SIZE_MAX
-
-// What the occlusion stages leave.
-typedef struct {
-    Memory *memory;
-    ARRAY(DepthBuffer) buffers; // one for each frustum, or none
-    IdList drawn;               // the occluders' slots, each once, in the order of drawing
-    size_t triangles;
-    size_t tested, passed; // of the objects that the earlier rules kept
-} Occlusion;
 
 typedef struct {
     const Collection *source;

@@ -5,8 +5,7 @@
 
 #include "core/geometry/shape.h"
 #include "core/lod/lod.h"
-#include "core/mesh/mesh.h"
-#include "core/spatial/index.h"
+#include "core/occlusion/occluder_set.h"
 
 // In place of a generation, with the next free slot plus one.
 #define VACANT 0x80000000U
@@ -25,6 +24,7 @@ typedef struct {
     Aabb (*bounds)(const Collection *collection, uint32_t slot); // of that shape, in world space
     BoundingSphere (*sphere)(const Collection *collection, uint32_t slot);
     const Mesh *(*mesh)(const Collection *collection, uint32_t slot); // in that shape, or NULL
+    OccluderSet (*occluders)(const Collection *collection);           // NULL if it never has any
     bool is_scene;
     bool is_coarse; // an object stands for many, so distances are to its nearest point
 } CollectionKind;
@@ -99,6 +99,10 @@ static inline bool collection_has_since(const Collection *collection, uint32_t s
 
 static inline Aabb collection_bounds(const Collection *collection, uint32_t slot) {
     return collection->kind->bounds(collection, slot);
+}
+
+static inline OccluderSet collection_occluders(const Collection *collection) {
+    return collection->kind->occluders ? collection->kind->occluders(collection) : (OccluderSet){0};
 }
 
 static inline Lod collection_lod(const Collection *collection, uint32_t id) {

@@ -107,6 +107,7 @@ void cull_object_set_occluder(Scene *scene, uint32_t slot, OccluderKind kind,
 // Moves its row in the occluders' index.
 void cull_object_place_occluder(Scene *scene, uint32_t slot);
 
+OccluderSet cull_scene_occluders(const Collection *collection);
 void cull_scene_free_occluders(Scene *scene);
 
 static inline Mesh *object_mesh(const Scene *scene, uint32_t slot) {

@@ -82,6 +82,41 @@ void cull_object_set_occluder(Scene *scene, uint32_t slot, OccluderKind kind,
     }
 }
 
+static bool find_occluder(const void *owner, OccluderId id, PlacedOccluder *placed) {
+    const Scene *scene = owner;
+    if (!scene_flag(scene, id.slot, OBJECT_OCCLUDER)) {
+        return false;
+    }
+    const Occluder *occluder = &scene->occluders.at[id.slot].shape;
+    *placed = (PlacedOccluder){
+        occluder->mesh, {.box = occluder->box}, cull_object_transform(scene, id.slot)};
+    return true;
+}
+
+static void prefetch_occluder(const void *owner, uint32_t slot, Fetch fetch) {
+    const Scene *scene = owner;
+    if (fetch == FETCH_OBJECT) {
+        PREFETCH(&scene->objects.at[slot]);
+        PREFETCH(&scene->occluders.at[slot]);
+        PREFETCH(&scene->collection.spheres.at[slot]);
+        return;
+    }
+    const Mesh *mesh = scene->occluders.at[slot].shape.mesh;
+    if (mesh && fetch == FETCH_MESH) {
+        for (size_t byte = 0; byte < sizeof *mesh; byte += CACHE_LINE) {
+            PREFETCH((const char *)mesh + byte);
+        }
+    } else if (mesh && mesh->clusters.quad_count > 0) {
+        clusters_prefetch(&mesh->clusters, 0);
+    }
+}
+
+OccluderSet cull_scene_occluders(const Collection *collection) {
+    const Scene *scene = (const Scene *)collection;
+    return (OccluderSet){&scene->occluder_index, scene, find_occluder,
+                         .prefetch = prefetch_occluder};
+}
+
 void cull_scene_free_occluders(Scene *scene) {
     for (size_t slot = 0; slot < scene->meshes.capacity; slot++) {
         cull_mesh_release(scene->meshes.at[slot]);

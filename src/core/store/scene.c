@@ -30,8 +30,8 @@ static bool is_keyless_result(const Scene *scene, uint32_t slot) {
 }
 
 void cull_scene_init(Scene *scene, Memory *memory, Simd simd, bool flat) {
-    static const CollectionKind kind = {shape_in_scene, bounds_in_scene, sphere_in_scene,
-                                        mesh_in_scene, .is_scene = true};
+    static const CollectionKind kind = {shape_in_scene, bounds_in_scene,      sphere_in_scene,
+                                        mesh_in_scene,  cull_scene_occluders, .is_scene = true};
     *scene = (Scene){.occluder_index = {.memory = memory, .simd = simd}, .epoch = 1};
     cull_collection_init(&scene->collection, &kind, memory, simd, flat);
 }
