@@ -156,18 +156,17 @@ describe("box, sphere and ray queries", function()
 end)
 
 describe("a view", function()
-  it("never cuts an occluder that it drew", function()
-    local scene = walls.scene():add("near", cube(0, 0, -5)):add("nearer", cube(0, 0, -3))
-    assert.same({ "nearer", "wall" }, (walls.kept(scene, { sort = "near", max_count = 2 })))
-    assert.same({ "wall" }, (walls.kept(scene, { sort = "near", max_count = 0 })))
-    assert.same({ "nearer", "near" }, (views.kept(scene, { sort = "near", max_count = 2 })))
-  end)
-
-  it("cuts that occluder once occlusion is turned off", function()
-    local scene = walls.scene():add("near", cube(0, 0, -5))
-    local view = walls.culled_view(scene, { sort = "near", max_count = 1 })
-    view:cull(camera) -- Each of its two depth buffers now has the wall.
-    assert.same({ "near" }, (view:set({ occlusion = false }):cull(camera)))
+  it("keeps the head of the list among walls, which get no favour", function()
+    local scene = cull.Scene.new():add("crate", cube(0, 0, -1))
+    for i = 1, 10 do
+      local wall = cull.Aabb.from_center({ (i - 5.5) * 6, 0, -50 }, { 2.5, 5, 0.5 })
+      scene:add(i, wall, { occluder = true })
+    end
+    local wide = fixtures.camera { fov = 1, aspect = 16 / 9, near = 0.1, far = 500 }
+    local view = walls.view(scene, { sort = "near", max_count = 5 })
+    assert.same({ "crate", 5, 6, 4, 7 }, (view:cull(wide)))
+    assert.equal("budget", view:explain(1).reason)
+    assert.same({}, (view:set({ max_count = 0 }):cull(wide)))
   end)
 
   it("spends no budget on what is occluded, or on occluders that are never listed", function()

@@ -29,6 +29,7 @@ end
 
 local function random_policy(random)
   return {
+    measure = "center",
     max_distance = random:number(60, 100),
     min_screen_size = random:number(0, 0.03),
     lod_scale = random:number(0.8, 1.2),

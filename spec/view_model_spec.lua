@@ -46,7 +46,7 @@ local function random_policy(random)
   return {
     layers = random:pick { 1, 2, 3, 3 },
     group = sometimes(random, 0.2, random:pick(GROUPS)),
-    measure = random:pick { "center", "bounds", "depth" },
+    measure = random:pick { "center", "bounds", "depth", false },
     sort = sort,
     max_count = sort and sometimes(random, 0.6, random:integer(0, 25)),
     max_distance = sometimes(random, 0.5, random:number(50, 90)),

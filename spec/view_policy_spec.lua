@@ -18,10 +18,10 @@ local function ball_scene(depth, options)
   return cull.Scene.new():add(1, BALL, options):set_position(1, 0, 0, -depth)
 end
 
--- The ball's level at each depth in turn, or 0 where it is dropped.
+-- The ball's level with its centre at each depth in turn, or 0 where it is dropped.
 local function levels_along(depths, item_options, view_options)
   local scene = ball_scene(1, item_options)
-  local view = cull.View.new(scene, view_options)
+  local view = cull.View.new(scene, lists.with({ measure = "center" }, view_options))
   return lists.map(depths, function(depth)
     scene:set_position(1, 0, 0, -depth)
     return levels(view)[1] or 0
@@ -32,7 +32,7 @@ describe("a view's distance limits", function()
   it("are measured to the nearest point of a large object, if told to", function()
     local ground = cull.Aabb.from_min_max({ -50, -1, -160 }, { 50, 1, -5 })
     local scene = cull.Scene.new():add(1, ground, { lods = { 4, 6 } })
-    assert.same({}, levels(cull.View.new(scene, { max_distance = 40 })))
+    assert.same({}, levels(cull.View.new(scene, { max_distance = 40, measure = "center" })))
     assert.same({ 2 }, levels(cull.View.new(scene, { max_distance = 40, measure = "bounds" })))
   end)
 

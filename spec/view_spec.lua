@@ -92,12 +92,12 @@ describe("View", function()
   end)
 
   describe("limits", function()
-    it("drop by the distance from the eye to the centre of the bounds", function()
+    it("drop by the distance from the eye to the nearest point of the bounds", function()
       local scene =
-        fixtures.scene { near = { 0, 0, -49.9 }, far = { 0, 0, -50.1 }, aside = { 35, 0, -40 } }
+        fixtures.scene { near = { 0, 0, -50.4 }, far = { 0, 0, -50.6 }, aside = { 35, 0, -40 } }
       scene:add("wall", fixtures.cube(0, 0, -60, 30))
-      expect.items({ "near" }, kept(scene, { max_distance = 50 }))
-      expect.items({ "aside" }, kept(scene, { max_distance = 5, eye = { 35, 0, -36 } }))
+      expect.items({ "near", "wall" }, kept(scene, { max_distance = 50 }))
+      expect.items({ "aside" }, kept(scene, { max_distance = 4, eye = { 35, 0, -36 } }))
     end)
 
     it("use the lesser of the item's and the view's max_distance", function()

@@ -21,8 +21,8 @@ local function box_of(thing)
   return Box.around(thing.position, { thing.radius, thing.radius, thing.radius })
 end
 
-function Model:distance(thing)
-  local camera, measure = self.camera, self.options.measure
+function Model:distance(thing, default_measure)
+  local camera, measure = self.camera, self.options.measure or default_measure
   if measure == "bounds" then
     return Box.distance(box_of(thing), camera.position)
   end
@@ -82,7 +82,7 @@ function Model:is_replaced(thing)
 end
 
 function Model:broken_limit(thing, is_held)
-  local options, distance = self.options, self:distance(thing)
+  local options, distance = self.options, self:distance(thing, "bounds")
   local slack, scaled = is_held and options.limit_hysteresis or 0, distance * options.distance_scale
   if
     options.max_distance and self:below(options.max_distance * (1 + slack), distance)

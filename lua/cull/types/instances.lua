@@ -21,7 +21,7 @@
 
 ---@class cull.CellsQuery
 ---@field eye? cull.Vector|cull.View|false Where distances are measured from. A View lends its limits and levels too.
----@field measure? cull.Measure Default "center", or that of a View.
+---@field measure? cull.Measure|false Default that of a View, or else none.
 
 ---@class cull.InstancesQuery: cull.CellsQuery
 ---@field format? "index" A record is one uint32 from 0, in place of the matrix and extra values.

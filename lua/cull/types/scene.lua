@@ -41,7 +41,7 @@
 ---@field exact? boolean Refines a cull with the exact test. Default false.
 ---@field eye? cull.Vector|false Where distances are measured from.
 ---@field sort? cull.Sort|false
----@field measure? cull.Measure Default "center".
+---@field measure? cull.Measure|false With none, limits go by the nearest point, and all else by the centre.
 ---@field max_count? integer|false Keeps only so many, in the order of `sort`.
 ---@field group? cull.Item Keeps only what is in this group, at any depth; false for all.
 ---@field mark_visible? boolean False keeps a cull out of `visible_this_frame`. Default true.

@@ -8,7 +8,7 @@
 ---@field max_triangles? integer The most occluder triangles drawn in a cull.
 
 ---@class cull.ViewOptions: cull.Query
----@field max_distance? number|false Drops items that are further from the eye, by `measure`.
+---@field max_distance? number|false Drops items that are further from the eye.
 ---@field min_screen_size? number The bounding sphere's diameter as a share of the view's height.
 ---@field lod_scale? number Multiplies the distance used for levels. Default 1.
 ---@field hysteresis? number A level that starts at D ends below `D * (1 - hysteresis)`. Default 0.

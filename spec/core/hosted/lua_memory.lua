@@ -54,4 +54,22 @@ for _, call in ipairs(calls) do
   assert(refusals > 0 or MAY_NEED_NOTHING[call.name], call.name .. " allocates nothing")
   total = total + refusals
 end
+
+-- Calling a callback can itself take memory, for its frame: the more so in a new coroutine.
+local function count_lost_events(grants)
+  local world, heard = World.new(4, false), { 0 }
+  local source = "local heard = ... return function() local %s_ heard[1] = heard[1] + 1 end"
+  world.view:set { on_enter = assert(load(source:format(("_, "):rep(190))))(heard) }
+  local refused = coroutine.wrap(starve)(grants, true, world.view.cull, world.view, World.camera)
+  return select(2, world.view:cull(World.camera)) - heard[1], refused
+end
+
+for grants = 0, math.huge do
+  local lost, refused = count_lost_events(grants)
+  assert(lost == 0, "an event was lost")
+  if not refused then
+    break
+  end
+end
+
 print(("%d refusals in %d calls"):format(total, #calls))

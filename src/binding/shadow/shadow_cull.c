@@ -133,6 +133,26 @@ static void make_request(lua_State *L, QueryCall *query, Scene *scene, const Fru
     }
 }
 
+static Gauge gauge_of_camera(lua_State *L) {
+    Argument camera = argument(L, CAMERA, "camera");
+    if (cull_to_object(L, CAMERA, &CULL_VIEW)) {
+        return cull_gauge_of_view(&cull_read_culled_view(camera)->latest);
+    }
+    return is_given(camera) ? cull_gauge_of_camera(read_frustum(camera)) : NO_GAUGE;
+}
+
+static void compare_batches(lua_State *L, const ShadowPlan *plan, ShadowChanges *changes) {
+    LuaShadowRenderer *renderer = lua_touserdata(L, SELF);
+    const LuaScene *scene = lua_touserdata(L, SCENE);
+    ShadowHistory *history = &((LuaPasses *)lua_touserdata(L, PASSES))->history;
+    history->count = 0; // should this fail, the next cull starts afresh
+    const Gauge gauge = gauge_of_camera(L);
+    unsigned changed = passes_changed(changes);
+    check_memory(L, cull_batches_compare(&history->batches, &gauge, &scene->scene, plan,
+                                         history->casters, &renderer->batches, &changed));
+    changes->casters |= changed & ~passes_changed(changes);
+}
+
 static int commit(lua_State *L, Call *call) {
     ShadowCall *cull = (ShadowCall *)call;
     ShadowPlan *plan = &cull->query.request.shadow;
@@ -142,6 +162,9 @@ static int commit(lua_State *L, Call *call) {
     ShadowChanges changes;
     check_memory(L, cull_shadow_commit(&passes->history, plan, scene, &source->context, cull->epoch,
                                        &changes));
+    if (scene->followers.count > 0) {
+        compare_batches(L, plan, &changes);
+    }
     cull_passes_publish(L, PASSES, SCENE, plan, &changes);
     return cull_continuation_return(L, lua_touserdata(L, SELF), 1);
 }

@@ -52,6 +52,7 @@ static int renderer_new(lua_State *L) {
     cull_read_object(argument(L, 1, "scene"), &CULL_SCENE);
     LuaShadowRenderer *made = cull_new_object(L, &CULL_SHADOW_RENDERER, RENDERER_VALUES);
     made->query = QUERY_DEFAULTS;
+    made->batches.memory = &made->owner.memory;
     lua_pushvalue(L, 1);
     cull_set_value(L, 3, RENDERER_SCENE);
     apply_options(L, 3, 2);
@@ -136,6 +137,7 @@ static int describe(lua_State *L) {
 static void release(void *object) {
     LuaShadowRenderer *renderer = object;
     ARRAY_FREE(&renderer->owner.memory, &renderer->ranking);
+    cull_context_free(&renderer->batches);
 }
 
 static const luaL_Reg CONSTRUCTORS[] = {{"new", renderer_new}, {NULL, NULL}};

@@ -9,6 +9,7 @@ typedef struct {
     double min_screen_size;
     PassForm form;
     Ranking ranking; // of lights
+    Context batches; // for culls of the batches among the casters
 } LuaShadowRenderer;
 
 enum { RENDERER_SCENE = 1, RENDERER_FILTER, RENDERER_VALUES = RENDERER_FILTER };

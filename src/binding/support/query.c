@@ -37,7 +37,7 @@ static Sort read_sort(Argument sort) {
 }
 
 static Measure read_measure(Argument measure) {
-    return (Measure)cull_read_choice(measure, CULL_MEASURE_NAMES);
+    return is_set(measure) ? (Measure)cull_read_choice(measure, CULL_MEASURE_NAMES) : MEASURE_NONE;
 }
 
 static uint32_t read_max_count(Argument count) {

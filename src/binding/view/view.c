@@ -12,6 +12,7 @@ View *cull_read_culled_view(Argument view) {
     if (object->view.latest.camera.count == 0) {
         cull_fail(view.L, "the view has no camera yet; call view:cull first");
     }
+    cull_view_follow_origin(&object->view);
     return &object->view;
 }
 
@@ -109,8 +110,8 @@ static int view_levels(lua_State *L) {
 }
 
 int cull_view_latest_camera(lua_State *L) {
-    const View *view =
-        &((const LuaView *)cull_read_object(argument(L, 1, "view"), &CULL_VIEW))->view;
+    View *view = &((LuaView *)cull_read_object(argument(L, 1, "view"), &CULL_VIEW))->view;
+    cull_view_follow_origin(view);
     lua_newtable(L);
     for (int i = 0; i < view->latest.camera.count; i++) {
         ((LuaFrustum *)cull_new_object(L, &CULL_FRUSTUM, 0))->frustum = view->frustums[i];

@@ -108,9 +108,34 @@ static void push_event_item(lua_State *L, const Scene *scene, const Event *event
     }
 }
 
+// An event is delivered once it is taken, so the call of its callback must not then fail for want
+// of memory. That needs stack for the largest frame that a function can have.
+static void reserve_callback_stack(lua_State *L) {
+    enum { MAX_REGISTERS = 255 };
+    check_memory(L, lua_checkstack(L, MAX_REGISTERS + LUA_MINSTACK));
+}
+
+#ifdef CAN_YIELD_ACROSS_C
+static int do_nothing(lua_State *L) {
+    (void)L;
+    return 0;
+}
+#endif
+
+// It also needs a record of the call, which Lua keeps from an earlier one.
+static void reserve_callback_record(lua_State *L) {
+#ifdef CAN_YIELD_ACROSS_C
+    lua_pushcfunction(L, do_nothing);
+    lua_call(L, 0, 0);
+#else
+    (void)L; // the dispatcher calls at the depth at which it called this
+#endif
+}
+
 static int next_event(lua_State *L, Continuation *continuation) {
     static const size_t callbacks[] = {
         [EVENT_LEAVE] = VIEW_ON_LEAVE, [EVENT_ENTER] = VIEW_ON_ENTER, [EVENT_LOD] = VIEW_ON_LOD};
+    reserve_callback_stack(L);
     lua_rawgeti(L, SAVED, 1);
     lua_rawgeti(L, SAVED, ((const QueryCall *)&continuation->call)->source);
     View *view = view_at(L, EVENT_VIEW);
@@ -160,6 +185,7 @@ static int commit(lua_State *L, Call *call) {
         return return_visible(L, call);
     }
     call->finish = return_visible;
+    reserve_callback_record(L);
     return cull_continuation_start(L, cull_continuation_take(L, call), next_event);
 }
 

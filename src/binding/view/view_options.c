@@ -89,7 +89,6 @@ static void set_fields_with_defaults(lua_State *L, const Query *query) {
     const char *const *keys = CULL_QUERY_KEYS;
     cull_set_query_fields(L, query);
     cull_set_integer(L, keys[KEY_LAYERS], query->layers);
-    cull_set_string(L, keys[KEY_MEASURE], CULL_MEASURE_NAMES[query->measure]);
     cull_set_boolean(L, keys[KEY_MARK_VISIBLE], query->marks_visible);
     cull_set_number(L, keys[KEY_MIN_SCREEN_SIZE], query->min_screen_size);
     cull_set_number(L, keys[KEY_LOD_SCALE], query->lod_scale);
@@ -102,6 +101,9 @@ static void set_fields_in_use(lua_State *L, const Query *query) {
     const char *const *keys = CULL_QUERY_KEYS;
     if (query->has_eye) {
         cull_set_numbers(L, keys[KEY_EYE], query->eye.at, 3);
+    }
+    if (query->measure != MEASURE_NONE) {
+        cull_set_string(L, keys[KEY_MEASURE], CULL_MEASURE_NAMES[query->measure]);
     }
     if (isfinite(query->max_distance)) {
         cull_set_number(L, keys[KEY_MAX_DISTANCE], query->max_distance);

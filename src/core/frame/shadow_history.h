@@ -4,8 +4,7 @@
 // costs one store, however many lights there are.
 #pragma once
 
-#include "core/pipeline/pipeline.h"
-#include "core/store/scene.h"
+#include "core/frame/batch_history.h"
 
 // A light's previous cull.
 typedef struct {
@@ -15,6 +14,7 @@ typedef struct {
     IdList casters[MAX_PASSES];
     ARRAY(uint8_t) levels[MAX_PASSES]; // beside the casters; none if the camera was no view
     uint64_t epoch;
+    BatchHistory batches;
 } ShadowHistory;
 
 // A bit for each pass.
@@ -23,6 +23,10 @@ typedef struct {
     unsigned casters; // which they are, where they are, or their levels
     unsigned order;   // the list is another, though it may hold the same casters
 } ShadowChanges;
+
+static inline unsigned passes_changed(const ShadowChanges *changes) {
+    return changes->positions | changes->axes | changes->lenses | changes->casters;
+}
 
 // Fills in a plan that has its light. A directional one needs a camera fit for cull_cascade_slice.
 void cull_shadow_plan(ShadowPlan *plan, const Frustum *camera, const ShadowHistory *history);

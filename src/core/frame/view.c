@@ -81,6 +81,7 @@ void cull_view_drop_removed(View *view) {
 
 bool cull_view_request(View *view, Scene *scene, const Frustums *camera, Request *request) {
     view->latest.source = &scene->collection;
+    cull_view_follow_origin(view);
     cull_view_forget_removed(view);
     cull_request_camera(request, &scene->collection, &view->query, camera);
     request->has_limits = true;
@@ -154,6 +155,7 @@ static void note_camera(View *view, const Request *request) {
     ViewResult *latest = &view->latest;
     latest->query = request->query;
     latest->viewpoint = request->viewpoint;
+    view->shift = as_scene(request->source)->shift;
     latest->camera.count = request->frustums.count;
     for (int i = 0; i < latest->camera.count; i++) {
         view->frustums[i] = *request->frustums.at[i];

@@ -21,6 +21,7 @@ typedef struct {
 
     ViewResult latest;
     Frustum frustums[MAX_FRUSTUMS]; // of its camera: copies, since the user's own may change
+    Vec3 shift;                     // the scene's, when they were last placed
     IdList keys;                    // beside its slots
     IdList shown_groups;            // that have a member in it, if the scene has proxies
     Occlusion next_occlusion;       // which a run draws, and a commit takes
@@ -49,7 +50,12 @@ void cull_view_drop_removed(View *view);
 // Makes the states those of the objects that are in the slots now.
 void cull_view_forget_removed(View *view);
 
-// lend.c; each needs a view that has culled.
+// lend.c
+
+// Moves its camera by as much as the scene has been translated since.
+void cull_view_follow_origin(View *view);
+
+// The rest need a view that has culled.
 
 // For a cull of a batch by the view's own camera.
 void cull_view_lend_camera(const View *view, Request *request);

@@ -23,6 +23,21 @@ void cull_frustum_from_planes(Frustum *frustum, const Plane *planes, int count) 
     cull_frustum_bound(frustum);
 }
 
+void cull_frustum_translate(Frustum *frustum, Vec3 offset) {
+    for (int i = 0; i < frustum->plane_count; i++) {
+        frustum->planes[i].offset -= vec3_dot(frustum->planes[i].normal, offset);
+    }
+    for (int i = 0; i < 8; i++) {
+        frustum->corners[i] = vec3_add(frustum->corners[i], offset);
+    }
+    for (int i = 0; i < 4; i++) {
+        frustum->edges[i].origin = vec3_add(frustum->edges[i].origin, offset);
+    }
+    frustum->eye = vec3_add(frustum->eye, offset);
+    frustum->bounds =
+        (Aabb){vec3_add(frustum->bounds.min, offset), vec3_add(frustum->bounds.max, offset)};
+}
+
 // The side that holds what lies beyond `side` along `inward`.
 static Plane side_plane(const Camera *camera, Vec3 inward, double side) {
     const Pose *pose = &camera->pose;

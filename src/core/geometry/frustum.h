@@ -67,6 +67,8 @@ bool cull_frustum_enclosing(const Frustums *frustums, Camera *camera);
 // Fills in `bounds` from the corners, or else from the planes.
 void cull_frustum_bound(Frustum *frustum);
 
+void cull_frustum_translate(Frustum *frustum, Vec3 offset);
+
 Containment cull_frustum_classify_aabb(const Frustum *frustum, const Aabb *box);
 Containment cull_frustum_classify_sphere(const Frustum *frustum, const Sphere *sphere);
 

@@ -45,21 +45,33 @@ WIDE Wide level_of(const LodRules *rules, LaneLods lods, Wide remoteness, Wide p
     }
 }
 
+// The distances between which lanes are kept. Their own limits are for a scaled distance.
+typedef struct {
+    Wide scale, own_min, own_max, max;
+} LaneRange;
+
 // `slack` is the share of each limit by which a lane may pass it.
-WIDE WideMask is_out_of_range(const LodRules *rules, LaneLods lods, Wide distance, Wide slack) {
+WIDE LaneRange range_of(const LodRules *rules, LaneLods lods, Wide slack) {
     Wide grown = wide_add(wide_splat(1), slack);
     Wide shrunk = wide_sub(wide_splat(1), slack);
-    Wide scaled = wide_mul(distance, wide_splat(rules->distance_scale));
-    Wide nearest = wide_mul(lod_field(rules, lods, LOD_MIN_DISTANCE), shrunk);
-    Wide farthest = wide_mul(lod_field(rules, lods, LOD_MAX_DISTANCE), grown);
-    return mask_or(mask_or(wide_less(scaled, nearest), wide_less(farthest, scaled)),
-                   wide_less(wide_mul(wide_splat(rules->max_distance), grown), distance));
+    return (LaneRange){wide_splat(rules->distance_scale),
+                       wide_mul(lod_field(rules, lods, LOD_MIN_DISTANCE), shrunk),
+                       wide_mul(lod_field(rules, lods, LOD_MAX_DISTANCE), grown),
+                       wide_mul(wide_splat(rules->max_distance), grown)};
+}
+
+WIDE uint64_t lanes_too_near(const LaneRange *range, Wide distance) {
+    return mask_bits(wide_less(wide_mul(distance, range->scale), range->own_min));
+}
+
+WIDE uint64_t lanes_too_far(const LaneRange *range, Wide distance) {
+    return mask_bits(mask_or(wide_less(range->own_max, wide_mul(distance, range->scale)),
+                             wide_less(range->max, distance)));
 }
 
 WIDE void judge_lanes(const LodRules *rules, LodColumns *columns, bool share_a_row) {
     const Wide zero = wide_splat(0);
-    uint64_t out_of_range = 0;
-    uint64_t too_small = 0;
+    uint64_t too_near = 0, too_far = 0, too_small = 0, borderline = 0;
     for (size_t i = 0; i < columns->count; i += LANES) {
         const LaneLods lods = {columns->rows + i, share_a_row};
         Wide distance = wide_load(columns->distances + i);
@@ -68,7 +80,8 @@ WIDE void judge_lanes(const LodRules *rules, LodColumns *columns, bool share_a_r
             wide_select(wide_less(zero, previous), wide_splat(rules->limit_hysteresis), zero);
         Wide height = wide_add(wide_splat(rules->height_base),
                                wide_mul(wide_splat(rules->height_slope), wide_max(distance, zero)));
-        Wide size = wide_div(wide_load(columns->diameters + i), height);
+        Wide diameter = wide_load(columns->diameters + i);
+        Wide size = wide_div(diameter, height);
         Wide smallest =
             wide_mul(wide_splat(rules->min_screen_size), wide_sub(wide_splat(1), slack));
         Wide remoteness = distance;
@@ -76,13 +89,23 @@ WIDE void judge_lanes(const LodRules *rules, LodColumns *columns, bool share_a_r
             WideMask by_size = wide_less(zero, lod_field(rules, lods, LOD_BY_SIZE));
             remoteness = wide_select(by_size, wide_div(wide_splat(1), size), distance);
         }
-        out_of_range |= (uint64_t)mask_bits(is_out_of_range(rules, lods, distance, slack)) << i;
+        const LaneRange range = range_of(rules, lods, slack);
+        Wide spread = wide_min(diameter, wide_splat(FLT_MAX / 4));
+        Wide least = wide_sub(distance, spread), most = wide_add(distance, spread);
+        uint64_t is_far = lanes_too_far(&range, distance);
+        too_near |= lanes_too_near(&range, distance) << i;
+        too_far |= is_far << i;
+        borderline |= ((lanes_too_near(&range, least) ^ lanes_too_near(&range, most)) |
+                       (lanes_too_far(&range, least) ^ is_far))
+                      << i;
         too_small |= (uint64_t)mask_bits(wide_less(size, smallest)) << i;
         wide_store(columns->screen_sizes + i, size);
         ints_store(columns->levels + i,
                    ints_from_wide(level_of(rules, lods, remoteness, previous)));
     }
-    columns->out_of_range = out_of_range;
+    columns->too_near = too_near;
+    columns->too_far = too_far;
+    columns->borderline = borderline;
     columns->too_small = too_small;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/base/array.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { MAX_THRESHOLDS = 15, MAX_LEVELS = MAX_THRESHOLDS + 1, RECENT_LODS = 64 };
@@ -86,5 +87,8 @@ typedef struct {
 
     float distances[LOD_COLUMN_ROWS], screen_sizes[LOD_COLUMN_ROWS];
     uint32_t levels[LOD_COLUMN_ROWS];
-    uint64_t out_of_range, too_small; // a bit for each object
+
+    // A bit for each object.
+    uint64_t too_near, too_far, too_small;
+    uint64_t borderline; // a distance limit may pass through its bounds
 } LodColumns;

@@ -6,10 +6,8 @@ static bool precedes(Ranked a, Ranked b) {
     return a.rank < b.rank || (a.rank == b.rank && a.id < b.id);
 }
 
-// The occluders that were drawn are marked.
-static bool is_exempt(const Run *run, uint32_t slot, bool has_marks) {
-    return (has_marks && run->context->marks.at[slot]) ||
-           (overrides_of(run).count && scene_flag(run->scene, slot, OBJECT_UNCULLED));
+static bool is_exempt(const Run *run, uint32_t slot) {
+    return overrides_of(run).count && scene_flag(run->scene, slot, OBJECT_UNCULLED);
 }
 
 // Hoare's selection: leaves the entry that a sort would put at `place` there.
@@ -36,7 +34,7 @@ static Ranked select_ranked(Ranked *ranked, size_t count, size_t place) {
 }
 
 // The ranking's second half, which sorting reserves, keeps the entries in the list's order.
-static bool cut_list(const Run *run, int list, bool has_marks) {
+static bool cut_list(const Run *run, int list) {
     Context *context = run->context;
     IdList *slots = &context->hits.lists[list];
     const Viewpoint from = viewpoint_of_list(run->request, list);
@@ -50,7 +48,7 @@ static bool cut_list(const Run *run, int list, bool has_marks) {
         uint32_t slot = slots->at[i];
         entries[i] = contenders[count] =
             (Ranked){cull_rank_of(run, &from, slot, detail_in(context, list, i)), slot};
-        if (is_exempt(run, slot, has_marks)) {
+        if (is_exempt(run, slot)) {
             entries[i].id = NO_ID;
         } else {
             count++;
@@ -71,15 +69,6 @@ static bool cut_list(const Run *run, int list, bool has_marks) {
     return true;
 }
 
-static bool was_drawn(const ViewResult *view, uint32_t slot) {
-    for (size_t i = 0; i < view->occlusion.drawn.count; i++) {
-        if (view->occlusion.drawn.at[i] == slot) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // The object of an explanation competes with the others in the view's result.
 static Reason rivals_rule(const Run *run, int list, uint32_t slot) {
     const Request *request = run->request;
@@ -94,10 +83,9 @@ static Reason rivals_rule(const Run *run, int list, uint32_t slot) {
             (precedes((Ranked){cull_rank_of(run, &request->viewpoint, rival, &view->details.at[i]),
                                rival},
                       own) ||
-             scene_flag(run->scene, rival, OBJECT_UNCULLED) || was_drawn(view, rival));
+             scene_flag(run->scene, rival, OBJECT_UNCULLED));
     }
-    bool fits =
-        ahead < request->query.max_count || is_exempt(run, slot, false) || was_drawn(view, slot);
+    bool fits = ahead < request->query.max_count || is_exempt(run, slot);
     return fits ? REASON_VISIBLE : REASON_BUDGET;
 }
 
@@ -114,11 +102,7 @@ static bool apply_budget(const Run *run, int list) {
         run->context->hits.lists[list].count <= request->query.max_count) {
         return true;
     }
-    const IdList drawn = request->query.resolution ? request->occlusion->drawn : (IdList){0};
-    mark_slots(run->context, drawn, 1);
-    bool has_room = cut_list(run, list, drawn.count > 0);
-    mark_slots(run->context, drawn, 0);
-    return has_room;
+    return cut_list(run, list);
 }
 
 const Stage CULL_BUDGET_STAGE = {.is_needed = needs_budget, .apply = apply_budget};

@@ -56,30 +56,92 @@ static void copy_detail(Detail *detail, const LodColumns *columns, size_t i) {
     detail->is_forced = false;
 }
 
+static bool is_batch(const Collection *source, uint32_t slot) {
+    return as_scene(source) && scene_flag(as_scene(source), slot, OBJECT_FOLLOWS);
+}
+
+// The measures of the nearest and the farthest point of an object's bounds.
+static Span measures_of_bounds(const Viewpoint *from, const Collection *source, uint32_t slot) {
+    const Aabb bounds = collection_bounds(source, slot);
+    const Vec3 low = vec3_max(vec3_sub(bounds.min, from->eye), vec3_splat(-FAR_AWAY));
+    const Vec3 high = vec3_min(vec3_sub(bounds.max, from->eye), vec3_splat(FAR_AWAY));
+    if (!measures_squares(from)) {
+        return cull_plane_span_aabb(&(Plane){from->axis, 0}, &(Aabb){low, high});
+    }
+    const Vec3 nearest = aabb_nearest_point(&(Aabb){low, high}, vec3_splat(0));
+    const Vec3 farthest = vec3_max(vec3_abs(low), vec3_abs(high));
+    return (Span){vec3_dot(nearest, nearest), vec3_dot(farthest, farthest)};
+}
+
+// Leaves in `alone` the kernel's verdict on one row, as if it had another measure.
+static void judge_at(const LodRules *rules, const LodColumns *columns, unsigned row, double measure,
+                     LodColumns *alone) {
+    alone->measures[0] = measure;
+    alone->diameters[0] = columns->diameters[row];
+    alone->previous_levels[0] = columns->previous_levels[row];
+    alone->rows[0] = columns->rows[row];
+    alone->count = 1;
+    alone->share_a_row = true;
+    cull_lod_judge(SIMD_SCALAR, rules, alone);
+}
+
+static void copy_bit(uint64_t *bits, unsigned row, uint64_t lowest) {
+    *bits = (*bits & ~(UINT64_C(1) << row)) | (lowest & 1) << row;
+}
+
+// Reading bounds is slow, so the kernel judges all by their centres, and only those on which a
+// limit may fall are judged again. A batch must pass wherever one of its instances could.
+static void judge_by_bounds(const Request *request, const LodRules *rules, const uint32_t *slots,
+                            LodColumns *columns) {
+    const Collection *source = request->source;
+    const bool has_batches = as_scene(source) && as_scene(source)->followers.count > 0;
+    const bool goes_by_nearest = request->viewpoint.measure == MEASURE_NONE;
+    uint64_t rows = goes_by_nearest ? columns->borderline : 0;
+    rows |= has_batches ? columns->borderline | columns->too_small : 0;
+    for (rows &= low_bits(columns->count); rows; rows &= rows - 1) {
+        const unsigned row = lowest_bit(rows);
+        const bool stands_for_many = is_batch(source, slots[row]);
+        if (!stands_for_many && !(goes_by_nearest && columns->borderline >> row & 1)) {
+            continue;
+        }
+        const Span measures = measures_of_bounds(&request->viewpoint, source, slots[row]);
+        LodColumns alone;
+        judge_at(rules, columns, row, measures.low, &alone);
+        copy_bit(&columns->too_far, row, alone.too_far);
+        if (stands_for_many) {
+            copy_bit(&columns->too_small, row, alone.too_small);
+            judge_at(rules, columns, row, measures.high, &alone);
+        }
+        copy_bit(&columns->too_near, row, alone.too_near);
+    }
+}
+
 // What a lent view has kept is kept, at the level that it has there, which its policy may have set.
-static void defer_to_view(LodColumns *columns) {
+static uint64_t defer_to_view(LodColumns *columns) {
+    uint64_t kept = 0;
     for (size_t i = 0; i < columns->count; i++) {
         if (columns->previous_levels[i] > 0) {
             columns->levels[i] = columns->previous_levels[i];
-            columns->out_of_range &= ~(UINT64_C(1) << i);
+            kept |= UINT64_C(1) << i;
         }
     }
+    return kept;
 }
 
 // Returns a bit for each object that passes.
 static uint64_t judge(const Request *request, Simd simd, const LodRules *rules,
-                      LodColumns *columns) {
+                      const uint32_t *slots, LodColumns *columns) {
     cull_lod_judge(simd, rules, columns);
-    if (request_borrows_view(request) && view_of_source(request)) {
-        defer_to_view(columns);
-    }
-    return ~(columns->out_of_range | columns->too_small);
+    judge_by_bounds(request, rules, slots, columns);
+    bool defers = request_borrows_view(request) && view_of_source(request);
+    return (defers ? defer_to_view(columns) : 0) |
+           ~(columns->too_near | columns->too_far | columns->too_small);
 }
 
 static bool judge_one(const Request *request, uint32_t slot, LodColumns *columns) {
     LodRules rules = lod_rules_of(request);
     gather(request, (IdList){&slot, 1, 1}, 0, columns);
-    return judge(request, SIMD_SCALAR, &rules, columns) & 1;
+    return judge(request, SIMD_SCALAR, &rules, &slot, columns) & 1;
 }
 
 Detail cull_detail_of(const Run *run, uint32_t slot) {
@@ -110,7 +172,8 @@ static bool apply_limits(const Run *run, int list) {
     size_t kept = 0;
     for (size_t first = 0; first < slots.count; first += columns.count) {
         gather(request, slots, first, &columns);
-        uint64_t passed = judge(request, request->source->index.simd, &rules, &columns);
+        uint64_t passed =
+            judge(request, request->source->index.simd, &rules, slots.at + first, &columns);
         for (size_t i = 0, count = columns.count; i < count; i++, passed >>= 1) {
             slots.at[kept] = slots.at[first + i];
             copy_detail(&details[kept], &columns, i);
@@ -118,7 +181,8 @@ static bool apply_limits(const Run *run, int list) {
         }
     }
     if (kept < slots.count) {
-        context->reason = columns.out_of_range & 1 ? REASON_DISTANCE : REASON_SCREEN_SIZE;
+        context->reason =
+            (columns.too_near | columns.too_far) & 1 ? REASON_DISTANCE : REASON_SCREEN_SIZE;
     }
     context->hits.lists[list].count = kept;
     return true;

@@ -27,6 +27,7 @@ typedef struct {
     ((Query){.layers = UINT32_MAX,                                                                 \
              .marks_visible = true,                                                                \
              .sort = SORT_NONE,                                                                    \
+             .measure = MEASURE_NONE,                                                              \
              .max_count = NO_LIMIT,                                                                \
              .max_distance = INFINITY,                                                             \
              .lod_scale = 1,                                                                       \

@@ -3,7 +3,8 @@
 
 #include "core/store/collection.h"
 
-typedef enum { MEASURE_CENTER, MEASURE_BOUNDS, MEASURE_DEPTH } Measure;
+// With none, distance limits go by the nearest point of the bounds, and all else by their centre.
+typedef enum { MEASURE_CENTER, MEASURE_BOUNDS, MEASURE_DEPTH, MEASURE_NONE } Measure;
 
 typedef struct {
     Measure measure;

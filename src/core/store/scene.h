@@ -89,6 +89,7 @@ typedef struct {
     ARRAY(Follower) followers;
     uint32_t keyless_count; // of those that can be in a result
     uint32_t group_count, shadow_mask_count, callback_count, proxy_count;
+    Vec3 shift;             // the sum of its translations
     uint32_t frame;         // 0 until frames are tracked
     uint64_t epoch;         // each shadow cull ends one
     uint64_t stamped_epoch; // the latest in which anything was stamped

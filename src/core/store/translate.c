@@ -70,6 +70,7 @@ bool cull_scene_translate(Scene *scene, Vec3 offset) {
     if (!stays_in_range(scene, offset)) {
         return false;
     }
+    scene->shift = vec3_add(scene->shift, offset);
     cull_index_translate(&scene->collection.index, offset, move_objects, scene);
     cull_index_translate(&scene->occluder_index, offset, move_occluders, scene);
     for (size_t i = 0; i < scene->followers.count; i++) {
