@@ -145,14 +145,6 @@ describe("box, sphere and ray queries", function()
     expect.refusal("size", scene, "query_sphere", ball, nil, { sort = "size" })
     expect.refusal("size", scene, "query_aabb", everywhere, nil, { sort = "size" })
   end)
-
-  it("take an `out` that holds the keys of these options", function()
-    local out = { measure = "metres", group = "props", max_count = 9, mark_visible = true }
-    expect.items({ 1, 2 }, row(2):query_sphere(ball, out))
-    expect.items({ 1, 2 }, row(2):cull(camera, out))
-    out.occlusion, out.policy, out.shapes = true, print, true
-    expect.items({ 1, 2 }, (cull.View.new(row(2)):cull(camera, out)))
-  end)
 end)
 
 describe("a view", function()

@@ -42,14 +42,14 @@ for _, index in ipairs(fixtures.INDEXES) do
         expect.items({ "shared", "asked", "elsewhere" }, scene:cull(camera))
       end)
 
-      it("take a mask's low 32 bits", function()
+      it("take a negative mask as its low 32 bits", function()
         local scene =
-          scene_of { top = { 0, 0, -5, layers = 2 ^ 31 }, low = { 0, 0, -5, layers = 2 ^ 32 + 1 } }
+          scene_of { top = { 0, 0, -5, layers = 2 ^ 31 }, low = { 0, 0, -5, layers = -2 ^ 32 + 1 } }
         for _, case in ipairs {
           { -1, "top", "low" },
           { -2 ^ 31, "top" },
           { 1, "low" },
-          { 2 ^ 32 },
+          { -2 ^ 32 },
         } do
           expect.items(lists.slice(case, 2, #case), scene:cull(camera, nil, { layers = case[1] }))
         end

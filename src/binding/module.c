@@ -10,8 +10,7 @@
 #include "binding/shadow/shadow_renderer.h"
 #include "binding/support/ledger.h"
 #include "binding/support/library.h"
-#include "binding/support/list.h"
-#include "binding/support/query.h"
+#include "binding/support/options.h"
 #include "binding/support/vector.h"
 #include "binding/view/audit.h"
 #include "binding/view/view.h"
@@ -97,6 +96,9 @@ static void push_methods(lua_State *L, const Type *type) {
 }
 
 static void open_type(lua_State *L, const Type *type) {
+    for (size_t i = 0; i < sizeof type->options / sizeof *type->options && type->options[i]; i++) {
+        cull_open_options(L, SHARED_TABLE, type->options[i]());
+    }
     if (type->constructors) {
         lua_newtable(L);
         set_functions(L, type, ".", type->constructors);
@@ -146,15 +148,10 @@ static void fill_shared_table(lua_State *L) {
     lua_rawseti(L, SHARED_TABLE, SHARED_EXPLANATION);
     lua_pushinteger(L, cull_simd_best(simd_cap(L)));
     lua_rawseti(L, SHARED_TABLE, SHARED_SIMD);
-    lua_newtable(L);
-    lua_newtable(L);
-    cull_set_string(L, "__mode", "v");
-    lua_setmetatable(L, -2);
+    cull_push_weak_table(L, "v");
     lua_rawseti(L, SHARED_TABLE, SHARED_MESHES);
-    for (int key = 0; key < QUERY_KEY_COUNT; key++) {
-        lua_pushstring(L, CULL_QUERY_KEYS[key]);
-        lua_rawseti(L, SHARED_TABLE, SHARED_QUERY_KEYS + key);
-    }
+    cull_push_weak_table(L, "k");
+    lua_rawseti(L, SHARED_TABLE, SHARED_CHECKED_OUTS);
 }
 
 EXPORTED int luaopen_cull_core(lua_State *L);
@@ -163,7 +160,7 @@ int luaopen_cull_core(lua_State *L) {
     lua_settop(L, 0);
     cull_pin_library();
     cull_ledger_open(L);
-    lua_createtable(L, SHARED_QUERY_KEYS + QUERY_KEY_COUNT, 0);
+    lua_createtable(L, SHARED_VALUES, 0);
     for (int table = CORE; table <= DEFERRED_LIST; table++) {
         lua_newtable(L);
     }

@@ -261,4 +261,5 @@ const Type CULL_FRUSTUM = {
     .describe = describe,
     .constructors = CONSTRUCTORS,
     .methods = METHODS,
+    .options = {cull_camera_options},
 };

@@ -4,6 +4,10 @@
 #include "core/geometry/frustum.h"
 
 typedef struct {
+    double fov, aspect, width, height, near_depth, far_depth;
+} LensOptions;
+
+typedef struct {
     Header header;
     Frustum frustum;
     Convention convention;
@@ -36,6 +40,10 @@ typedef void FrustumBuilder(lua_State *L, int first, Frustum *frustum, Conventio
 FrustumBuilder cull_build_matrix, cull_build_camera, cull_build_perspective,
     cull_build_orthographic, cull_build_planes, cull_build_enclosing;
 
-Lens cull_read_perspective_lens(Argument fov, Argument aspect, Argument near_depth,
-                                Argument far_depth);
+#define FAR_RANGE (-INFINITY), INFINITY, "a number greater than near, or math.huge"
+
+const OptionSet *cull_camera_options(void);
+
+// Refuses a far plane that is not beyond the near one.
+Lens cull_lens_of(lua_State *L, const LensOptions *lens, bool perspective);
 Vec3 cull_direction_to(lua_State *L, Vec3 position, Vec3 target);

@@ -3,13 +3,6 @@
 #include "binding/support/matrix.h"
 #include "binding/support/vector.h"
 
-enum { POSITION, DIRECTION, TARGET, UP, NEAR, FAR, FOV, ASPECT, WIDTH, HEIGHT };
-
-static const char *const KEYS[] = {"position", "direction", "target", "up",     "near", "far",
-                                   "fov",      "aspect",    "width",  "height", NULL};
-
-#define POSE_AND_DEPTHS (OPTION(FOV) - 1)
-
 static void read_optional_convention(lua_State *L, int index, Convention *convention) {
     if (!lua_isnoneornil(L, index)) {
         *convention = cull_read_convention(argument(L, index, "convention"));
@@ -55,57 +48,62 @@ Vec3 cull_direction_to(lua_State *L, Vec3 position, Vec3 target) {
     return vec3_sub(target, position);
 }
 
-static Pose read_pose(const Options *options) {
-    Vec3 position = vec3_splat(0);
-    Vec3 direction = xyz(0, 0, -1);
-    Vec3 up = xyz(0, 1, 0);
-    READ_OPTION(options, POSITION, cull_read_point, position);
-    READ_OPTION(options, DIRECTION, cull_read_direction, direction);
-    READ_OPTION(options, UP, cull_read_direction, up);
-    if (is_given(option(options, TARGET))) {
-        if (is_given(option(options, DIRECTION))) {
-            cull_fail(options->L, "both direction and target are given; leave one out");
-        }
-        direction =
-            cull_direction_to(options->L, position, cull_read_point(option(options, TARGET)));
+enum { PERSPECTIVE = 1 << 0, ORTHOGRAPHIC = 1 << 1 };
+
+typedef struct {
+    Vec3 position, direction, target, up;
+    bool has_target;
+    LensOptions lens;
+} CameraOptions;
+
+#define CAMERA_OPTIONS(ROW)                                                                        \
+    ROW("position", position, vec3_splat(0), ANY_CALL, AS_POINT)                                   \
+    ROW("direction", direction, xyz(0, 0, -1), ANY_CALL, AS_DIRECTION, INSTEAD_OF("target"))       \
+    ROW("target", target, vec3_splat(0), ANY_CALL, AS_POINT, INSTEAD_OF("direction"),              \
+        FLAG(has_target))                                                                          \
+    ROW("up", up, xyz(0, 1, 0), ANY_CALL, AS_DIRECTION)                                            \
+    ROW("near", lens.near_depth, NAN, PERSPECTIVE, AS_NUMBER(SIZE_RANGE), REQUIRED)                \
+    ROW("near", lens.near_depth, NAN, ORTHOGRAPHIC, AS_NUMBER(COORDINATE_RANGE), REQUIRED)         \
+    ROW("far", lens.far_depth, NAN, ANY_CALL, AS_NUMBER(FAR_RANGE), REQUIRED)                      \
+    ROW("fov", lens.fov, NAN, PERSPECTIVE, AS_NUMBER(FOV_RANGE), REQUIRED)                         \
+    ROW("aspect", lens.aspect, 1, PERSPECTIVE, AS_NUMBER(SIZE_RANGE))                              \
+    ROW("width", lens.width, NAN, ORTHOGRAPHIC, AS_NUMBER(SIZE_RANGE), REQUIRED)                   \
+    ROW("height", lens.height, NAN, ORTHOGRAPHIC, AS_NUMBER(SIZE_RANGE), REQUIRED)
+
+DEFINE_OPTIONS(cull_camera_options, CameraOptions, CAMERA_OPTIONS)
+
+Lens cull_lens_of(lua_State *L, const LensOptions *lens, bool perspective) {
+    if (!(lens->far_depth > lens->near_depth)) {
+        cull_fail(L, "far is %s; pass a number greater than near, or math.huge",
+                  cull_number_phrase(lens->far_depth).text);
     }
-    return cull_pose_looking(position, direction, up);
+    double half_height = perspective ? tan(lens->fov / 2) : lens->height / 2;
+    double half_width = perspective ? half_height * lens->aspect : lens->width / 2;
+    // Nothing can be placed beyond the limit of coordinates, so a far plane there is no far plane.
+    return lens_centered(perspective, half_width, half_height, lens->near_depth,
+                         lens->far_depth > MAX_COORDINATE ? INFINITY : lens->far_depth);
 }
 
-// Nothing can be placed beyond the limit of coordinates, so a far plane there is no far plane.
-static double read_far(Argument far_depth, double near_depth) {
-    double depth = cull_read_number(far_depth, nextafter(near_depth, INFINITY), INFINITY,
-                                    "a number greater than near, or math.huge");
-    return depth > MAX_COORDINATE ? INFINITY : depth;
-}
-
-Lens cull_read_perspective_lens(Argument fov, Argument aspect, Argument near_depth,
-                                Argument far_depth) {
-    double half_height = tan(cull_read_fov(fov) / 2);
-    double half_width = half_height * (is_given(aspect) ? cull_read_size(aspect) : 1);
-    double nearest = cull_read_size(near_depth);
-    return lens_centered(true, half_width, half_height, nearest, read_far(far_depth, nearest));
+static void build_from_options(Argument table, unsigned call, Frustum *frustum) {
+    CameraOptions options = {0};
+    cull_camera_options_defaults(&options, call);
+    cull_overlay_options(table, cull_camera_options(), call | FROM_SCRATCH, &options);
+    Vec3 direction = options.has_target
+                         ? cull_direction_to(table.L, options.position, options.target)
+                         : options.direction;
+    Camera camera = {cull_pose_looking(options.position, direction, options.up),
+                     cull_lens_of(table.L, &options.lens, call == PERSPECTIVE)};
+    cull_frustum_from_camera(frustum, &camera);
 }
 
 void cull_build_perspective(lua_State *L, int first, Frustum *frustum, Convention *convention) {
     (void)convention;
-    Options options = cull_read_options(argument(L, first, "options"), KEYS,
-                                        POSE_AND_DEPTHS | OPTION(FOV) | OPTION(ASPECT));
-    Lens lens = cull_read_perspective_lens(option(&options, FOV), option(&options, ASPECT),
-                                           option(&options, NEAR), option(&options, FAR));
-    cull_frustum_from_camera(frustum, &(Camera){read_pose(&options), lens});
+    build_from_options(argument(L, first, "options"), PERSPECTIVE, frustum);
 }
 
 void cull_build_orthographic(lua_State *L, int first, Frustum *frustum, Convention *convention) {
     (void)convention;
-    Options options = cull_read_options(argument(L, first, "options"), KEYS,
-                                        POSE_AND_DEPTHS | OPTION(WIDTH) | OPTION(HEIGHT));
-    double width = cull_read_size(option(&options, WIDTH));
-    double height = cull_read_size(option(&options, HEIGHT));
-    double nearest = cull_read_coordinate(option(&options, NEAR));
-    Lens lens = lens_centered(false, width / 2, height / 2, nearest,
-                              read_far(option(&options, FAR), nearest));
-    cull_frustum_from_camera(frustum, &(Camera){read_pose(&options), lens});
+    build_from_options(argument(L, first, "options"), ORTHOGRAPHIC, frustum);
 }
 
 static Plane read_plane(Argument plane) {

@@ -17,8 +17,11 @@ static int return_matrix(lua_State *L, int out, Mat4 matrix) {
 }
 
 static int mat4_perspective(lua_State *L) {
-    Lens lens = cull_read_perspective_lens(argument(L, 1, "fov"), argument(L, 2, "aspect"),
-                                           argument(L, 3, "near"), argument(L, 4, "far"));
+    LensOptions given = {.fov = cull_read_number(argument(L, 1, "fov"), FOV_RANGE)};
+    given.aspect = lua_isnoneornil(L, 2) ? 1 : cull_read_size(argument(L, 2, "aspect"));
+    given.near_depth = cull_read_size(argument(L, 3, "near"));
+    given.far_depth = cull_read_number(argument(L, 4, "far"), FAR_RANGE);
+    Lens lens = cull_lens_of(L, &given, true);
     return return_matrix(L, 5, cull_projection_matrix(&lens, CULL_OPENGL.clip));
 }
 

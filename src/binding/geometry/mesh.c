@@ -3,11 +3,24 @@
 #include "binding/geometry/bounds.h"
 #include "binding/geometry/buffer.h"
 #include "binding/support/ledger.h"
+#include "binding/support/options.h"
 #include "binding/support/vector.h"
 #include "core/mesh/raycast.h"
 
-enum { STRIDE, OFFSET, INDEX_SIZE, SIDE };
-static const char *const KEYS[] = {"stride", "offset", "index_size", "side", NULL};
+typedef struct {
+    int stride, offset, index_size; // on the stack: they depend on the Buffers
+    int side;
+} MeshOptions;
+
+static const char *const SIDE_NAMES[] = {"front", "back", "both", NULL};
+
+#define MESH_OPTIONS(ROW)                                                                          \
+    ROW("stride", stride, 0, ANY_CALL, AS_VALUE)                                                   \
+    ROW("offset", offset, 0, ANY_CALL, AS_VALUE)                                                   \
+    ROW("index_size", index_size, 0, ANY_CALL, AS_VALUE)                                           \
+    ROW("side", side, 0, ANY_CALL, AS_CHOICE(SIDE_NAMES))
+
+DEFINE_OPTIONS(cull_mesh_options, MeshOptions, MESH_OPTIONS)
 
 // Room that lasts while it is on the stack, so that an error frees it. It can run finalizers.
 static void *push_scratch(lua_State *L, size_t count, size_t bytes_each) {
@@ -31,10 +44,10 @@ static void check_count(Argument source, size_t count) {
     }
 }
 
-static void read_vertex_buffer(Argument vertices, const Options *options, MeshSource *source) {
+static void read_vertex_buffer(Argument vertices, const MeshOptions *options, MeshSource *source) {
     size_t size = ((const LuaBuffer *)cull_read_object(vertices, &CULL_BUFFER))->size;
-    Argument stride = option(options, STRIDE);
-    Argument offset = option(options, OFFSET);
+    Argument stride = value_of(vertices.L, options->stride, "stride");
+    Argument offset = value_of(vertices.L, options->offset, "offset");
     size_t count = cull_read_buffer_points(vertices, stride, offset).count;
     check_count(vertices, count);
     Vec3 *read = push_scratch(vertices.L, count, sizeof *read);
@@ -76,7 +89,7 @@ static void read_vertex_array(Argument vertices, MeshSource *source) {
     source->points = read;
 }
 
-static void read_vertices(Argument vertices, const Options *options, MeshSource *source) {
+static void read_vertices(Argument vertices, const MeshOptions *options, MeshSource *source) {
     if (cull_to_object(vertices.L, vertices.index, &CULL_BUFFER)) {
         read_vertex_buffer(vertices, options, source);
         return;
@@ -84,10 +97,10 @@ static void read_vertices(Argument vertices, const Options *options, MeshSource 
     if (!lua_istable(vertices.L, vertices.index)) {
         cull_refuse(vertices, "pass an array of vectors or numbers, or a Buffer of float32");
     }
-    for (int key = STRIDE; key <= OFFSET; key++) {
-        if (is_given(option(options, key))) {
-            cull_refuse(option(options, key), "leave it out, or pass the vertices as a Buffer");
-        }
+    if (options->stride || options->offset) {
+        cull_refuse(options->stride ? argument(vertices.L, options->stride, "stride")
+                                    : argument(vertices.L, options->offset, "offset"),
+                    "leave it out, or pass the vertices as a Buffer");
     }
     read_vertex_array(vertices, source);
 }
@@ -146,10 +159,22 @@ static size_t read_index_array(Argument indices, MeshSource *source) {
     return count;
 }
 
-static void read_triangles(Argument indices, size_t index_size, MeshSource *source) {
+static size_t read_index_size(Argument size) {
+    double bytes = is_given(size) ? cull_read_number(size, 2, 4, "2 or 4") : 4;
+    if (bytes != 2 && bytes != 4) {
+        cull_refuse(size, "pass 2 or 4");
+    }
+    return (size_t)bytes;
+}
+
+static void read_triangles(Argument indices, const MeshOptions *options, MeshSource *source) {
+    Argument size = value_of(indices.L, options->index_size, "index_size");
+    size_t index_size = read_index_size(size);
     size_t corners = source->point_count;
     if (cull_to_object(indices.L, indices.index, &CULL_BUFFER)) {
         corners = read_index_buffer(indices, index_size, source);
+    } else if (options->index_size) {
+        cull_refuse(size, "leave it out, or pass the indices as a Buffer");
     } else if (is_given(indices)) {
         corners = read_index_array(indices, source);
     }
@@ -159,19 +184,6 @@ static void read_triangles(Argument indices, size_t index_size, MeshSource *sour
                   is_given(indices) ? "" : ", or pass indices");
     }
     source->triangle_count = (uint32_t)(corners / 3);
-}
-
-static size_t read_index_size(Argument size) {
-    double bytes = cull_read_number(size, 2, 4, "2 or 4");
-    if (bytes != 2 && bytes != 4) {
-        cull_refuse(size, "pass 2 or 4");
-    }
-    return (size_t)bytes;
-}
-
-static Side read_side(Argument side) {
-    static const char *const names[] = {"front", "back", "both", NULL};
-    return (Side)(SIDE_FRONT + cull_read_choice(side, names));
 }
 
 // Notes that the object on top stands for its mesh.
@@ -210,13 +222,12 @@ Shape cull_read_bounds(Argument bounds, const char *wanted, Mesh **mesh) {
 
 static int mesh_new(lua_State *L) {
     lua_settop(L, 3);
-    Options options = cull_read_options(argument(L, 3, "options"), KEYS, ALL_OPTIONS);
-    MeshSource source = {.side = SIDE_FRONT};
-    size_t index_size = 4;
-    READ_OPTION(&options, SIDE, read_side, source.side);
-    READ_OPTION(&options, INDEX_SIZE, read_index_size, index_size);
+    MeshOptions options;
+    cull_mesh_options_defaults(&options, ANY_CALL);
+    cull_overlay_options(argument(L, 3, "options"), cull_mesh_options(), ANY_CALL, &options);
+    MeshSource source = {.side = (Side)(SIDE_FRONT + options.side)};
     read_vertices(argument(L, 1, "vertices"), &options, &source);
-    read_triangles(argument(L, 2, "indices"), index_size, &source);
+    read_triangles(argument(L, 2, "indices"), &options, &source);
 
     LuaMesh *made = cull_new_object(L, &CULL_MESH, 0);
     made->mesh = cull_mesh_new(&made->owner.memory, &source);
@@ -282,4 +293,5 @@ const Type CULL_MESH = {
     .length = length,
     .constructors = CONSTRUCTORS,
     .methods = METHODS,
+    .options = {cull_mesh_options},
 };

@@ -1,38 +1,37 @@
 // The camera of instances and cells, which may borrow from a view.
 #include "binding/geometry/frustum.h"
 #include "binding/instances/instances.h"
+#include "binding/support/vector.h"
 #include "binding/view/view.h"
 
 void cull_read_batch_camera(Argument given, BatchCamera *camera) {
     camera->view = cull_to_object(given.L, given.index, &CULL_VIEW) ? given.index : 0;
     camera->eye_view = camera->view;
-    camera->has_measure = false;
     if (!camera->view) {
         cull_read_camera(given, &camera->frustums);
     }
 }
 
-int cull_read_batch_query(const Options *options, BatchCamera *camera, Query *query) {
-    lua_State *L = options->L;
-    int eye = option(options, KEY_EYE).index;
-    if (cull_to_object(L, eye, &CULL_VIEW)) {
-        lua_pushvalue(L, eye);
-        camera->eye_view = lua_gettop(L);
-        lua_pushnil(L);
-        lua_replace(L, eye);
+void cull_read_batch_query(Argument table, unsigned call, BatchCamera *camera,
+                           QueryOptions *options) {
+    lua_State *L = table.L;
+    cull_read_query(table, call, options);
+    if (options->eye && cull_to_object(L, options->eye, &CULL_VIEW)) {
+        camera->eye_view = options->eye;
+    } else if (has_value(L, options->eye)) {
+        options->query.has_eye = true;
+        options->query.eye = cull_read_point(argument(L, options->eye, "eye"));
     }
-    camera->has_measure = is_given(option(options, KEY_MEASURE));
-    return cull_read_query(options, query).filter;
 }
 
 // The call's own `eye` and `measure` come before a view's.
-static void measure_as(const View *view, const Query *query, bool has_measure, Request *request) {
+static void measure_as(const View *view, const Query *query, Request *request) {
     cull_request_measure_as(request, &view->latest);
     if (query->has_eye) {
         request->query.has_eye = true;
         request->viewpoint.eye = query->eye;
     }
-    if (has_measure) {
+    if (query->measure != MEASURE_NONE) {
         request->viewpoint.measure = query->measure;
     }
 }
@@ -46,8 +45,7 @@ void cull_request_batch(lua_State *L, Request *request, Collection *source, cons
         cull_view_lend_camera(view, request);
     }
     if (camera->eye_view) {
-        measure_as(cull_read_culled_view(argument(L, camera->eye_view, "eye")), query,
-                   camera->has_measure, request);
+        measure_as(cull_read_culled_view(argument(L, camera->eye_view, "eye")), query, request);
     }
     cull_check_request(L, request);
     check_memory(L, !request->has_limits || cull_collection_keep_spheres(source));

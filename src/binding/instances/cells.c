@@ -23,29 +23,42 @@ static LuaCells *self(lua_State *L) {
     return object;
 }
 
-static void fit_to_budget(Argument max_draws, const Frustums *camera, const Instances *instances,
-                          Cells *cells) {
-    cells->max_draws = (uint32_t)cull_read_integer(max_draws, 1, INT32_MAX);
+typedef struct {
+    double cell_size;
+    uint32_t max_draws;
+    int camera;
+} PartitionOptions;
+
+#define PARTITION_OPTIONS(ROW)                                                                     \
+    ROW("cell_size", cell_size, 0, ANY_CALL, AS_NUMBER(SIZE_RANGE))                                \
+    ROW("max_draws", max_draws, 0, ANY_CALL, AS_INTEGER(1, INT32_MAX))                             \
+    ROW("camera", camera, 0, ANY_CALL, AS_VALUE)
+
+DEFINE_OPTIONS(cull_partition_options, PartitionOptions, PARTITION_OPTIONS)
+
+static void fit_to_budget(lua_State *L, uint32_t max_draws, const Frustums *camera,
+                          const Instances *instances, Cells *cells) {
     uint32_t fewest = cull_cells_fewest_draws(instances);
-    if (cells->max_draws < fewest) {
-        cull_refuse(max_draws, "allow at least %lu, one for each geometry", (unsigned long)fewest);
+    if (max_draws < fewest) {
+        cull_fail(L, "max_draws is %lu; allow at least %lu, one for each geometry",
+                  (unsigned long)max_draws, (unsigned long)fewest);
     }
-    cells->cell_size = cull_cells_size_for(instances, camera, cells->max_draws);
+    cells->max_draws = max_draws;
+    cells->cell_size = cull_cells_size_for(instances, camera, max_draws);
 }
 
 int cull_instances_method_partition(lua_State *L) {
-    enum { CELL_SIZE, MAX_DRAWS, CAMERA };
-    static const char *const keys[] = {"cell_size", "max_draws", "camera", NULL};
     const LuaInstances *batch = cull_read_self(L, &CULL_INSTANCES);
-    Options options = cull_read_options(argument(L, 2, "options"), keys, ALL_OPTIONS);
-    bool has_budget = is_given(option(&options, MAX_DRAWS));
-    if (has_budget == is_given(option(&options, CELL_SIZE)) ||
-        (!has_budget && is_given(option(&options, CAMERA)))) {
+    PartitionOptions options;
+    cull_partition_options_defaults(&options, ANY_CALL);
+    cull_overlay_options(argument(L, 2, "options"), cull_partition_options(), ANY_CALL, &options);
+    bool has_budget = options.max_draws > 0;
+    if (has_budget == (options.cell_size > 0) || (!has_budget && options.camera)) {
         cull_fail(L, "options must be either {cell_size = n} or {max_draws = n, camera = frustum}");
     }
     Frustums camera;
     if (has_budget) {
-        cull_read_camera(option(&options, CAMERA), &camera);
+        cull_read_camera(value_of(L, options.camera, "camera"), &camera);
     }
     LuaCells *made = cull_new_object(L, &CULL_CELLS, CELLS_VALUES);
     cull_cells_init(&made->cells, &made->source.owner.memory, cull_chosen_simd(L));
@@ -57,9 +70,9 @@ int cull_instances_method_partition(lua_State *L) {
 
     check_open(L, batch);
     if (has_budget) {
-        fit_to_budget(option(&options, MAX_DRAWS), &camera, &batch->instances, &made->cells);
+        fit_to_budget(L, options.max_draws, &camera, &batch->instances, &made->cells);
     } else {
-        made->cells.cell_size = cull_read_size(option(&options, CELL_SIZE));
+        made->cells.cell_size = options.cell_size;
     }
     check_memory(L, cull_cells_build(&made->cells, &batch->instances));
     cull_ledger_settle(L, &made->source.owner.memory);
@@ -80,22 +93,18 @@ static int cells_write(lua_State *L) {
 
 static int cells_cull(lua_State *L) {
     BatchCamera camera;
-    Query query = QUERY_DEFAULTS;
+    QueryOptions options;
     self(L);
     lua_settop(L, 3);
     cull_read_batch_camera(argument(L, 2, "camera"), &camera);
-    if (!lua_isnil(L, 3)) {
-        Options options = cull_read_options(argument(L, 3, "options"), CULL_QUERY_KEYS,
-                                            OPTION(KEY_EYE) | OPTION(KEY_MEASURE));
-        cull_read_batch_query(&options, &camera, &query);
-    }
+    cull_read_batch_query(argument(L, 3, "options"), CELLS_CULL, &camera, &options);
 
     LuaCells *object = self(L);
     Context *context = &object->source.context;
     Request request;
     uint32_t records = 0;
-    query.sort = SORT_SLOT;
-    cull_request_batch(L, &request, &object->cells.collection, &query, &camera);
+    options.query.sort = SORT_SLOT;
+    cull_request_batch(L, &request, &object->cells.collection, &options.query, &camera);
     check_memory(L, cull_run(&request, context, NULL) == RUN_DONE &&
                         cull_draw_cells(&object->cells, context, &records));
     return cull_push_draws(L, records, &context->draws);
@@ -131,4 +140,5 @@ const Type CULL_CELLS = {
     .release = release,
     .describe = describe,
     .methods = METHODS,
+    .options = {cull_partition_options},
 };

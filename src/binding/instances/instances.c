@@ -38,31 +38,43 @@ static void read_geometries(Argument bounds, Instances *instances) {
     }
 }
 
-static uint32_t read_extra(Argument count) {
-    return (uint32_t)cull_read_integer(count, 0, MAX_EXTRA);
-}
+typedef struct {
+    Convention convention;
+    double margin;
+    int transform; // on the stack, until the convention is known
+    uint32_t extra, capacity;
+    Lod lod;
+} BatchOptions;
+
+#define BATCH_OPTIONS(ROW)                                                                         \
+    ROW("convention", convention, CULL_OPENGL, ANY_CALL, AS(CULL_AS_CONVENTION))                   \
+    ROW("margin", margin, 0, ANY_CALL, AS_NUMBER(MARGIN_RANGE))                                    \
+    ROW("transform", transform, 0, ANY_CALL, AS_VALUE)                                             \
+    ROW("extra", extra, 0, ANY_CALL, AS_INTEGER(0, MAX_EXTRA))                                     \
+    ROW("capacity", capacity, 0, ANY_CALL, AS_INTEGER(0, MAX_OBJECTS))                             \
+    LOD_OPTIONS(ROW, lod, ANY_CALL)
+
+DEFINE_OPTIONS(cull_batch_options, BatchOptions, BATCH_OPTIONS)
 
 static int instances_new(lua_State *L) {
-    enum { CONVENTION, MARGIN, TRANSFORM, EXTRA, CAPACITY, LODS };
-    static const char *const keys[] = {"convention", "margin",      "transform", "extra",
-                                       "capacity",   LOD_KEY_NAMES, NULL};
     lua_settop(L, 2);
-    Options options = cull_read_options(argument(L, 2, "options"), keys, ALL_OPTIONS);
+    BatchOptions options;
+    cull_batch_options_defaults(&options, ANY_CALL);
+    cull_overlay_options(argument(L, 2, "options"), cull_batch_options(), ANY_CALL, &options);
     LuaInstances *made = cull_new_object(L, &CULL_INSTANCES, DRAWS_VALUES);
     Instances *instances = &made->instances;
     cull_instances_init(instances, &made->source.owner.memory, cull_chosen_simd(L));
     source_open(&made->source, &instances->collection);
     cull_draws_open(L);
     read_geometries(argument(L, 1, "bounds"), instances);
-    READ_OPTION(&options, CONVENTION, cull_read_convention, made->convention);
-    READ_OPTION(&options, MARGIN, cull_read_margin, instances->margin);
-    READ_OPTION(&options, EXTRA, read_extra, instances->extra);
-    Lod lod = LOD_NONE;
-    cull_read_lod(&options, LODS, &lod);
-    check_memory(L, cull_instances_reserve(instances, read_capacity(option(&options, CAPACITY))));
-    check_memory(L, cull_collection_set_common_lod(&instances->collection, &lod));
-    if (is_given(option(&options, TRANSFORM))) {
-        Mat4 batch = cull_read_transform(option(&options, TRANSFORM), &made->convention);
+    made->convention = options.convention;
+    instances->margin = options.margin;
+    instances->extra = options.extra;
+    check_memory(L, cull_instances_reserve(instances, options.capacity));
+    check_memory(L, cull_collection_set_common_lod(&instances->collection, &options.lod));
+    if (options.transform) {
+        Mat4 batch =
+            cull_read_transform(argument(L, options.transform, "transform"), &made->convention);
         cull_instances_set_batch(instances, &batch);
     }
     cull_ledger_settle(L, &made->source.owner.memory);
@@ -70,33 +82,69 @@ static int instances_new(lua_State *L) {
 }
 
 typedef struct {
+    const Instances *batch;
     Traits traits;
     const float *data; // `values`, or NULL if none were given
     float values[MAX_EXTRA];
 } InstanceEdit;
 
-static void read_edit(Argument table, const Instances *instances, Traits traits,
-                      InstanceEdit *edit) {
-    enum { GEOMETRY, DATA, VISIBLE };
-    static const char *const keys[] = {"geometry", "data", "visible", NULL};
-    Options options = cull_read_options(table, keys, ALL_OPTIONS);
-    Argument geometry = option(&options, GEOMETRY);
-    Argument data = option(&options, DATA);
-    edit->traits = traits;
-    READ_OPTION(&options, VISIBLE, cull_read_boolean, edit->traits.visible);
-    if (is_given(geometry)) {
-        edit->traits.geometry =
-            (uint16_t)(cull_read_integer(geometry, 1, (int64_t)instances->geometries.count) - 1);
-    }
-    edit->data = is_given(data) ? edit->values : NULL;
-    uint32_t count = edit->data ? cull_read_array(data, instances->extra, instances->extra,
-                                                  "numbers, as the option extra says")
-                                : 0;
+static void read_geometry(Argument number, const Option *option, void *fields) {
+    (void)option;
+    InstanceEdit *edit = fields;
+    edit->traits.geometry =
+        (uint16_t)(cull_read_integer(number, 1, (int64_t)edit->batch->geometries.count) - 1);
+}
+
+static bool push_geometry(lua_State *L, const Option *option, const void *fields) {
+    (void)option;
+    push_integer(L, ((const InstanceEdit *)fields)->traits.geometry + 1);
+    return true;
+}
+
+static void read_data(Argument data, const Option *option, void *fields) {
+    (void)option;
+    InstanceEdit *edit = fields;
+    uint32_t count = edit->batch->extra;
+    cull_read_array(data, count, count, "numbers, as the option extra says");
     for (uint32_t i = 0; i < count; i++) {
         edit->values[i] = (float)cull_read_number(push_element(data, i + 1), -FLT_MAX, FLT_MAX,
                                                   "a finite float32 number");
-        lua_pop(table.L, 1);
+        lua_pop(data.L, 1);
     }
+    edit->data = edit->values;
+}
+
+static bool push_data(lua_State *L, const Option *option, const void *fields) {
+    (void)option;
+    const InstanceEdit *edit = fields;
+    lua_newtable(L);
+    for (uint32_t i = 0; i < edit->batch->extra; i++) {
+        lua_pushnumber(L, edit->values[i]);
+        set_raw_element(L, -2, i + 1);
+    }
+    return true;
+}
+
+static const OptionType GEOMETRY = {read_geometry, push_geometry, false};
+static const OptionType DATA = {read_data, push_data, false};
+
+#define INSTANCE_OPTIONS(ROW)                                                                      \
+    ROW("geometry", traits.geometry, 0, ANY_CALL, AS(GEOMETRY))                                    \
+    ROW("data", data, NULL, ANY_CALL, AS(DATA))                                                    \
+    ROW("visible", traits.visible, true, ANY_CALL, AS_BOOLEAN)
+
+DEFINE_OPTIONS(cull_instance_options, InstanceEdit, INSTANCE_OPTIONS)
+
+// `slot` is NO_ID for an instance being added.
+static void read_edit(Argument table, const Instances *instances, uint32_t slot,
+                      InstanceEdit *edit) {
+    edit->batch = instances;
+    edit->traits = (Traits){0};
+    cull_instance_options_defaults(edit, ANY_CALL);
+    if (slot != NO_ID) {
+        edit->traits = instances->traits.at[slot];
+    }
+    cull_overlay_options(table, cull_instance_options(), ANY_CALL, edit);
 }
 
 static int instances_add(lua_State *L) {
@@ -104,7 +152,7 @@ static int instances_add(lua_State *L) {
     Instances *instances = &object->instances;
     Mat4 transform = cull_read_transform(argument(L, 2, "matrix"), &object->convention);
     InstanceEdit edit;
-    read_edit(argument(L, 3, "options"), instances, (Traits){.visible = true}, &edit);
+    read_edit(argument(L, 3, "options"), instances, NO_ID, &edit);
     check_open(L, object);
     if (instances->collection.count == MAX_OBJECTS) {
         cull_fail(L, "the batch has %lu instances, which is the limit; use a second one",
@@ -121,8 +169,7 @@ static int instances_set(lua_State *L) {
     Instances *instances = &self(L)->instances;
     uint32_t slot = read_slot(L);
     InstanceEdit edit;
-    read_edit(cull_require_options(argument(L, 3, "options")), instances,
-              instances->traits.at[slot], &edit);
+    read_edit(cull_require_options(argument(L, 3, "options")), instances, slot, &edit);
     cull_instances_set(instances, read_slot(L), edit.traits, edit.data);
     return return_self(L);
 }
@@ -131,17 +178,14 @@ static int instances_get(lua_State *L) {
     const LuaInstances *object = self(L);
     const Instances *instances = &object->instances;
     uint32_t slot = read_slot(L);
-    Traits traits = instances->traits.at[slot];
-    Mat4 transform;
-    double data[MAX_EXTRA];
+    InstanceEdit shown = {.batch = instances, .traits = instances->traits.at[slot]};
     const float *record = record_of(instances, slot);
-    for (uint32_t i = 0; i < record_floats(instances); i++) {
-        *(i < MATRIX_FLOATS ? &transform.at[i] : &data[i - MATRIX_FLOATS]) = record[i];
+    Mat4 transform;
+    for (uint32_t i = 0; i < MATRIX_FLOATS; i++) {
+        transform.at[i] = record[i];
     }
-    lua_createtable(L, 0, 4);
-    cull_set_integer(L, "geometry", traits.geometry + 1);
-    cull_set_boolean(L, "visible", traits.visible);
-    cull_set_numbers(L, "data", data, instances->extra);
+    memcpy(shown.values, record + MATRIX_FLOATS, instances->extra * sizeof *record);
+    cull_push_options(L, cull_instance_options(), ANY_CALL, &shown);
     lua_newtable(L);
     cull_write_matrix(L, lua_gettop(L), &transform, &object->convention);
     lua_setfield(L, -2, "transform");
@@ -228,4 +272,5 @@ const Type CULL_INSTANCES = {
     .constructors = CONSTRUCTORS,
     .methods = METHODS,
     .deferred = CULL_INSTANCES_QUERIES,
+    .options = {cull_batch_options, cull_instance_options},
 };

@@ -31,14 +31,14 @@ int cull_instances_method_partition(lua_State *L);
 typedef struct {
     Frustums frustums; // unless it is a view
     int view, eye_view;
-    bool has_measure; // of its own
 } BatchCamera;
 
 // Frustums, or a View.
 void cull_read_batch_camera(Argument given, BatchCamera *camera);
 
-// As cull_read_query, where `eye` may be a View. Returns the filter's index, or 0.
-int cull_read_batch_query(const Options *options, BatchCamera *camera, Query *query);
+// As cull_read_query, where `eye` may be a View.
+void cull_read_batch_query(Argument table, unsigned call, BatchCamera *camera,
+                           QueryOptions *options);
 
 // Call it once no more Lua code will run.
 void cull_request_batch(lua_State *L, Request *request, Collection *source, const Query *query,

@@ -65,41 +65,27 @@ static int finish(lua_State *L, Call *call) {
                                     cull_push_draws(L, survivors->count, &context->draws));
 }
 
-static void read_cull_options(lua_State *L, InstancesCall *call, BatchCamera *camera,
-                              Query *query) {
-    static const char *const formats[] = {"index", NULL};
-    const uint32_t allowed = OPTION(KEY_FORMAT) | OPTION(KEY_SORT) | OPTION(KEY_EXACT) |
-                             OPTION(KEY_FILTER) | OPTION(KEY_EYE) | OPTION(KEY_MEASURE) |
-                             OPTION(KEY_MAX_COUNT);
-    Options options = cull_read_options(argument(L, 4, "options"), CULL_QUERY_KEYS, allowed);
-    call->query.filter = cull_read_batch_query(&options, camera, query);
-    if (query->sort == SORT_KEY) {
-        cull_refuse(
-            option(&options, KEY_SORT),
-            "instances have no sort_key and always come by geometry, so use \"near\" or \"far\"");
-    }
-    call->wants_indices = is_set(option(&options, KEY_FORMAT)) &&
-                          cull_read_choice(option(&options, KEY_FORMAT), formats) == 0;
-}
-
 static int instances_cull(lua_State *L) {
     const LuaSource *self = cull_read_self(L, &CULL_INSTANCES);
     InstancesCall call;
-    Query query = QUERY_DEFAULTS;
+    QueryOptions options;
     BatchCamera camera;
     lua_settop(L, 4);
     begin_query(&call.query, &CULL_INSTANCES_SOURCE, finish, sizeof call);
     cull_read_batch_camera(argument(L, 2, "camera"), &camera);
     call.buffer = cull_read_object(argument(L, 3, "buffer"), &CULL_BUFFER);
-    call.wants_indices = false;
-    if (!lua_isnil(L, 4)) {
-        read_cull_options(L, &call, &camera, &query);
+    cull_read_batch_query(argument(L, 4, "options"), BATCH_CULL, &camera, &options);
+    if (options.query.sort == SORT_KEY) {
+        cull_fail(L, "sort is \"key\"; instances have no sort_key and always come by geometry, so "
+                     "use \"near\" or \"far\"");
     }
+    call.wants_indices = options.wants_indices;
+    call.query.filter = options.filter;
     if (call.query.filter) {
         cull_continuation_reserve(L);
     }
     check_open(L, self);
-    cull_request_batch(L, &call.query.request, self->collection, &query, &camera);
+    cull_request_batch(L, &call.query.request, self->collection, &options.query, &camera);
     return cull_run_query(L, &call.query);
 }
 

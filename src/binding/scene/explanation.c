@@ -57,7 +57,7 @@ int cull_explain_plain_cull(lua_State *L) {
     Frustums camera;
     begin_query(&call, &CULL_SCENE_SOURCE, cull_return_explanation, sizeof call);
     call.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
-    Query query = cull_read_source_query(argument(L, 4, "query"), CULL_OPTIONS, &call);
+    Query query = cull_read_source_query(argument(L, 4, "query"), SCENE_CULL, &call);
     cull_request_camera(&call.request, &self->scene.collection, &query, &camera);
     call.request.only = cull_read_item(1, argument(L, 3, "item"));
     return cull_run_query(L, &call);

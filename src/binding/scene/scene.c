@@ -19,20 +19,31 @@ static int settle_and_return_self(lua_State *L, const LuaScene *object) {
     return return_self(L);
 }
 
+typedef struct {
+    bool is_flat;
+    Convention convention;
+    uint32_t capacity;
+} SceneOptions;
+
+static const char *const INDEXES[] = {"octree", "flat", NULL};
+
+#define SCENE_OPTIONS(ROW)                                                                         \
+    ROW("index", is_flat, false, ANY_CALL, AS_CHOICE(INDEXES))                                     \
+    ROW("convention", convention, CULL_OPENGL, ANY_CALL, AS(CULL_AS_CONVENTION))                   \
+    ROW("capacity", capacity, 0, ANY_CALL, AS_INTEGER(0, MAX_OBJECTS))
+
+DEFINE_OPTIONS(cull_scene_new_options, SceneOptions, SCENE_OPTIONS)
+
 static int scene_new(lua_State *L) {
-    enum { INDEX, CONVENTION, CAPACITY };
-    static const char *const keys[] = {"index", "convention", "capacity", NULL};
-    static const char *const indexes[] = {"octree", "flat", NULL};
-    Options options = cull_read_options(argument(L, 1, "options"), keys, ALL_OPTIONS);
-    bool flat = is_given(option(&options, INDEX)) &&
-                cull_read_choice(option(&options, INDEX), indexes) == 1;
+    SceneOptions options;
+    cull_scene_new_options_defaults(&options, ANY_CALL);
+    cull_overlay_options(argument(L, 1, "options"), cull_scene_new_options(), ANY_CALL, &options);
     LuaScene *made = cull_new_object(L, &CULL_SCENE, 0);
-    cull_scene_init(&made->scene, &made->source.owner.memory, cull_chosen_simd(L), flat);
+    cull_scene_init(&made->scene, &made->source.owner.memory, cull_chosen_simd(L), options.is_flat);
     source_open(&made->source, &made->scene.collection);
-    READ_OPTION(&options, CONVENTION, cull_read_convention, made->convention);
-    uint32_t capacity = read_capacity(option(&options, CAPACITY));
-    check_memory(L, cull_scene_reserve(&made->scene, capacity));
-    made->shard_count = cull_shards_for(capacity);
+    made->convention = options.convention;
+    check_memory(L, cull_scene_reserve(&made->scene, options.capacity));
+    made->shard_count = cull_shards_for(options.capacity);
     cull_push_scene_values(L, made->shard_count);
     lua_setuservalue(L, -2);
     cull_ledger_settle(L, &made->source.owner.memory);
@@ -199,4 +210,5 @@ const Type CULL_SCENE = {
     .constructors = CONSTRUCTORS,
     .methods = METHODS,
     .deferred = CULL_SCENE_QUERIES,
+    .options = {cull_scene_new_options, cull_item_options},
 };

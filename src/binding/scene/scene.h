@@ -63,17 +63,19 @@ void cull_write_keys(lua_State *L, IdList keys, ItemsOut out);
 
 // scene_options.c
 
-typedef enum { ITEM_PLACED, ITEM_GROUP, ITEM_OCCLUDER } ItemKind;
+typedef enum { ITEM_PLACED = 1 << 0, ITEM_GROUP = 1 << 1, ITEM_OCCLUDER = 1 << 2 } ItemKind;
 
 typedef struct {
     ItemOptions values;
-    int group, callback, occluder, proxy,
-        proxy_distance; // indices on the stack of what was given, or 0
+    const Convention *convention;
+    int group, callback, occluder, proxy, proxy_distance; // indices on the stack, or 0
 } ItemEdit;
 
-// Overlays `edit->values`, all but those that name an item or a shape.
-void cull_read_item_edit(Argument table, const Convention *convention, ItemKind kind,
-                         ItemEdit *edit);
+const OptionSet *cull_item_options(void);
+
+// The options of a new item: all but those that name an item or a shape.
+void cull_read_new_item(Argument table, const Convention *convention, ItemKind kind,
+                        ItemEdit *edit);
 
 // Then finds those, for the scene at index 1, once no more Lua code will run. `slot` is NO_ID for
 // an item being added.

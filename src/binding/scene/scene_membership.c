@@ -114,10 +114,7 @@ static int add_item(lua_State *L, ItemKind kind) {
     int options = kind == ITEM_GROUP ? 3 : 4;
     lua_settop(L, options);
     ItemEdit edit;
-    edit.values = ITEM_DEFAULTS;
-    edit.values.is_unlisted = kind == ITEM_OCCLUDER;
-    edit.values.occluder_kind = kind == ITEM_OCCLUDER ? OCCLUDER_OWN : OCCLUDER_NONE;
-    cull_read_item_edit(argument(L, options, "options"), &object->convention, kind, &edit);
+    cull_read_new_item(argument(L, options, "options"), &object->convention, kind, &edit);
 
     check_open(L, object);
     ItemBounds bounds = kind == ITEM_GROUP ? (ItemBounds){0} : read_bounds(L, kind);

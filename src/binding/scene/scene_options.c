@@ -3,38 +3,41 @@
 #include "binding/geometry/mesh.h"
 #include "binding/scene/scene.h"
 #include "binding/support/ledger.h"
-#include "binding/support/list.h"
 #include "binding/support/lod.h"
 #include "binding/support/matrix.h"
 #include "core/store/object.h"
 
-enum {
-    TRANSFORM,
-    MARGIN,
-    LAYERS,
-    VISIBLE,
-    GROUP,
-    CULL,
-    IS_VISIBLE,
-    CAST_SHADOWS,
-    CASCADE_MASK,
-    SORT_KEY_OPTION,
-    OCCLUDER,
-    PROXY,
-    PROXY_DISTANCE,
-    LODS
-};
+static void read_transform(Argument matrix, const Option *option, void *fields) {
+    *(Mat4 *)field_of(option, fields) =
+        cull_read_transform(matrix, ((ItemEdit *)fields)->convention);
+}
 
-static const char *const KEYS[] = {"transform",      "margin",      "layers",     "visible",
-                                   "group",          "cull",        "is_visible", "cast_shadows",
-                                   "cascade_mask",   "sort_key",    "occluder",   "proxy",
-                                   "proxy_distance", LOD_KEY_NAMES, NULL};
+static bool push_transform(lua_State *L, const Option *option, const void *fields) {
+    lua_newtable(L);
+    cull_write_matrix(L, lua_gettop(L), field_of(option, fields),
+                      ((const ItemEdit *)fields)->convention);
+    return true;
+}
 
-static const uint32_t ALLOWED[] = {
-    [ITEM_PLACED] = ALL_OPTIONS & ~(OPTION(PROXY) | OPTION(PROXY_DISTANCE)),
-    [ITEM_GROUP] = OPTION(VISIBLE) | OPTION(GROUP) | OPTION(PROXY) | OPTION(PROXY_DISTANCE),
-    [ITEM_OCCLUDER] = OPTION(TRANSFORM) | OPTION(VISIBLE) | OPTION(LAYERS) | OPTION(GROUP),
-};
+static const OptionType TRANSFORM = {read_transform, push_transform, false};
+
+#define ITEM_OPTIONS(ROW)                                                                          \
+    ROW("transform", values.transform, MAT4_IDENTITY, ITEM_PLACED | ITEM_OCCLUDER, AS(TRANSFORM))  \
+    ROW("margin", values.margin, 0, ITEM_PLACED, AS_NUMBER(MARGIN_RANGE))                          \
+    ROW("layers", values.layers, 1, ITEM_PLACED | ITEM_OCCLUDER, AS_MASK)                          \
+    ROW("visible", values.visible, true, ANY_CALL, AS_BOOLEAN)                                     \
+    ROW("group", group, 0, ANY_CALL, AS_VALUE)                                                     \
+    ROW("cull", values.cull, true, ITEM_PLACED, AS_BOOLEAN)                                        \
+    ROW("is_visible", callback, 0, ITEM_PLACED, AS_CALLBACK, FLAG(values.has_callback))            \
+    ROW("cast_shadows", values.cast_shadows, true, ITEM_PLACED, AS_BOOLEAN)                        \
+    ROW("cascade_mask", values.cascade_mask, UINT32_MAX, ITEM_PLACED, AS_MASK)                     \
+    ROW("sort_key", values.sort_key, 0, ITEM_PLACED, AS_INTEGER(INT64_MIN, INT64_MAX))             \
+    ROW("occluder", occluder, 0, ITEM_PLACED, AS_VALUE)                                            \
+    ROW("proxy", proxy, 0, ITEM_GROUP, AS_VALUE)                                                   \
+    ROW("proxy_distance", proxy_distance, 0, ITEM_GROUP, AS_VALUE)                                 \
+    LOD_OPTIONS(ROW, values.lod, ITEM_PLACED)
+
+DEFINE_OPTIONS(cull_item_options, ItemEdit, ITEM_OPTIONS)
 
 static ItemKind kind_of(const Scene *scene, uint32_t slot) {
     if (scene_flag(scene, slot, OBJECT_GROUP)) {
@@ -43,39 +46,18 @@ static ItemKind kind_of(const Scene *scene, uint32_t slot) {
     return scene_flag(scene, slot, OBJECT_UNLISTED) ? ITEM_OCCLUDER : ITEM_PLACED;
 }
 
-static int64_t read_sort_key(Argument key) {
-    return cull_read_integer(key, INT64_MIN, INT64_MAX);
-}
-
-static int index_of(Argument argument) {
-    return argument.index;
-}
-
-void cull_read_item_edit(Argument table, const Convention *convention, ItemKind kind,
-                         ItemEdit *edit) {
-    edit->group = edit->callback = edit->occluder = edit->proxy = edit->proxy_distance = 0;
-    if (!is_given(table)) {
-        return;
+void cull_read_new_item(Argument table, const Convention *convention, ItemKind kind,
+                        ItemEdit *edit) {
+    edit->convention = convention;
+    edit->values =
+        (ItemOptions){.group = NO_ID,
+                      .proxy = NO_ID,
+                      .is_unlisted = kind == ITEM_OCCLUDER,
+                      .occluder_kind = kind == ITEM_OCCLUDER ? OCCLUDER_OWN : OCCLUDER_NONE};
+    cull_item_options_defaults(edit, kind);
+    if (is_given(table)) {
+        cull_overlay_options(table, cull_item_options(), kind, edit);
     }
-    Options options = cull_read_options(table, KEYS, ALLOWED[kind]);
-    ItemOptions *values = &edit->values;
-    if (is_given(option(&options, TRANSFORM))) {
-        values->transform = cull_read_transform(option(&options, TRANSFORM), convention);
-    }
-    READ_OPTION(&options, MARGIN, cull_read_margin, values->margin);
-    READ_OPTION(&options, LAYERS, cull_read_mask, values->layers);
-    READ_OPTION(&options, VISIBLE, cull_read_boolean, values->visible);
-    READ_OPTION(&options, GROUP, index_of, edit->group);
-    READ_OPTION(&options, CULL, cull_read_boolean, values->cull);
-    READ_OPTION(&options, IS_VISIBLE, cull_read_callback, values->has_callback);
-    READ_OPTION(&options, IS_VISIBLE, index_of, edit->callback);
-    READ_OPTION(&options, CAST_SHADOWS, cull_read_boolean, values->cast_shadows);
-    READ_OPTION(&options, CASCADE_MASK, cull_read_mask, values->cascade_mask);
-    READ_OPTION(&options, SORT_KEY_OPTION, read_sort_key, values->sort_key);
-    READ_OPTION(&options, OCCLUDER, index_of, edit->occluder);
-    READ_OPTION(&options, PROXY, index_of, edit->proxy);
-    READ_OPTION(&options, PROXY_DISTANCE, index_of, edit->proxy_distance);
-    cull_read_lod(&options, LODS, &values->lod);
 }
 
 static LuaScene *scene_of_call(lua_State *L) {
@@ -133,8 +115,8 @@ static uint32_t find_proxy(Argument proxy, uint32_t group) {
 
 // The two options are set together, and either clears both.
 static void resolve_proxy(lua_State *L, uint32_t slot, ItemEdit *edit) {
-    Argument proxy = argument(L, edit->proxy, KEYS[PROXY]);
-    Argument distance = argument(L, edit->proxy_distance, KEYS[PROXY_DISTANCE]);
+    Argument proxy = argument(L, edit->proxy, "proxy");
+    Argument distance = argument(L, edit->proxy_distance, "proxy_distance");
     bool sets_proxy = edit->proxy && is_set(proxy);
     bool sets_distance = edit->proxy_distance && is_set(distance);
     bool clears = (edit->proxy && !sets_proxy) || (edit->proxy_distance && !sets_distance);
@@ -168,10 +150,10 @@ static void resolve_occluder(Argument occluder, ItemOptions *values) {
 
 void cull_resolve_item_edit(lua_State *L, uint32_t slot, ItemEdit *edit) {
     if (edit->group) {
-        edit->values.group = find_group(argument(L, edit->group, KEYS[GROUP]), slot);
+        edit->values.group = find_group(argument(L, edit->group, "group"), slot);
     }
     if (edit->occluder) {
-        resolve_occluder(argument(L, edit->occluder, KEYS[OCCLUDER]), &edit->values);
+        resolve_occluder(argument(L, edit->occluder, "occluder"), &edit->values);
     }
     resolve_proxy(L, slot, edit);
 }
@@ -200,10 +182,10 @@ int cull_scene_method_set(lua_State *L) {
     Scene *scene = &self->scene;
     uint32_t slot = cull_read_item(1, argument(L, 2, "item"));
     uint32_t generation = scene->collection.generations.at[slot];
-    ItemEdit edit;
+    ItemEdit edit = {.convention = &self->convention};
     cull_scene_options(scene, slot, &edit.values);
-    cull_read_item_edit(cull_require_options(argument(L, 3, "options")), &self->convention,
-                        kind_of(scene, slot), &edit);
+    cull_overlay_options(cull_require_options(argument(L, 3, "options")), cull_item_options(),
+                         kind_of(scene, slot), &edit);
 
     check_open(L, self);
     if (!collection_still_has(&scene->collection, slot, generation)) {
@@ -224,42 +206,29 @@ int cull_scene_method_set(lua_State *L) {
     return return_self(L);
 }
 
-static void set_item_field(lua_State *L, int key, uint32_t slot) {
-    if (slot != NO_ID) {
-        cull_push_item(L, 1, slot);
-        lua_setfield(L, -2, KEYS[key]);
+// This and the next return the index of what they push, or 0 for nothing.
+static int push_item_or_none(lua_State *L, uint32_t slot) {
+    if (slot == NO_ID) {
+        return 0;
     }
+    cull_push_item(L, 1, slot);
+    return lua_gettop(L);
 }
 
-// What refers to the scene, and so must be set before any Lua code can run. `spare` is an empty
-// Mesh.
-static void set_reference_fields(lua_State *L, uint32_t slot, const ItemOptions *values,
-                                 int spare) {
-    set_item_field(L, GROUP, values->group);
-    set_item_field(L, PROXY, values->proxy);
-    if (CULL_SCENE_SOURCE.push_is_visible(L, 1, slot)) {
-        lua_setfield(L, -2, KEYS[IS_VISIBLE]);
+// `spare` is an empty Mesh. Only for a box can this run Lua code.
+static int push_occluder(lua_State *L, const ItemOptions *values, int spare) {
+    if (values->occluder_kind == OCCLUDER_NONE) {
+        return 0;
     }
-    if (values->occluder_kind == OCCLUDER_GIVEN && values->occluder.mesh) {
+    if (values->occluder_kind == OCCLUDER_OWN) {
+        lua_pushboolean(L, true);
+    } else if (values->occluder.mesh) {
         lua_pushvalue(L, spare);
         cull_adopt_mesh(L, values->occluder.mesh);
-        lua_setfield(L, -2, KEYS[OCCLUDER]);
-    }
-}
-
-static void set_drawn_fields(lua_State *L, const ItemOptions *values) {
-    cull_set_number(L, KEYS[MARGIN], values->margin);
-    cull_set_boolean(L, KEYS[CULL], values->cull);
-    cull_set_boolean(L, KEYS[CAST_SHADOWS], values->cast_shadows);
-    cull_set_integer(L, KEYS[CASCADE_MASK], values->cascade_mask);
-    cull_set_integer(L, KEYS[SORT_KEY_OPTION], values->sort_key);
-    cull_set_lod_fields(L, &values->lod);
-    if (values->occluder_kind == OCCLUDER_OWN) {
-        cull_set_boolean(L, KEYS[OCCLUDER], true);
-    } else if (values->occluder_kind == OCCLUDER_GIVEN && !values->occluder.mesh) {
+    } else {
         ((LuaAabb *)cull_new_object(L, &CULL_AABB, 0))->box = values->occluder.box;
-        lua_setfield(L, -2, KEYS[OCCLUDER]);
     }
+    return lua_gettop(L);
 }
 
 static uint32_t read_options_of_item(lua_State *L, ItemOptions *values) {
@@ -270,31 +239,23 @@ static uint32_t read_options_of_item(lua_State *L, ItemOptions *values) {
 }
 
 int cull_scene_method_get(lua_State *L) {
-    enum { RESULT = 3, SPARE_MESH };
-    ItemOptions values;
+    enum { SPARE_MESH = 3 };
+    ItemEdit shown = {0};
     lua_settop(L, 2);
-    lua_newtable(L);
-    uint32_t slot = read_options_of_item(L, &values);
-    if (values.occluder.mesh) {
+    uint32_t slot = read_options_of_item(L, &shown.values);
+    if (shown.values.occluder.mesh) {
         cull_new_object(L, &CULL_MESH, 0);
-        slot = read_options_of_item(L, &values); // a finalizer may have run
-        lua_pushvalue(L, RESULT);
+        slot = read_options_of_item(L, &shown.values); // a finalizer may have run
     }
     const LuaScene *self = scene_of_call(L);
     ItemKind kind = kind_of(&self->scene, slot);
-    set_reference_fields(L, slot, &values, SPARE_MESH);
-    cull_set_boolean(L, KEYS[VISIBLE], values.visible);
-    if (values.proxy != NO_ID) {
-        cull_set_number(L, KEYS[PROXY_DISTANCE], values.proxy_distance);
-    }
-    if (kind != ITEM_GROUP) {
-        cull_set_integer(L, KEYS[LAYERS], values.layers);
-        lua_newtable(L);
-        cull_write_matrix(L, lua_gettop(L), &values.transform, &self->convention);
-        lua_setfield(L, -2, KEYS[TRANSFORM]);
-    }
-    if (kind == ITEM_PLACED) {
-        set_drawn_fields(L, &values);
-    }
+    shown.convention = &self->convention;
+    shown.group = push_item_or_none(L, shown.values.group);
+    shown.proxy = push_item_or_none(L, shown.values.proxy);
+    lua_pushnumber(L, shown.values.proxy_distance);
+    shown.proxy_distance = shown.proxy ? lua_gettop(L) : 0;
+    shown.callback = CULL_SCENE_SOURCE.push_is_visible(L, 1, slot) ? lua_gettop(L) : 0;
+    shown.occluder = push_occluder(L, &shown.values, SPARE_MESH);
+    cull_push_options(L, cull_item_options(), kind, &shown);
     return 1;
 }

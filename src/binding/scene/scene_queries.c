@@ -50,9 +50,10 @@ static const Collection *begin(lua_State *L, SceneCall *call, int most_arguments
 }
 
 // Reads `out` and `query`, after which no Lua code runs.
-static Query read_rest(lua_State *L, int out, uint32_t allowed, SceneCall *call) {
+static Query read_rest(lua_State *L, int out, unsigned taker, SceneCall *call) {
+    cull_refuse_own_options_in(argument(L, out, "out"), cull_query_options(), taker);
     call->out = cull_read_items_out(argument(L, out, "out"));
-    return cull_read_source_query(argument(L, out + 1, "query"), allowed, &call->query);
+    return cull_read_source_query(argument(L, out + 1, "query"), taker, &call->query);
 }
 
 static int run(lua_State *L, SceneCall *call) {
@@ -66,7 +67,7 @@ static int scene_cull(lua_State *L) {
     Frustums camera;
     const Collection *source = begin(L, &call, 4);
     call.query.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
-    Query query = read_rest(L, 3, CULL_OPTIONS, &call);
+    Query query = read_rest(L, 3, SCENE_CULL, &call);
     cull_request_camera(&call.query.request, source, &query, &camera);
     return run(L, &call);
 }
@@ -75,7 +76,7 @@ static int scene_query_aabb(lua_State *L) {
     SceneCall call;
     const Collection *source = begin(L, &call, 4);
     Aabb box = read_aabb(argument(L, 2, "box"));
-    Query query = read_rest(L, 3, REGION_OPTIONS, &call);
+    Query query = read_rest(L, 3, SCENE_OVERLAP, &call);
     cull_request_box(&call.query.request, source, &query, &box);
     return run(L, &call);
 }
@@ -84,7 +85,7 @@ static int scene_query_sphere(lua_State *L) {
     SceneCall call;
     const Collection *source = begin(L, &call, 4);
     Sphere sphere = read_sphere(argument(L, 2, "sphere"));
-    Query query = read_rest(L, 3, REGION_OPTIONS, &call);
+    Query query = read_rest(L, 3, SCENE_OVERLAP, &call);
     cull_request_sphere(&call.query.request, source, &query, &sphere);
     return run(L, &call);
 }
@@ -95,10 +96,9 @@ static int scene_nearest(lua_State *L) {
     Cursor cursor = {L, 2};
     Vec3 point = cull_next_point(&cursor, "point");
     int64_t count = cull_read_integer(argument(L, cursor.next, "count"), 0, INT32_MAX);
-    cull_refuse_options_in(argument(L, cursor.next + 1, "out"), PROXIMITY_OPTIONS & ~NOT_IN_OUT);
     call.out_distances = cursor.next + 3;
     cull_read_out_distances(L, call.out_distances, cursor.next + 1);
-    Query query = read_rest(L, cursor.next + 1, PROXIMITY_OPTIONS, &call);
+    Query query = read_rest(L, cursor.next + 1, SCENE_PROXIMITY, &call);
     cull_request_nearest(&call.query.request, source, &query, point, (uint32_t)count);
     return cull_run_query(L, &call.query);
 }
@@ -121,7 +121,7 @@ static int scene_line_of_sight(lua_State *L) {
     Vec3 from = cull_next_point(&cursor, "from");
     Vec3 to = cull_next_point(&cursor, "to");
     Query query =
-        cull_read_source_query(argument(L, cursor.next, "query"), PROXIMITY_OPTIONS, &call.query);
+        cull_read_source_query(argument(L, cursor.next, "query"), SCENE_SIGHT, &call.query);
     call.query.call.finish = finish_sight;
     cull_request_sight(&call.query.request, source, &query, from, to);
     return cull_run_query(L, &call.query);

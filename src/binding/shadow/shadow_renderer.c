@@ -4,9 +4,26 @@
 #include "binding/support/list.h"
 #include "binding/view/view.h"
 
-static const uint32_t ALLOWED = OPTION(KEY_CONVENTION) | OPTION(KEY_SORT) | OPTION(KEY_EXACT) |
-                                OPTION(KEY_FILTER) | OPTION(KEY_RECEIVERS) |
-                                OPTION(KEY_MIN_SCREEN_SIZE) | OPTION(KEY_BUFFERS);
+typedef struct {
+    Query query;
+    bool receivers;
+    double min_screen_size;
+    PassForm form;
+    int filter;
+} RendererOptions;
+
+static const char *const SORT_NAMES[] = {"near", "far", "key", NULL};
+
+#define RENDERER_OPTIONS(ROW)                                                                      \
+    ROW("convention", form.convention, CULL_OPENGL, ANY_CALL, AS(CULL_AS_CONVENTION))              \
+    ROW("sort", query.sort, SORT_NONE, ANY_CALL, AS_CHOICE(SORT_NAMES), OR_NONE)                   \
+    ROW("exact", query.exact, false, ANY_CALL, AS_BOOLEAN)                                         \
+    ROW("filter", filter, 0, ANY_CALL, AS_CALLBACK, HELD_AT(RENDERER_FILTER))                      \
+    ROW("receivers", receivers, false, ANY_CALL, AS_BOOLEAN)                                       \
+    ROW("min_screen_size", min_screen_size, 0, ANY_CALL, AS_NUMBER(MARGIN_RANGE))                  \
+    ROW("buffers", form.buffers, false, ANY_CALL, AS_BOOLEAN)
+
+DEFINE_OPTIONS(cull_renderer_options, RendererOptions, RENDERER_OPTIONS)
 
 static LuaShadowRenderer *self(lua_State *L) {
     return cull_read_self(L, &CULL_SHADOW_RENDERER);
@@ -21,19 +38,15 @@ static bool is_same_form(const PassForm *a, const PassForm *b) {
            memcmp(first->keys, second->keys, sizeof first->keys) == 0;
 }
 
-static void apply_options(lua_State *L, int renderer, int table) {
+static RendererOptions options_of(const LuaShadowRenderer *renderer) {
+    return (RendererOptions){renderer->query, renderer->receivers, renderer->min_screen_size,
+                             renderer->form, 0};
+}
+
+// `renderer` is the object's index, and its options are at 2.
+static void apply_options(lua_State *L, int renderer, RendererOptions edited) {
     LuaShadowRenderer *object = lua_touserdata(L, renderer);
-    LuaShadowRenderer edited = *object;
-    Options options = cull_read_options(argument(L, table, "options"), CULL_QUERY_KEYS, ALLOWED);
-    cull_read_query(&options, &edited.query);
-    if (edited.query.sort == SORT_SIZE) {
-        cull_refuse(option(&options, KEY_SORT),
-                    "only a camera's cull has that order, so use \"near\", \"far\" or \"key\"");
-    }
-    READ_OPTION(&options, KEY_RECEIVERS, cull_read_boolean, edited.receivers);
-    READ_OPTION(&options, KEY_MIN_SCREEN_SIZE, cull_read_margin, edited.min_screen_size);
-    READ_OPTION(&options, KEY_BUFFERS, cull_read_boolean, edited.form.buffers);
-    READ_OPTION(&options, KEY_CONVENTION, cull_read_convention, edited.form.convention);
+    cull_overlay_options(argument(L, 2, "options"), cull_renderer_options(), ANY_CALL, &edited);
 
     check_open(L, object);
     edited.form.revision = object->form.revision + !is_same_form(&edited.form, &object->form);
@@ -41,44 +54,33 @@ static void apply_options(lua_State *L, int renderer, int table) {
     object->query = edited.query;
     object->receivers = edited.receivers;
     object->min_screen_size = edited.min_screen_size;
-    if (is_given(option(&options, KEY_FILTER))) {
-        lua_pushvalue(L, option(&options, KEY_FILTER).index);
-        cull_set_value(L, renderer, RENDERER_FILTER);
-    }
+    cull_hold_options(L, cull_renderer_options(), &edited, renderer);
 }
 
 static int renderer_new(lua_State *L) {
     lua_settop(L, 2);
     cull_read_object(argument(L, 1, "scene"), &CULL_SCENE);
     LuaShadowRenderer *made = cull_new_object(L, &CULL_SHADOW_RENDERER, RENDERER_VALUES);
-    made->query = QUERY_DEFAULTS;
     made->batches.memory = &made->owner.memory;
     lua_pushvalue(L, 1);
     cull_set_value(L, 3, RENDERER_SCENE);
-    apply_options(L, 3, 2);
+    RendererOptions defaults = {.query = cull_default_query()};
+    cull_renderer_options_defaults(&defaults, ANY_CALL);
+    apply_options(L, 3, defaults);
     lua_settop(L, 3);
     return 1;
 }
 
 static int renderer_set(lua_State *L) {
-    self(L);
+    RendererOptions options = options_of(self(L));
     cull_require_options(argument(L, 2, "options"));
-    apply_options(L, 1, 2);
+    apply_options(L, 1, options);
     return return_self(L);
 }
 
 static int renderer_get(lua_State *L) {
-    const char *const *keys = CULL_QUERY_KEYS;
-    lua_settop(L, 1);
-    lua_newtable(L);
-    const LuaShadowRenderer renderer = *self(L);
-    cull_set_held_field(L, keys[KEY_FILTER], RENDERER_FILTER);
-    cull_set_query_fields(L, &renderer.query);
-    cull_set_boolean(L, keys[KEY_RECEIVERS], renderer.receivers);
-    cull_set_number(L, keys[KEY_MIN_SCREEN_SIZE], renderer.min_screen_size);
-    cull_set_boolean(L, keys[KEY_BUFFERS], renderer.form.buffers);
-    cull_push_convention(L, &renderer.form.convention);
-    lua_setfield(L, -2, keys[KEY_CONVENTION]);
+    RendererOptions options = options_of(self(L));
+    cull_push_options(L, cull_renderer_options(), ANY_CALL, &options);
     return 1;
 }
 
@@ -155,5 +157,6 @@ const Type CULL_SHADOW_RENDERER = {
     .describe = describe,
     .constructors = CONSTRUCTORS,
     .methods = METHODS,
+    .options = {cull_renderer_options},
     .deferred = CULL_SHADOW_CULLS,
 };

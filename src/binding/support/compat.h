@@ -71,6 +71,11 @@ static inline int raw_element(lua_State *L, int table, size_t position) {
     return lua_type(L, -1);
 }
 
+static inline int raw_field(lua_State *L, int table) {
+    lua_rawget(L, table);
+    return lua_type(L, -1);
+}
+
 static inline void set_raw_element(lua_State *L, int table, size_t position) {
     lua_rawseti(L, table, (int)position);
 }
@@ -95,6 +100,10 @@ static inline bool to_integer(lua_State *L, int index, int64_t *value) {
 
 static inline int raw_element(lua_State *L, int table, size_t position) {
     return lua_rawgeti(L, table, (lua_Integer)position);
+}
+
+static inline int raw_field(lua_State *L, int table) {
+    return lua_rawget(L, table);
 }
 
 static inline void set_raw_element(lua_State *L, int table, size_t position) {

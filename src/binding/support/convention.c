@@ -6,9 +6,6 @@
 
 const Convention CULL_OPENGL = {.layout = LAYOUT_COLUMN};
 
-enum { LAYOUT, DEPTH, REVERSED, FLIP_Y };
-
-static const char *const KEYS[] = {"layout", "depth", "reversed", "flip_y", NULL};
 static const char *const LAYOUT_NAMES[] = {"column", "row", "nested_row", "nested_column", NULL};
 static const char *const DEPTH_NAMES[] = {"-1..1", "0..1", NULL};
 static const char *const PRESET_NAMES[] = {"opengl", "vulkan", "cpml",   "g3d",    "3dreamengine",
@@ -59,7 +56,9 @@ static MatrixKey read_key(Argument argument) {
     return key;
 }
 
-static void read_layout(Argument layout, Convention *convention) {
+static void read_layout(Argument layout, const Option *option, void *fields) {
+    (void)option;
+    Convention *convention = fields;
     if (!lua_istable(layout.L, layout.index)) {
         convention->layout = (Layout)cull_read_choice(layout, LAYOUT_NAMES);
         return;
@@ -78,28 +77,12 @@ static void read_layout(Argument layout, Convention *convention) {
     }
 }
 
-Convention cull_read_convention(Argument argument) {
-    if (!lua_istable(argument.L, argument.index)) {
-        return preset(cull_read_choice(argument, PRESET_NAMES));
-    }
-    Convention convention = {.layout = LAYOUT_COLUMN, .preset = -1};
-    Options options = cull_read_options(argument, KEYS, ALL_OPTIONS);
-    if (is_given(option(&options, LAYOUT))) {
-        read_layout(option(&options, LAYOUT), &convention);
-    }
-    if (is_given(option(&options, DEPTH))) {
-        convention.clip.zero_to_one = cull_read_choice(option(&options, DEPTH), DEPTH_NAMES) == 1;
-    }
-    READ_OPTION(&options, REVERSED, cull_read_boolean, convention.clip.reversed);
-    READ_OPTION(&options, FLIP_Y, cull_read_boolean, convention.clip.flip_y);
-    lua_settop(argument.L, options.first - 1);
-    return convention;
-}
-
-static void push_layout(lua_State *L, const Convention *convention) {
+static bool push_layout(lua_State *L, const Option *option, const void *fields) {
+    (void)option;
+    const Convention *convention = fields;
     if (convention->layout != LAYOUT_KEYS) {
         lua_pushstring(L, LAYOUT_NAMES[convention->layout]);
-        return;
+        return true;
     }
     lua_createtable(L, 16, 0);
     for (int i = 0; i < 16; i++) {
@@ -107,17 +90,44 @@ static void push_layout(lua_State *L, const Convention *convention) {
         *key->name ? (void)lua_pushstring(L, key->name) : push_integer(L, key->number);
         lua_rawseti(L, -2, i + 1);
     }
+    return true;
+}
+
+static const OptionType LAYOUT = {read_layout, push_layout, false};
+
+#define CONVENTION_OPTIONS(ROW)                                                                    \
+    ROW("layout", layout, LAYOUT_COLUMN, ANY_CALL, AS(LAYOUT))                                     \
+    ROW("depth", clip.zero_to_one, false, ANY_CALL, AS_CHOICE(DEPTH_NAMES))                        \
+    ROW("reversed", clip.reversed, false, ANY_CALL, AS_BOOLEAN)                                    \
+    ROW("flip_y", clip.flip_y, false, ANY_CALL, AS_BOOLEAN)
+
+DEFINE_OPTIONS(cull_convention_options, Convention, CONVENTION_OPTIONS)
+
+Convention cull_read_convention(Argument argument) {
+    if (!lua_istable(argument.L, argument.index)) {
+        return preset(cull_read_choice(argument, PRESET_NAMES));
+    }
+    Convention convention = {.preset = -1};
+    cull_convention_options_defaults(&convention, ANY_CALL);
+    cull_overlay_options(argument, cull_convention_options(), ANY_CALL, &convention);
+    return convention;
 }
 
 void cull_push_convention(lua_State *L, const Convention *convention) {
     if (convention->preset >= 0) {
         lua_pushstring(L, PRESET_NAMES[convention->preset]);
-        return;
+    } else {
+        cull_push_options(L, cull_convention_options(), ANY_CALL, convention);
     }
-    lua_createtable(L, 0, 4);
-    push_layout(L, convention);
-    lua_setfield(L, -2, KEYS[LAYOUT]);
-    cull_set_string(L, KEYS[DEPTH], DEPTH_NAMES[convention->clip.zero_to_one]);
-    cull_set_boolean(L, KEYS[REVERSED], convention->clip.reversed);
-    cull_set_boolean(L, KEYS[FLIP_Y], convention->clip.flip_y);
 }
+
+static void read_option(Argument value, const Option *option, void *fields) {
+    *(Convention *)field_of(option, fields) = cull_read_convention(value);
+}
+
+static bool push_option(lua_State *L, const Option *option, const void *fields) {
+    cull_push_convention(L, field_of(option, fields));
+    return true;
+}
+
+const OptionType CULL_AS_CONVENTION = {read_option, push_option, false};

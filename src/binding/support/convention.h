@@ -1,7 +1,7 @@
 // How a host lays out its matrices, and what its clip space is.
 #pragma once
 
-#include "binding/support/read.h"
+#include "binding/support/options.h"
 #include "core/geometry/camera.h"
 
 typedef enum {
@@ -29,6 +29,9 @@ extern const Convention CULL_OPENGL;
 
 // A preset's name or a table.
 Convention cull_read_convention(Argument argument);
+
+// As an option, which `get` gives back in the form in which it was given.
+extern const OptionType CULL_AS_CONVENTION;
 
 // Pushes it in the form in which it was given.
 void cull_push_convention(lua_State *L, const Convention *convention);

@@ -1,35 +1,6 @@
 #include "binding/support/list.h"
 
-#include "binding/support/query.h"
-
-const char *cull_option_in(Argument out, uint32_t options) {
-    lua_State *L = out.L;
-    if (!lua_istable(L, out.index)) {
-        return NULL;
-    }
-    int top = lua_gettop(L);
-    for (int key = 0; options >> key; key++) {
-        if (!(options & OPTION(key))) {
-            continue;
-        }
-        lua_rawgeti(L, SHARED, SHARED_QUERY_KEYS + key);
-        lua_rawget(L, out.index);
-        if (!lua_isnil(L, -1)) {
-            lua_settop(L, top);
-            return CULL_QUERY_KEYS[key];
-        }
-    }
-    lua_settop(L, top);
-    return NULL;
-}
-
-void cull_refuse_options_in(Argument out, uint32_t options) {
-    const char *misplaced = cull_option_in(out, options);
-    if (misplaced) {
-        cull_fail(out.L, "%s holds the option \"%s\"; options come after it, so pass nil for %s",
-                  out.name, misplaced, out.name);
-    }
-}
+#include "binding/support/options.h"
 
 void cull_read_out(Argument out) {
     lua_State *L = out.L;
@@ -41,7 +12,7 @@ void cull_read_out(Argument out) {
     if (!lua_istable(L, out.index)) {
         cull_refuse(out, "pass a table to fill, or nil");
     }
-    cull_refuse_options_in(out, NOT_IN_OUT);
+    cull_refuse_options_in(out);
 }
 
 void cull_read_out_distances(lua_State *L, int index, int out) {
@@ -66,6 +37,11 @@ void cull_write_numbers(lua_State *L, int table, const double *numbers, size_t c
         lua_pushnumber(L, numbers[i]);
         fill(filler, i);
     }
+}
+
+void cull_push_numbers(lua_State *L, const double *numbers, size_t count) {
+    lua_createtable(L, (int)count, 0);
+    cull_write_numbers(L, lua_gettop(L), numbers, count);
 }
 
 void cull_write_tuple(lua_State *L, int table, size_t position, const double *numbers,
@@ -103,19 +79,4 @@ void cull_set_boolean(lua_State *L, const char *key, bool value) {
 void cull_set_string(lua_State *L, const char *key, const char *value) {
     lua_pushstring(L, value);
     lua_setfield(L, -2, key);
-}
-
-void cull_set_numbers(lua_State *L, const char *key, const double *numbers, size_t count) {
-    lua_createtable(L, (int)count, 0);
-    cull_write_numbers(L, lua_gettop(L), numbers, count);
-    lua_setfield(L, -2, key);
-}
-
-void cull_set_held_field(lua_State *L, const char *key, int position) {
-    cull_push_value(L, 1, position);
-    if (lua_toboolean(L, -1)) {
-        lua_setfield(L, -2, key);
-    } else {
-        lua_pop(L, 1);
-    }
 }

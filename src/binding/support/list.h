@@ -3,12 +3,6 @@
 
 #include "binding/support/object.h"
 
-// Of a set of query options, one that the argument holds; or NULL.
-const char *cull_option_in(Argument out, uint32_t options);
-
-// Refuses an `out` that holds one, as it is probably the query.
-void cull_refuse_options_in(Argument out, uint32_t options);
-
 // Makes the argument a table to fill: the user's, or a new one in place of nil.
 void cull_read_out(Argument out);
 
@@ -42,6 +36,9 @@ static inline void fill(Filler filler, size_t i) {
     }
 }
 
+// Pushes a new array.
+void cull_push_numbers(lua_State *L, const double *numbers, size_t count);
+
 void cull_write_numbers(lua_State *L, int table, const double *numbers, size_t count);
 
 // Makes an element an array of numbers, reusing the table that is there.
@@ -56,7 +53,3 @@ void cull_set_number(lua_State *L, const char *key, double value);
 void cull_set_integer(lua_State *L, const char *key, int64_t value);
 void cull_set_boolean(lua_State *L, const char *key, bool value);
 void cull_set_string(lua_State *L, const char *key, const char *value);
-void cull_set_numbers(lua_State *L, const char *key, const double *numbers, size_t count);
-
-// To one of the Lua values of the open object at index 1, unless that is false.
-void cull_set_held_field(lua_State *L, const char *key, int position);

@@ -2,9 +2,9 @@
 
 #include "binding/support/list.h"
 
-enum { LODS, MAX_DISTANCE, MIN_DISTANCE, LOD_SIZES };
-
-static const char *const KEYS[] = {LOD_KEY_NAMES};
+static bool is_by_size(const Option *option) {
+    return option->type == &CULL_AS_LOD_SIZES;
+}
 
 static double read_threshold(Argument threshold, const double *previous, bool by_size) {
     if (by_size) {
@@ -16,8 +16,10 @@ static double read_threshold(Argument threshold, const double *previous, bool by
 }
 
 // False clears only its own kind.
-static void read_thresholds(Argument array, bool by_size, Lod *lod) {
-    if (!is_given(array) || (!is_set(array) && lod->by_size != by_size)) {
+static void read_thresholds(Argument array, const Option *option, void *fields) {
+    Lod *lod = field_of(option, fields);
+    bool by_size = is_by_size(option);
+    if (!is_set(array) && lod->by_size != by_size) {
         return;
     }
     lod->threshold_count =
@@ -32,29 +34,14 @@ static void read_thresholds(Argument array, bool by_size, Lod *lod) {
     }
 }
 
-static double read_min_distance(Argument distance) {
-    return is_set(distance) ? cull_read_length(distance) : 0;
+static bool push_thresholds(lua_State *L, const Option *option, const void *fields) {
+    const Lod *lod = field_of(option, fields);
+    if (lod->threshold_count == 0 || lod->by_size != is_by_size(option)) {
+        return false;
+    }
+    cull_push_numbers(L, lod->thresholds, (size_t)lod->threshold_count);
+    return true;
 }
 
-void cull_read_lod(const Options *options, int first, Lod *lod) {
-    if (is_set(option(options, first + LODS)) && is_set(option(options, first + LOD_SIZES))) {
-        cull_fail(options->L, "lods and lod_sizes both choose the level; give only one of them");
-    }
-    read_thresholds(option(options, first + LODS), false, lod);
-    read_thresholds(option(options, first + LOD_SIZES), true, lod);
-    READ_OPTION(options, first + MAX_DISTANCE, cull_read_limit, lod->max_distance);
-    READ_OPTION(options, first + MIN_DISTANCE, read_min_distance, lod->min_distance);
-}
-
-void cull_set_lod_fields(lua_State *L, const Lod *lod) {
-    if (lod->threshold_count) {
-        cull_set_numbers(L, KEYS[lod->by_size ? LOD_SIZES : LODS], lod->thresholds,
-                         (size_t)lod->threshold_count);
-    }
-    if (isfinite(lod->max_distance)) {
-        cull_set_number(L, KEYS[MAX_DISTANCE], lod->max_distance);
-    }
-    if (lod->min_distance > 0) {
-        cull_set_number(L, KEYS[MIN_DISTANCE], lod->min_distance);
-    }
-}
+const OptionType CULL_AS_LOD_DISTANCES = {read_thresholds, push_thresholds, false};
+const OptionType CULL_AS_LOD_SIZES = {read_thresholds, push_thresholds, false};

@@ -1,14 +1,16 @@
 // The options that give an item or a batch its levels of detail.
 #pragma once
 
-#include "binding/support/read.h"
+#include "binding/support/options.h"
 #include "core/lod/lod.h"
 
-// They stand together, in this order, among a call's keys.
-#define LOD_KEY_NAMES "lods", "max_distance", "min_distance", "lod_sizes"
+extern const OptionType CULL_AS_LOD_DISTANCES, CULL_AS_LOD_SIZES;
 
-// Overlays those that were given. `first` is the key of `lods`.
-void cull_read_lod(const Options *options, int first, Lod *lod);
-
-// Sets those that it has in the table on top.
-void cull_set_lod_fields(lua_State *L, const Lod *lod);
+// The rows for a Lod in a set's struct.
+// NOLINTBEGIN(bugprone-macro-parentheses): `lod` names a member
+#define LOD_OPTIONS(ROW, lod, calls)                                                               \
+    ROW("lods", lod, LOD_NONE, calls, AS(CULL_AS_LOD_DISTANCES), INSTEAD_OF("lod_sizes"))          \
+    ROW("lod_sizes", lod, LOD_NONE, calls, AS(CULL_AS_LOD_SIZES), INSTEAD_OF("lods"))              \
+    ROW("min_distance", lod.min_distance, 0, calls, AS_NUMBER(LENGTH_RANGE), OR_NONE)              \
+    ROW("max_distance", lod.max_distance, INFINITY, calls, AS_NUMBER(LENGTH_RANGE), OR_NONE)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -11,6 +11,14 @@ Simd cull_chosen_simd(lua_State *L) {
     return simd;
 }
 
+void cull_push_weak_table(lua_State *L, const char *mode) {
+    lua_newtable(L);
+    lua_createtable(L, 0, 1);
+    lua_pushstring(L, mode);
+    lua_setfield(L, -2, "__mode");
+    lua_setmetatable(L, -2);
+}
+
 static void push_values(lua_State *L, int count) {
     lua_createtable(L, count, 0);
     for (int position = 1; position <= count; position++) {

@@ -10,6 +10,8 @@
 #include "core/base/memory.h"
 #include "core/base/simd.h"
 
+typedef struct OptionSet OptionSet;
+
 typedef struct {
     const char *name;
     size_t size;
@@ -17,7 +19,8 @@ typedef struct {
     bool has_user_value;           // though it is no Owner
     lua_CFunction describe, length;
     const luaL_Reg *constructors, *methods;
-    const luaL_Reg *deferred; // methods that may run callbacks; see continuation.h
+    const luaL_Reg *deferred;             // methods that may run callbacks; see continuation.h
+    const OptionSet *(*options[4])(void); // the sets that its calls take
 } Type;
 
 typedef struct {
@@ -36,17 +39,21 @@ typedef struct {
 #define IS_WRAPPED lua_upvalueindex(3) // in the Lua dispatcher
 #define OWN_ENTRY lua_upvalueindex(4)  // for a function that serves several: its Type or luaL_Reg
 
-// In the shared table, beside each type's metatable under its address.
+// In the shared table, beside each type's metatable under its address, and the keys of options.
 enum {
     SHARED_CONTINUATIONS = 1,
     SHARED_INDEXER,
     SHARED_EXPLANATION,
     SHARED_SIMD,
-    SHARED_MESHES, // the objects by their meshes' addresses, weakly
-    SHARED_QUERY_KEYS
+    SHARED_MESHES,       // the objects by their meshes' addresses, weakly
+    SHARED_CHECKED_OUTS, // as weak keys
+    SHARED_VALUES = SHARED_CHECKED_OUTS
 };
 
 Simd cull_chosen_simd(lua_State *L);
+
+// `mode` is its __mode.
+void cull_push_weak_table(lua_State *L, const char *mode);
 
 // Pushes a zeroed object. An owner gets a table with room for `value_count` Lua values, all false.
 void *cull_new_object(lua_State *L, const Type *type, int value_count);

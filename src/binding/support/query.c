@@ -1,82 +1,87 @@
 #include "binding/support/query.h"
 
-#include "binding/support/list.h"
-#include "binding/support/vector.h"
+#define OCCLUSION_OPTIONS(ROW)                                                                     \
+    ROW("resolution", resolution, DEFAULT_RESOLUTION, ANY_CALL,                                    \
+        AS_INTEGER(MIN_RESOLUTION, MAX_RESOLUTION))                                                \
+    ROW("max_triangles", max_triangles, DEFAULT_MAX_TRIANGLES, ANY_CALL, AS_INTEGER(0, INT32_MAX))
 
-const char *const CULL_QUERY_KEYS[] = {"layers",
-                                       "filter",
-                                       "exact",
-                                       "sort",
-                                       "eye",
-                                       "max_distance",
-                                       "min_screen_size",
-                                       "lod_scale",
-                                       "hysteresis",
-                                       "on_enter",
-                                       "on_leave",
-                                       "format",
-                                       "convention",
-                                       "receivers",
-                                       "buffers",
-                                       "measure",
-                                       "max_count",
-                                       "group",
-                                       "mark_visible",
-                                       "shapes",
-                                       "distance_scale",
-                                       "limit_hysteresis",
-                                       "policy",
-                                       "on_lod",
-                                       "occlusion",
-                                       NULL};
-const char *const CULL_SORT_NAMES[] = {"near", "far", "key", "size", NULL};
-const char *const CULL_MEASURE_NAMES[] = {"center", "bounds", "depth", NULL};
+DEFINE_OPTIONS(cull_occlusion_options, Query, OCCLUSION_OPTIONS)
 
-static Sort read_sort(Argument sort) {
-    return is_set(sort) ? (Sort)cull_read_choice(sort, CULL_SORT_NAMES) : SORT_NONE;
+static Query *query_of(const Option *resolution, const void *fields) {
+    return (Query *)((unsigned char *)field_of(resolution, fields) - offsetof(Query, resolution));
 }
 
-static Measure read_measure(Argument measure) {
-    return is_set(measure) ? (Measure)cull_read_choice(measure, CULL_MEASURE_NAMES) : MEASURE_NONE;
-}
-
-static uint32_t read_max_count(Argument count) {
-    return is_set(count) ? (uint32_t)cull_read_integer(count, 0, INT32_MAX) : NO_LIMIT;
-}
-
-QueryValues cull_read_query(const Options *options, Query *query) {
-    READ_OPTION(options, KEY_LAYERS, cull_read_mask, query->layers);
-    READ_OPTION(options, KEY_EXACT, cull_read_boolean, query->exact);
-    READ_OPTION(options, KEY_SHAPES, cull_read_boolean, query->shapes);
-    READ_OPTION(options, KEY_SORT, read_sort, query->sort);
-    READ_OPTION(options, KEY_MEASURE, read_measure, query->measure);
-    READ_OPTION(options, KEY_MAX_COUNT, read_max_count, query->max_count);
-    READ_OPTION(options, KEY_MAX_DISTANCE, cull_read_limit, query->max_distance);
-    READ_OPTION(options, KEY_MARK_VISIBLE, cull_read_boolean, query->marks_visible);
-    READ_OPTION(options, KEY_GROUP, is_set, query->has_group);
-    READ_OPTION(options, KEY_EYE, is_set, query->has_eye);
-    if (is_set(option(options, KEY_EYE))) {
-        query->eye = cull_read_point(option(options, KEY_EYE));
+static void read_occlusion(Argument occlusion, const Option *option, void *fields) {
+    cull_occlusion_options_defaults(query_of(option, fields), ANY_CALL);
+    if (lua_istable(occlusion.L, occlusion.index)) {
+        cull_overlay_options(occlusion, cull_occlusion_options(), ANY_CALL,
+                             query_of(option, fields));
+    } else if (!lua_isboolean(occlusion.L, occlusion.index)) {
+        cull_refuse(occlusion, "pass true, false or a table with resolution and max_triangles");
     }
-    Argument filter = option(options, KEY_FILTER);
-    Argument group = option(options, KEY_GROUP);
-    return (QueryValues){cull_read_callback(filter) ? filter.index : 0,
-                         is_set(group) ? group.index : 0};
 }
 
-QueryValues cull_read_query_table(Argument table, uint32_t allowed, Query *query) {
-    *query = QUERY_DEFAULTS;
-    if (!is_given(table)) {
-        return (QueryValues){0};
-    }
-    Options options = cull_read_options(table, CULL_QUERY_KEYS, allowed);
-    return cull_read_query(&options, query);
+static bool push_occlusion(lua_State *L, const Option *option, const void *fields) {
+    cull_push_options(L, cull_occlusion_options(), ANY_CALL, query_of(option, fields));
+    return true;
 }
 
-void cull_set_query_fields(lua_State *L, const Query *query) {
-    cull_set_boolean(L, CULL_QUERY_KEYS[KEY_EXACT], query->exact);
-    if (query->sort != SORT_NONE) {
-        cull_set_string(L, CULL_QUERY_KEYS[KEY_SORT], CULL_SORT_NAMES[query->sort]);
+const OptionType CULL_AS_OCCLUSION = {read_occlusion, push_occlusion, false};
+
+static const char *const SORT_NAMES[] = {"near", "far", "key", "size", NULL};
+static const char *const MEASURE_NAMES[] = {"center", "bounds", "depth", NULL};
+static const char *const FORMAT_NAMES[] = {"index", NULL};
+
+enum {
+    CULLS = SCENE_CULL | VIEW_CULL | BATCH_CULL,
+    SORTED = CULLS | SCENE_OVERLAP,
+    RAYS = SCENE_PROXIMITY | BATCH_RAY,
+    OF_ITEMS = SCENE_CULL | SCENE_OVERLAP | SCENE_PROXIMITY | SCENE_SIGHT | VIEW_CULL,
+};
+
+#define QUERY_OPTIONS(ROW)                                                                         \
+    ROW("layers", query.layers, UINT32_MAX, OF_ITEMS | BATCH_RAY, AS_MASK)                         \
+    ROW("filter", filter, 0, ANY_CALL & ~CELLS_CULL, AS_CALLBACK, HELD_AT(VIEW_FILTER))            \
+    ROW("group", group, 0, OF_ITEMS, AS_VALUE, FLAG(query.has_group), HELD_AT(VIEW_GROUP))         \
+    ROW("max_distance", query.max_distance, INFINITY, RAYS | VIEW_CULL, AS_NUMBER(LENGTH_RANGE),   \
+        OR_NONE)                                                                                   \
+    ROW("shapes", query.shapes, false, RAYS | SCENE_OVERLAP, AS_BOOLEAN)                           \
+    ROW("exact", query.exact, false, CULLS, AS_BOOLEAN)                                            \
+    ROW("sort", query.sort, SORT_NONE, SORTED, AS_CHOICE(SORT_NAMES), OR_NONE)                     \
+    ROW("max_count", query.max_count, NO_LIMIT, SORTED | RAYS, AS_INTEGER(0, INT32_MAX), OR_NONE)  \
+    ROW("measure", query.measure, MEASURE_NONE, SORTED | CELLS_CULL, AS_CHOICE(MEASURE_NAMES),     \
+        OR_NONE)                                                                                   \
+    ROW("eye", query.eye, vec3_splat(0), SORTED & ~BATCH_CULL, AS_POINT, OR_NONE,                  \
+        FLAG(query.has_eye))                                                                       \
+    ROW("eye", eye, 0, BATCH_CULL | CELLS_CULL, AS_VALUE)                                          \
+    ROW("format", format, 0, BATCH_CULL, AS_CHOICE(FORMAT_NAMES), OR_NONE, FLAG(wants_indices))    \
+    ROW("mark_visible", query.marks_visible, true, SCENE_CULL | VIEW_CULL, AS_BOOLEAN)             \
+    ROW("min_screen_size", query.min_screen_size, 0, VIEW_CULL, AS_NUMBER(MARGIN_RANGE))           \
+    ROW("distance_scale", query.distance_scale, 1, VIEW_CULL, AS_NUMBER(MARGIN_RANGE))             \
+    ROW("limit_hysteresis", query.limit_hysteresis, 0, VIEW_CULL, AS_NUMBER(SHARE_RANGE))          \
+    ROW("lod_scale", query.lod_scale, 1, VIEW_CULL, AS_NUMBER(MARGIN_RANGE))                       \
+    ROW("hysteresis", query.hysteresis, 0, VIEW_CULL, AS_NUMBER(SHARE_RANGE))                      \
+    ROW("occlusion", query.resolution, 0, VIEW_CULL, AS(CULL_AS_OCCLUSION), OR_NONE)               \
+    ROW("policy", policy, 0, VIEW_CULL, AS_CALLBACK, HELD_AT(VIEW_POLICY))                         \
+    ROW("on_enter", on_enter, 0, VIEW_CULL, AS_CALLBACK, HELD_AT(VIEW_ON_ENTER))                   \
+    ROW("on_leave", on_leave, 0, VIEW_CULL, AS_CALLBACK, HELD_AT(VIEW_ON_LEAVE))                   \
+    ROW("on_lod", on_lod, 0, VIEW_CULL, AS_CALLBACK, HELD_AT(VIEW_ON_LOD))
+
+DEFINE_OPTIONS(cull_query_options, QueryOptions, QUERY_OPTIONS)
+
+Query cull_default_query(void) {
+    QueryOptions options = {0};
+    cull_query_options_defaults(&options, ANY_CALL);
+    return options.query;
+}
+
+void cull_read_query(Argument table, unsigned call, QueryOptions *options) {
+    *options = (QueryOptions){0};
+    cull_query_options_defaults(options, call);
+    if (is_given(table)) {
+        cull_overlay_options(table, cull_query_options(), call, options);
+        options->filter = has_value(table.L, options->filter) ? options->filter : 0;
+        options->group = options->query.has_group ? options->group : 0;
     }
 }
 

@@ -1,67 +1,50 @@
-// The options that culls, queries, views and renderers have in common.
+// The options that culls, queries and views take.
 #pragma once
 
-#include "binding/support/read.h"
+#include "binding/support/options.h"
 #include "core/pipeline/pipeline.h"
 
+// The calls that take them.
 enum {
-    KEY_LAYERS,
-    KEY_FILTER,
-    KEY_EXACT,
-    KEY_SORT,
-    KEY_EYE,
-    KEY_MAX_DISTANCE,
-    KEY_MIN_SCREEN_SIZE,
-    KEY_LOD_SCALE,
-    KEY_HYSTERESIS,
-    KEY_ON_ENTER,
-    KEY_ON_LEAVE,
-    KEY_FORMAT,
-    KEY_CONVENTION,
-    KEY_RECEIVERS,
-    KEY_BUFFERS,
-    KEY_MEASURE,
-    KEY_MAX_COUNT,
-    KEY_GROUP,
-    KEY_MARK_VISIBLE,
-    KEY_SHAPES,
-    KEY_DISTANCE_SCALE,
-    KEY_LIMIT_HYSTERESIS,
-    KEY_POLICY,
-    KEY_ON_LOD,
-    KEY_OCCLUSION,
-    QUERY_KEY_COUNT
+    SCENE_CULL = 1 << 0,
+    SCENE_OVERLAP = 1 << 1,
+    SCENE_PROXIMITY = 1 << 2, // rays and `nearest`
+    SCENE_SIGHT = 1 << 3,
+    VIEW_CULL = 1 << 4,
+    BATCH_CULL = 1 << 5,
+    BATCH_RAY = 1 << 6,
+    CELLS_CULL = 1 << 7,
 };
 
-// The keys up to and including `last`.
-#define OPTIONS_THROUGH(last) (OPTION((last) + 1) - 1)
-
+// Where a view holds those that are Lua values. Its own come after.
 enum {
-    CULL_OPTIONS = OPTIONS_THROUGH(KEY_EYE) | OPTION(KEY_MEASURE) | OPTION(KEY_MAX_COUNT) |
-                   OPTION(KEY_GROUP) | OPTION(KEY_MARK_VISIBLE),
-    REGION_OPTIONS = CULL_OPTIONS | OPTION(KEY_SHAPES),
-    PROXIMITY_OPTIONS = REGION_OPTIONS | OPTION(KEY_MAX_DISTANCE),
-    // An `out` that holds one of these is an error. A call's set never grows, since programs may
-    // keep fields of their own there.
-    NOT_IN_OUT = OPTIONS_THROUGH(KEY_MAX_DISTANCE),
-    NOT_IN_VIEW_OUT = OPTIONS_THROUGH(KEY_ON_LEAVE),
+    VIEW_FILTER = 1,
+    VIEW_GROUP,
+    VIEW_POLICY,
+    VIEW_ON_ENTER,
+    VIEW_ON_LEAVE,
+    VIEW_ON_LOD,
+    VIEW_OPTIONS = VIEW_ON_LOD
 };
 
-extern const char *const CULL_QUERY_KEYS[], *const CULL_SORT_NAMES[], *const CULL_MEASURE_NAMES[];
-
-// The options that stay Lua values: their indices on the stack, or 0.
 typedef struct {
-    int filter, group;
-} QueryValues;
+    Query query;
+    int filter, group, policy, on_enter, on_leave, on_lod; // indices on the stack, or 0
+    int eye;                                               // likewise, where it may be a View
+    int format;
+    bool wants_indices;
+} QueryOptions;
 
-// Overlays the options that were given.
-QueryValues cull_read_query(const Options *options, Query *query);
+const OptionSet *cull_query_options(void);
+const OptionSet *cull_occlusion_options(void);
 
-// The same for a table, or nil, with no other options.
-QueryValues cull_read_query_table(Argument table, uint32_t allowed, Query *query);
+// For the `resolution` of a Query, and its `max_triangles` too.
+extern const OptionType CULL_AS_OCCLUSION;
 
-// Sets `sort` and `exact` in the table on top.
-void cull_set_query_fields(lua_State *L, const Query *query);
+Query cull_default_query(void);
+
+// For a single call, in which a `filter` or `group` of false is as none.
+void cull_read_query(Argument table, unsigned call, QueryOptions *options);
 
 void cull_check_budget(lua_State *L, const Query *query);
 

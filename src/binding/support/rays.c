@@ -37,9 +37,13 @@ static int finish_all(lua_State *L, Call *call) {
     return cull_continuation_return(L, &source->owner, 3);
 }
 
+static unsigned call_of(const SourceType *kind) {
+    return kind->read_group ? SCENE_PROXIMITY : BATCH_RAY;
+}
+
 static int cast_ray(lua_State *L, Cast *cast, const Ray *ray, int options) {
-    Query query =
-        cull_read_source_query(argument(L, options, "query"), PROXIMITY_OPTIONS, &cast->query);
+    Query query = cull_read_source_query(argument(L, options, "query"), call_of(cast->query.kind),
+                                         &cast->query);
     const LuaSource *source = lua_touserdata(L, 1);
     query.max_count = cast->out || query.max_count == 0 ? query.max_count : 1;
     cull_request_ray(&cast->query.request, source->collection, &query, ray);
@@ -69,6 +73,7 @@ int cull_raycast_all(lua_State *L, const SourceType *kind) {
     Ray ray = begin_cast(&cursor, &cast, kind, finish_all);
     cast.out = cursor.next;
     cast.out_distances = cursor.next + 2;
+    cull_refuse_own_options_in(argument(L, cast.out, "out"), cull_query_options(), call_of(kind));
     cull_read_out(argument(L, cast.out, "out"));
     cull_read_out_distances(L, cast.out_distances, cast.out);
     return cast_ray(L, &cast, &ray, cursor.next + 1);

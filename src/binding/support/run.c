@@ -10,23 +10,21 @@ static void bring_up_to_date(LuaSource *source) {
     }
 }
 
-Query cull_read_source_query(Argument table, uint32_t allowed, QueryCall *query) {
+Query cull_read_source_query(Argument table, unsigned call, QueryCall *query) {
     lua_State *L = table.L;
     const LuaSource *source = lua_touserdata(L, 1);
     const Scene *scene = as_scene(source->collection);
-    Query options;
-    QueryValues values = cull_read_query_table(
-        table, scene ? allowed : allowed & ~(OPTION(KEY_GROUP) | OPTION(KEY_MARK_VISIBLE)),
-        &options);
-    query->filter = values.filter;
-    if (values.filter || (scene && scene->callback_count)) {
+    QueryOptions options;
+    cull_read_query(table, call, &options);
+    query->filter = options.filter;
+    if (options.filter || (scene && scene->callback_count)) {
         cull_continuation_reserve(L);
     }
     check_open(L, source);
-    if (values.group) {
-        options.group = query->kind->read_group(1, argument(L, values.group, "group"));
+    if (options.group) {
+        options.query.group = query->kind->read_group(1, argument(L, options.group, "group"));
     }
-    return options;
+    return options.query;
 }
 
 static uint8_t read_level(lua_State *L) {

@@ -36,11 +36,6 @@ static inline void source_free_working_memory(LuaSource *source) {
     moves_free(&source->moves, &source->owner.memory);
 }
 
-// The option of a constructor, which may be absent.
-static inline uint32_t read_capacity(Argument capacity) {
-    return is_given(capacity) ? (uint32_t)cull_read_integer(capacity, 0, MAX_OBJECTS) : 0;
-}
-
 // run.c
 
 // A request on its way to a result. The numbers are indices on the stack, or 0 for none.
@@ -64,7 +59,7 @@ static inline void begin_query(QueryCall *query, const SourceType *kind,
 
 // Reads the table of options for the object at index 1. No Lua code may run between this and the
 // run.
-Query cull_read_source_query(Argument table, uint32_t allowed, QueryCall *query);
+Query cull_read_source_query(Argument table, unsigned call, QueryCall *query);
 
 // Runs the request and serves its callbacks, then finishes the call with the result in the source's
 // context. If there can be callbacks, a continuation must have been reserved.

@@ -21,18 +21,36 @@ static const View *culled_self(lua_State *L) {
     return cull_read_culled_view(argument(L, 1, "self"));
 }
 
+// `view` is the object's index, and its options are at 2.
+static void apply_options(lua_State *L, int view) {
+    LuaView *object = lua_touserdata(L, view);
+    QueryOptions options = {.query = object->view.query};
+    cull_overlay_options(argument(L, 2, "options"), cull_query_options(), VIEW_CULL, &options);
+    cull_check_budget(L, &options.query);
+
+    check_open(L, object);
+    if (has_value(L, options.group)) {
+        cull_push_value(L, view, VIEW_SCENE);
+        check_open(L, lua_touserdata(L, -1));
+        cull_read_group(lua_gettop(L), argument(L, options.group, "group"));
+    }
+    object->view.query = options.query;
+    cull_hold_options(L, cull_query_options(), &options, view);
+}
+
 static int view_new(lua_State *L) {
     lua_settop(L, 2);
     LuaScene *scene = cull_read_object(argument(L, 1, "scene"), &CULL_SCENE);
     LuaView *made = cull_new_object(L, &CULL_VIEW, VIEW_VALUES);
     cull_view_init(&made->view, &made->owner.memory);
+    made->view.query = cull_default_query();
     lua_pushvalue(L, 1);
     cull_set_value(L, 3, VIEW_SCENE);
     lua_newtable(L);
     cull_set_value(L, 3, VIEW_LODS);
     lua_newtable(L);
     cull_set_value(L, 3, VIEW_MEMBERS);
-    cull_view_apply_options(L, 3, 2);
+    apply_options(L, 3);
     lua_settop(L, 3);
     check_open(L, scene);
     // It takes time in proportion to the scene, which is better spent here than in a frame.
@@ -43,8 +61,15 @@ static int view_new(lua_State *L) {
 static int view_set(lua_State *L) {
     cull_read_self(L, &CULL_VIEW);
     cull_require_options(argument(L, 2, "options"));
-    cull_view_apply_options(L, 1, 2);
+    apply_options(L, 1);
     return return_self(L);
+}
+
+static int view_get(lua_State *L) {
+    const LuaView *self = cull_read_self(L, &CULL_VIEW);
+    cull_push_options(L, cull_query_options(), VIEW_CULL,
+                      &(QueryOptions){.query = self->view.query});
+    return 1;
 }
 
 static int view_sees(lua_State *L) {
@@ -135,7 +160,7 @@ static void release(void *object) {
 static const luaL_Reg CONSTRUCTORS[] = {{"new", view_new}, {NULL, NULL}};
 static const luaL_Reg METHODS[] = {
     {"set", view_set},
-    {"get", cull_view_method_get},
+    {"get", view_get},
     {"sees", view_sees},
     {"depth", view_depth},
     {"stats", view_stats},
@@ -152,5 +177,6 @@ const Type CULL_VIEW = {
     .describe = describe,
     .constructors = CONSTRUCTORS,
     .methods = METHODS,
+    .options = {cull_query_options, cull_occlusion_options},
     .deferred = CULL_VIEW_CULLS,
 };

@@ -10,13 +10,7 @@ typedef struct {
 } LuaView;
 
 enum {
-    VIEW_SCENE = 1,
-    VIEW_FILTER,
-    VIEW_ON_ENTER,
-    VIEW_ON_LEAVE,
-    VIEW_ON_LOD,
-    VIEW_POLICY,
-    VIEW_GROUP,
+    VIEW_SCENE = VIEW_OPTIONS + 1,
     VIEW_LODS,
     VIEW_MEMBERS, // keyless items that have entered, by slot + 1
     VIEW_VALUES = VIEW_MEMBERS
@@ -29,12 +23,6 @@ View *cull_read_culled_view(Argument view);
 
 // For cull.debug: copies of the frustums of a view's latest cull, or nil.
 int cull_view_latest_camera(lua_State *L);
-
-// view_options.c
-
-// `view` and `table` are indices on the stack.
-void cull_view_apply_options(lua_State *L, int view, int table);
-int cull_view_method_get(lua_State *L);
 
 // view_cull.c
 

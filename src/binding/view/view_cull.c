@@ -194,10 +194,6 @@ static int view_cull(lua_State *L) {
     cull_read_self(L, &CULL_VIEW);
     refuse_surplus(L, 3, fix);
     lua_settop(L, 3);
-    const char *misplaced = cull_option_in(argument(L, 3, "out"), NOT_IN_VIEW_OUT);
-    if (misplaced) {
-        cull_fail(L, "out holds the option \"%s\"; %s", misplaced, fix);
-    }
     ViewCall call;
     Frustums camera;
     begin_query(&call.query, &CULL_SCENE_SOURCE, commit, sizeof call);
