@@ -9,16 +9,32 @@ Aabb cull_shape_bounds(const PlacedShape *shape) {
     return aabb_is_empty(&bounds) ? bounds : aabb_expanded(&bounds, shape->margin);
 }
 
+// How far from its origin a box's finite sides take it, along each axis of the world.
+static Vec3 finite_extent(const Aabb *box, const Mat4 *transform) {
+    Vec3 extent = vec3_splat(0);
+    for (int axis = 0; axis < 3; axis++) {
+        double low = isfinite(box->min.at[axis]) ? fabs(box->min.at[axis]) : 0;
+        double high = isfinite(box->max.at[axis]) ? fabs(box->max.at[axis]) : 0;
+        extent = vec3_along(extent, vec3_abs(mat4_column(transform, axis)), larger(low, high));
+    }
+    return extent;
+}
+
 double cull_shape_rounding(const PlacedShape *shape) {
     Aabb box = shape->local.is_sphere ? sphere_bounds(&shape->local.sphere) : shape->local.box;
-    Vec3 reach = vec3_splat(0);
+    return vec3_largest(finite_extent(&box, &shape->transform)) * FLT_EPSILON / 2;
+}
+
+Vec3 cull_shape_slack(const Shape *local, const Mat4 *transform) {
+    const Aabb box = local->is_sphere ? sphere_bounds(&local->sphere) : local->box;
+    double size = 0;
     for (int axis = 0; axis < 3; axis++) {
-        double low = isfinite(box.min.at[axis]) ? fabs(box.min.at[axis]) : 0;
-        double high = isfinite(box.max.at[axis]) ? fabs(box.max.at[axis]) : 0;
-        reach =
-            vec3_along(reach, vec3_abs(mat4_column(&shape->transform, axis)), larger(low, high));
+        double scale = vec3_largest(mat4_column(transform, axis));
+        size = scale > 0 ? larger(size, scale * (box.max.at[axis] - box.min.at[axis])) : size;
     }
-    return vec3_largest(reach) * FLT_EPSILON / 2;
+    Vec3 coordinates =
+        vec3_add(finite_extent(&box, transform), vec3_abs(mat4_column(transform, 3)));
+    return vec3_min(vec3_scale(coordinates, 2 * FLT_EPSILON), vec3_splat(MOST_SLACK * size));
 }
 
 static bool sphere_in_frustum(const PlacedShape *shape, const Frustum *frustum, double *gap) {

@@ -26,6 +26,12 @@ Aabb cull_shape_bounds(const PlacedShape *shape);
 // How far the shape may have moved when its transform's 3x3 part was rounded to float32.
 double cull_shape_rounding(const PlacedShape *shape);
 
+// As a share of a shape's size.
+#define MOST_SLACK 1e-4
+
+// How far, along each axis of the world, a host that works in float32 may have misplaced a shape.
+Vec3 cull_shape_slack(const Shape *local, const Mat4 *transform);
+
 // The separating-axis test for a box, the plane test for a sphere. When false, `gap` (which may
 // be NULL) is the distance along the axis that parts them.
 bool cull_shape_in_frustum(const PlacedShape *shape, const Frustum *frustum, double *gap);

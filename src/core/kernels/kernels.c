@@ -22,8 +22,13 @@ bool cull_index_search(const Index *index, const Search *search, Hits *hits, Mem
     return index->nodes.count == 0 || KERNELS[index->simd]->search(index, search, hits, memory);
 }
 
-bool cull_ray_walk_begin(RayWalk *walk, const Ray *ray) {
-    slab_ray_aim(&walk->ray, ray->origin, ray->direction, 0);
+bool cull_near_walk_begin(NearWalk *walk, Vec3 origin, const Vec3 *direction) {
+    walk->has_ray = direction;
+    if (direction) {
+        slab_ray_aim(&walk->ray, origin, *direction, 0);
+    } else {
+        walk->point = float_box_padded(&(Aabb){origin, origin});
+    }
     Branch root = walk->index->nodes.count ? walk->index->nodes.at[0].children[0] : NO_BRANCH;
     walk->pending->count = 0;
     *walk->work = (Work){0};
@@ -31,8 +36,9 @@ bool cull_ray_walk_begin(RayWalk *walk, const Ray *ray) {
            ARRAY_PUSH(walk->memory, walk->pending, ((Ranked){rank_of_entry(0, true), root}));
 }
 
-bool cull_ray_walk_next(const RayWalk *walk, double limit, uint32_t *slot) {
-    return KERNELS[walk->index->simd]->next_on_ray(walk, slab_limit(limit), slot);
+bool cull_near_walk_next(const NearWalk *walk, double limit, uint32_t *slot) {
+    float entry = slab_limit(walk->has_ray ? limit : limit * limit + FLT_MIN);
+    return KERNELS[walk->index->simd]->next_nearest(walk, entry, slot);
 }
 
 void cull_lod_judge(Simd simd, const LodRules *rules, LodColumns *columns) {

@@ -4,11 +4,11 @@
 
 #include "core/lod/lod.h"
 #include "core/occlusion/raster.h"
-#include "core/spatial/ray_walk.h"
+#include "core/spatial/near_walk.h"
 
 typedef struct {
     bool (*search)(const Index *index, const Search *search, Hits *hits, Memory *memory);
-    bool (*next_on_ray)(const RayWalk *walk, float limit, uint32_t *slot);
+    bool (*next_nearest)(const NearWalk *walk, float limit, uint32_t *slot);
     void (*judge_lods)(const LodRules *rules, LodColumns *columns);
     const Raster *raster;
 } Kernels;
@@ -19,11 +19,11 @@ extern const Kernels CULL_KERNELS_SCALAR, CULL_KERNELS_SSE2, CULL_KERNELS_AVX2, 
 // Replaces the lists, growing them from `memory`.
 bool cull_index_search(const Index *index, const Search *search, Hits *hits, Memory *memory);
 
-// Both fail only for want of memory. The ray's direction is a unit vector.
-bool cull_ray_walk_begin(RayWalk *walk, const Ray *ray);
+// Both fail only for want of memory. `direction` is a unit vector, or NULL for a point.
+bool cull_near_walk_begin(NearWalk *walk, Vec3 origin, const Vec3 *direction);
 
-// The next row whose box the ray may enter within `limit`, or NO_ID. The limit must never grow.
-bool cull_ray_walk_next(const RayWalk *walk, double limit, uint32_t *slot);
+// The next row whose box may be within `limit`, or NO_ID. The limit must never grow.
+bool cull_near_walk_next(const NearWalk *walk, double limit, uint32_t *slot);
 
 // What a search would say of one box, by the same arithmetic: a bit for each volume or face.
 uint32_t cull_search_probe(const Search *search, const FloatBox *box);

@@ -3,10 +3,10 @@
 #include "core/base/wide_scalar.h"
 #include "core/lod/kernel_lod.h"
 #include "core/occlusion/kernel_raster.h"
-#include "core/spatial/kernel_ray.h"
+#include "core/spatial/kernel_near.h"
 #include "core/spatial/kernel_walk.h"
 
-const Kernels CULL_KERNELS_SCALAR = {search_index, next_on_ray, judge_lod_columns, &RASTER};
+const Kernels CULL_KERNELS_SCALAR = {search_index, next_nearest, judge_lod_columns, &RASTER};
 
 // One box is six columns of a single row.
 uint32_t cull_search_probe(const Search *search, const FloatBox *box) {

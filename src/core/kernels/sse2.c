@@ -4,8 +4,8 @@
 #include "core/base/wide_sse2.h"
 #include "core/lod/kernel_lod.h"
 #include "core/occlusion/kernel_raster.h"
-#include "core/spatial/kernel_ray.h"
+#include "core/spatial/kernel_near.h"
 #include "core/spatial/kernel_walk.h"
 
-const Kernels CULL_KERNELS_SSE2 = {search_index, next_on_ray, judge_lod_columns, &RASTER};
+const Kernels CULL_KERNELS_SSE2 = {search_index, next_nearest, judge_lod_columns, &RASTER};
 #endif

@@ -31,6 +31,7 @@ typedef struct {
     double from, to;
     float limit; // `to`, for boxes
     Side sides;
+    double slack, end;       // for a line of sight; `end` is where `to` began
     const Triangle *nearest; // at `to`
 } Walk;
 
@@ -56,11 +57,15 @@ static void prepare(Walk *walk, WideRay *wide, const Mesh *mesh, const MeshRay *
     walk->forward = direction.at[longest];
     walk->from = ray->from * speed;
     walk->to = ray->to * speed;
+    walk->end = walk->to;
     walk->limit = slab_limit(walk->to);
     walk->sides = ray->sides;
     walk->nearest = NULL;
     SlabRay rounded;
     slab_ray_aim(&rounded, ray->origin, direction, walk->from);
+    if (walk->slack > 0) {
+        slab_ray_thicken(&rounded, walk->slack);
+    }
     wide_ray_prepare(wide, &rounded, NODE_WIDTH);
 }
 
@@ -101,6 +106,34 @@ FORCE_INLINE void test_triangle(Walk *walk, const Triangle *triangle) {
     }
 }
 
+// Whether the ray is on the inner side of an edge, or within the slack of it.
+static bool is_within_edge(Vec3 from, Vec3 to, double winding, double slack) {
+    return winding * (from.x * to.y - from.y * to.x) >=
+           -slack * (fabs(to.x - from.x) + fabs(to.y - from.y));
+}
+
+static void test_grown_triangle(Walk *walk, const Triangle *triangle) {
+    const double slack = walk->slack;
+    Vec3 a = sheared(walk, triangle->corners[0]);
+    Vec3 b = sheared(walk, triangle->corners[1]);
+    Vec3 c = sheared(walk, triangle->corners[2]);
+    if (!straddles_zero(a.x, b.x, c.x, slack) || !straddles_zero(a.y, b.y, c.y, slack)) {
+        return;
+    }
+    Vec3 normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+    double winding = copysign(1, normal.z), offset = vec3_dot(normal, a);
+    double unsheared = normal.z - normal.x * walk->shear[0] - normal.y * walk->shear[1];
+    double on_plane = slack * vec3_manhattan(xyz(normal.x, normal.y, unsheared));
+    if (winding * (offset - normal.z * walk->from) > on_plane &&
+        winding * (normal.z * walk->end - offset) > on_plane && offset / normal.z <= walk->to &&
+        is_within_edge(a, b, winding, slack) && is_within_edge(b, c, winding, slack) &&
+        is_within_edge(c, a, winding, slack)) {
+        walk->to = offset / normal.z;
+        walk->limit = slab_limit(walk->to);
+        walk->nearest = triangle;
+    }
+}
+
 // A bit for each of the boxes that the ray meets before its nearest hit so far.
 FORCE_INLINE uint32_t boxes_met(const Walk *walk, const WideRay *wide, const float *sides,
                                 float entries[NODE_WIDTH]) {
@@ -124,7 +157,8 @@ FORCE_INLINE void test_part(Walk *walk, const WideRay *wide, const MeshPart *par
         unsigned leaf = lowest_bit(met);
         unsigned end = entries[leaf] <= walk->limit ? part->leaf_starts[leaf + 1] : 0;
         for (unsigned i = part->leaf_starts[leaf]; i < end; i++) {
-            test_triangle(walk, &triangles[i]);
+            walk->slack > 0 ? test_grown_triangle(walk, &triangles[i])
+                            : test_triangle(walk, &triangles[i]);
         }
     }
 }
@@ -165,7 +199,7 @@ static void traverse(Walk *walk, const WideRay *wide) {
     }
 }
 
-bool cull_mesh_raycast(const Mesh *mesh, const MeshRay *ray, MeshHit *hit) {
+bool cull_mesh_intercept(const Mesh *mesh, const MeshRay *ray, double slack, MeshHit *hit) {
     double speed = vec3_largest(ray->direction);
     if (mesh->nodes.count == 0 || speed == 0 || !vec3_is_finite(ray->origin) ||
         !vec3_is_finite(ray->direction)) {
@@ -173,10 +207,15 @@ bool cull_mesh_raycast(const Mesh *mesh, const MeshRay *ray, MeshHit *hit) {
     }
     Walk walk;
     WideRay wide;
+    walk.slack = slack;
     prepare(&walk, &wide, mesh, ray, speed);
     traverse(&walk, &wide);
     if (walk.nearest) {
         *hit = (MeshHit){clamped(walk.to / speed, ray->from, ray->to), walk.nearest->number};
     }
     return walk.nearest != NULL;
+}
+
+bool cull_mesh_raycast(const Mesh *mesh, const MeshRay *ray, MeshHit *hit) {
+    return cull_mesh_intercept(mesh, ray, 0, hit);
 }

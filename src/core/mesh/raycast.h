@@ -19,3 +19,7 @@ typedef struct {
 
 // The nearest hit. `hit` is written only if there is one.
 bool cull_mesh_raycast(const Mesh *mesh, const MeshRay *ray, MeshHit *hit);
+
+// The same for a line of sight, from either side. Triangles reach `slack` past their edges, and
+// those whose plane is within that of an end are passed by.
+bool cull_mesh_intercept(const Mesh *mesh, const MeshRay *ray, double slack, MeshHit *hit);

@@ -31,17 +31,17 @@ static void consider_overrides(const Run *run, Hit *first) {
 
 static bool walk_along(const Run *run, const Index *index, Hit *first) {
     Context *context = run->context;
-    RayWalk walk = {.index = index,
-                    .layers = run->request->query.layers,
-                    .memory = context->memory,
-                    .pending = &context->ranking,
-                    .work = &context->hits.work};
+    NearWalk walk = {.index = index,
+                     .layers = run->request->query.layers,
+                     .memory = context->memory,
+                     .pending = &context->ranking,
+                     .work = &context->hits.work};
     const bool has_masks = CULL_MASKS_STAGE.is_needed(run);
     uint32_t slot = NO_ID;
-    if (!cull_ray_walk_begin(&walk, &run->request->ray)) {
+    if (!cull_near_walk_begin(&walk, run->request->ray.origin, &run->request->ray.direction)) {
         return false;
     }
-    while (cull_ray_walk_next(&walk, first->distance, &slot)) {
+    while (cull_near_walk_next(&walk, first->distance, &slot)) {
         if (slot == NO_ID) {
             return true;
         }

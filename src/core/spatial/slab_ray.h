@@ -35,3 +35,12 @@ static inline void slab_ray_aim(SlabRay *ray, Vec3 origin, Vec3 direction, doubl
     }
     ray->from = -slab_limit(-from);
 }
+
+// Makes it meet every box that it passes within `radius` of.
+static inline void slab_ray_thicken(SlabRay *ray, double radius) {
+    for (int axis = 0; axis < 3; axis++) {
+        float padding = copysignf((float)(2 * radius), ray->inverse[axis]);
+        ray->entry_origin[axis] += padding;
+        ray->exit_origin[axis] -= padding;
+    }
+}

@@ -119,7 +119,9 @@ static inline PlacedShape occluder_shape(const Scene *scene, uint32_t slot) {
                          .transform = cull_object_transform(scene, slot)};
 }
 
+// With its slack, so that a line through a seam finds the occluders on both sides.
 static inline Aabb occluder_bounds(const Scene *scene, uint32_t slot) {
     PlacedShape shape = occluder_shape(scene, slot);
+    shape.margin = vec3_largest(cull_shape_slack(&shape.local, &shape.transform));
     return cull_shape_bounds(&shape);
 }

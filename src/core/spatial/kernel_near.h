@@ -1,0 +1,98 @@
+// The steps of a NearWalk. Include a wide_*.h first.
+#pragma once
+
+#include "core/base/heap.h"
+#include "core/spatial/kernel_slabs.h"
+#include "core/spatial/kernel_tests.h"
+#include "core/spatial/near_walk.h"
+#include "core/spatial/tree.h"
+
+// Squares that overflow all count as FLT_MAX, which no limit is below unless it is truly nearer.
+WIDE uint32_t boxes_beyond(const FloatBox *point, Columns columns, float limit, float *entries) {
+    Wide square = wide_splat(0);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        Wide above = wide_sub(load_side(columns, axis, 0), wide_splat(point->max[axis]));
+        Wide below =
+            wide_sub(wide_splat(point->min[axis]), load_side(columns, MAX_SIDES + axis, 0));
+        Wide gap = wide_max(wide_max(above, below), wide_splat(0));
+        square = wide_add(square, wide_mul(gap, gap));
+    }
+    square = wide_min(square, wide_splat(FLT_MAX));
+    wide_store(entries, square);
+    return mask_bits(wide_less(wide_splat(limit), square));
+}
+
+// A bit for each of up to 64 boxes that is missed, or past the limit, and the entries of the rest.
+WIDE uint64_t boxes_passed_by(const NearWalk *walk, Columns columns, uint32_t count, float limit,
+                              float *entries) {
+    uint64_t missed = 0;
+    if (!walk->has_ray) {
+        for (uint32_t i = 0; i < count; i += LANES) {
+            const Columns some = {columns.first + i, columns.stride};
+            missed |= (uint64_t)boxes_beyond(&walk->point, some, limit, entries + i) << i;
+        }
+        return missed;
+    }
+    WideRay wide;
+    wide_ray_prepare(&wide, &walk->ray, columns.stride);
+    for (uint32_t i = 0; i < count; i += LANES) {
+        missed |= (uint64_t)boxes_missed(&wide, columns.first + i, limit, entries + i) << i;
+    }
+    return missed;
+}
+
+// The residents have no box here, and take their node's turn.
+WIDE void open_node(const NearWalk *walk, Ranking *pending, Ranked visit, float limit) {
+    const Node *node = &walk->index->nodes.at[visit.id];
+    float entries[OCTANTS + LANES];
+    uint64_t missed =
+        rows_without_layers(node->layers, walk->layers, (OCTANTS + LANES - 1) / LANES) |
+        boxes_passed_by(walk, (Columns){(const float *)node, OCTANTS}, OCTANTS, limit, entries);
+    if (node->children[RESIDENTS]) {
+        heap_push(pending, (Ranked){visit.rank, node->children[RESIDENTS]});
+    }
+    for (uint64_t met = ~missed & low_bits(OCTANTS); met; met &= met - 1) {
+        unsigned octant = lowest_bit(met);
+        heap_push(pending, (Ranked){rank_of_entry(entries[octant], true), node->children[octant]});
+    }
+}
+
+WIDE void open_leaf(const NearWalk *walk, Ranking *pending, const Block block, float limit) {
+    enum { ROWS = 64 };
+    for (uint32_t first = 0; first < block.count; first += ROWS) {
+        uint32_t count = block.count - first < ROWS ? block.count - first : ROWS;
+        float entries[ROWS];
+        uint64_t missed = boxes_passed_by(walk, (Columns){block.sides + first, block.capacity},
+                                          count, limit, entries);
+        for (uint64_t met = ~missed & low_bits(count); met; met &= met - 1) {
+            unsigned row = lowest_bit(met);
+            if (block_ids(&block, COLUMN_LAYERS)[first + row] & walk->layers) {
+                heap_push(pending, (Ranked){rank_of_entry(entries[row], false),
+                                            block_ids(&block, COLUMN_SLOTS)[first + row]});
+            }
+        }
+    }
+    walk->work->boxes_tested += block.count;
+}
+
+WIDE_TARGET static bool next_nearest(const NearWalk *walk, float limit, uint32_t *slot) {
+    Ranking pending = *walk->pending; // a copy, which can stay in registers
+    *slot = NO_ID;
+    while (pending.count > 0 && pending.at[0].rank <= rank_of_entry(limit, true)) {
+        Ranked next = heap_pop(&pending);
+        if (!(next.rank & 1)) {
+            *slot = next.id;
+            break;
+        }
+        const Block *block = is_leaf(next.id) ? &leaf_at(walk->index, next.id)->block : NULL;
+        size_t room = pending.count + (block ? block->count : CHILDREN);
+        if (!ARRAY_RESERVE(walk->memory, walk->pending, room)) {
+            return false;
+        }
+        pending = (Ranking){walk->pending->at, pending.count, walk->pending->capacity};
+        block ? open_leaf(walk, &pending, *block, limit) : open_node(walk, &pending, next, limit);
+        walk->work->nodes_visited++;
+    }
+    walk->pending->count = pending.count;
+    return true;
+}
