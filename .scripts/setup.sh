@@ -95,6 +95,12 @@ need_build_packages() {
   need_packages "${packages[@]}" "$@"
 }
 
+# need_tools_packages [PACKAGE...]: the same, with what lua/tools needs.
+need_tools_packages() {
+  case $LUA in *jit* | *5.[12]) set -- lua-compat53 "$@" ;; esac
+  need_build_packages lua-argparse lua-dkjson lua-socket "$@"
+}
+
 # quietly COMMAND...: shows the command's output only if it fails.
 quietly() {
   local output
@@ -130,6 +136,6 @@ build_module() {
   [[ -f $BUILD_DIR/cull/core.so ]] || echo "Building in ${BUILD_DIR#"$PWD"/}" >&2
   quietly cmake -S . -B "$BUILD_DIR" -DLUA_INCLUDE_DIR="$headers" "${flags[@]}" "$@"
   quietly cmake --build "$BUILD_DIR" --parallel "$JOBS"
-  export LUA_PATH="$PWD/lua/?.lua;$PWD/lua/?/init.lua;$PWD/?.lua;${LUA_PATH:-;}"
+  export LUA_PATH="$PWD/lua/?.lua;$PWD/lua/?/init.lua;$PWD/lua/tools/?.lua;$PWD/?.lua;${LUA_PATH:-;}"
   export LUA_CPATH="$BUILD_DIR/?.so;${LUA_CPATH:-;}"
 }

@@ -1,9 +1,7 @@
 -- What the glTF reader takes from a file's binary data.
-local bytes = require "examples.support.bytes"
 local expect = require "spec.support.expect"
-local gltf = require "examples.support.gltf"
+local gltf = require "cull.gltf.reader"
 local lists = require "spec.support.lists"
-local packing = require "spec.support.packing"
 local reference_data = require "spec.support.reference_data"
 local sample = require "spec.support.gltf_sample"
 
@@ -48,17 +46,6 @@ local function refuses(words, file)
     end)
   end)
 end
-
-describe("a float32 in a string", function()
-  it("is read exactly, at every magnitude", function()
-    for _, value in ipairs { 0, 1, -1.5, 0.1, 3e38, -2e-38, 1e-40, 2 ^ -149, -math.huge } do
-      local packed = packing.pack_floats { 7, value }
-      assert.equal(packing.unpack_floats(packed)[2], bytes.float32(packed, 4))
-    end
-    local nan = bytes.float32("\0\0\192\127", 0)
-    assert.is_true(nan ~= nan)
-  end)
-end)
 
 describe("a glTF primitive", function()
   for _, component in ipairs { UBYTE, USHORT, UINT } do

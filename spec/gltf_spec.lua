@@ -1,6 +1,6 @@
 local cull = require "cull"
 local expect = require "spec.support.expect"
-local gltf = require "examples.support.gltf"
+local gltf = require "cull.gltf.reader"
 local json = require "dkjson"
 local reference_data = require "spec.support.reference_data"
 local sample = require "spec.support.gltf_sample"

@@ -1,7 +1,7 @@
 -- The levels with triangles, from the folder that CULL_REFERENCE_DATA names.
 local cull = require "cull"
 local files = require "bench.support.files"
-local gltf = require "examples.support.gltf"
+local gltf = require "cull.gltf.reader"
 local report = require "bench.support.report"
 
 ---One of a level's cameras.

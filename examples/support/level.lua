@@ -1,6 +1,6 @@
 -- A level for the examples to cull: the generated town, or a glTF file.
 
-local gltf = require "examples.support.gltf"
+local gltf = require "cull.gltf.reader"
 local tour = require "examples.support.tour"
 local town = require "examples.support.town"
 

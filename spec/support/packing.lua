@@ -17,7 +17,7 @@ local function ffi_codec(c_type)
 end
 
 local function string_codec(format)
-  local library = compat.version >= 5.3 and string or require "spec.support.string_pack"
+  local library = compat.version >= 5.3 and string or require "compat53.string"
   local pack_one, unpack_one = rawget(library, "pack"), rawget(library, "unpack")
   local function pack(numbers)
     local parts = {}

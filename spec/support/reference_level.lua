@@ -1,6 +1,6 @@
 -- The levels of the reference data: their triangles, and what each of their cameras really sees.
 local cull = require "cull"
-local gltf = require "examples.support.gltf"
+local gltf = require "cull.gltf.reader"
 local lists = require "spec.support.lists"
 local reference_data = require "spec.support.reference_data"
 

@@ -1,9 +1,9 @@
 # cull::static: the core, the binding and the Lua files in one archive. The host brings Lua.
 
-# Writes the files of lua/ as C arrays, and again whenever one of them changes.
+# Writes the files of lua/cull as C arrays, and again whenever one of them changes.
 function(cull_embed_lua output)
   set(root ${PROJECT_SOURCE_DIR}/lua)
-  file(GLOB_RECURSE files RELATIVE ${root} CONFIGURE_DEPENDS ${root}/*.lua)
+  file(GLOB_RECURSE files RELATIVE ${root} CONFIGURE_DEPENDS ${root}/cull/*.lua)
   list(FILTER files EXCLUDE REGEX "^cull/types/") # annotations, for editors only
   set(arrays "")
   set(entries "")

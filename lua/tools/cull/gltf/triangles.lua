@@ -1,6 +1,5 @@
 -- The triangles of a glTF primitive.
 
-local bytes = require "examples.support.bytes"
 local cull = require "cull"
 
 local LIST, STRIP, FAN = 4, 5, 6
@@ -85,7 +84,7 @@ end
 function Triangles:arguments()
   local positions, elements, options = self.positions, self.elements, { side = self.side }
   local vertices, indices
-  if positions.component.read == bytes.float32 and not positions.sparse then
+  if positions.component.format == "<f" and not positions.sparse then
     -- The last vertex is stored without the rest of its stride.
     vertices = cull.Buffer.from_string(positions.data .. ("\0"):rep(positions.stride - 12))
     options.stride = positions.stride

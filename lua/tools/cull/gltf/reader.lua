@@ -1,13 +1,13 @@
 -- Reads what culling needs from a glTF 2.0 file: a box, a matrix and triangles for each primitive,
 -- and a camera. Boxes and matrices are in the JSON, so a file can be used without its buffers.
 
-local Accessor = require "examples.support.gltf.accessor"
-local Buffers = require "examples.support.gltf.buffers"
-local Field = require "examples.support.gltf.field"
-local camera = require "examples.support.gltf.camera"
-local file = require "examples.support.gltf.file"
-local nodes = require "examples.support.gltf.nodes"
-local objects = require "examples.support.gltf.objects"
+local Accessor = require "cull.gltf.accessor"
+local Buffers = require "cull.gltf.buffers"
+local Field = require "cull.gltf.field"
+local camera = require "cull.gltf.camera"
+local file = require "cull.gltf.file"
+local nodes = require "cull.gltf.nodes"
+local objects = require "cull.gltf.objects"
 
 -- Patterns of the extensions that leave accessor bounds and node transforms their meaning.
 local HARMLESS_EXTENSIONS = {

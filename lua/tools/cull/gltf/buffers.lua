@@ -1,7 +1,7 @@
 -- The binary data of a glTF file: a GLB's own chunk, files beside it, and data URIs. Only the bytes
 -- that are asked for are read. Data that is not to be had is no error: the caller gets the cause.
 
-local file = require "examples.support.gltf.file"
+local file = require "cull.gltf.file"
 
 local MAX_GIB = 1
 

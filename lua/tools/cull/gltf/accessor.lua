@@ -1,6 +1,6 @@
 -- The values of a glTF accessor. They stay bytes until numbers are asked for.
 
-local bytes = require "examples.support.bytes"
+local binary = require "cull.gltf.binary"
 
 local unpack = table.unpack or unpack ---@diagnostic disable-line: deprecated
 
@@ -8,18 +8,18 @@ local WIDTHS = { SCALAR = 1, VEC3 = 3, VEC4 = 4, MAT4 = 16 }
 
 ---@class gltf.Component
 ---@field size integer
----@field read fun(data: string, offset: integer): number
+---@field format string for `string.unpack`
 ---@field one integer? the stored integer that stands for 1 when normalized
 ---@field is_index boolean?
 
 ---@type table<integer, gltf.Component>
 local COMPONENTS = {
-  [5120] = { size = 1, read = bytes.int8, one = 127 },
-  [5121] = { size = 1, read = bytes.uint8, one = 255, is_index = true },
-  [5122] = { size = 2, read = bytes.int16, one = 32767 },
-  [5123] = { size = 2, read = bytes.uint16, one = 65535, is_index = true },
-  [5125] = { size = 4, read = bytes.uint32, is_index = true },
-  [5126] = { size = 4, read = bytes.float32 },
+  [5120] = { size = 1, format = "<i1", one = 127 },
+  [5121] = { size = 1, format = "<I1", one = 255, is_index = true },
+  [5122] = { size = 2, format = "<i2", one = 32767 },
+  [5123] = { size = 2, format = "<I2", one = 65535, is_index = true },
+  [5125] = { size = 4, format = "<I4", is_index = true },
+  [5126] = { size = 4, format = "<f" },
 }
 
 ---@class gltf.Accessor
@@ -134,9 +134,9 @@ end
 ---@param at integer how many numbers of `out` to skip
 ---@private
 function Accessor:copy(index, out, at)
-  local data, read, size, one = self.data, self.component.read, self.component.size, self.one
+  local data, format, size, one = self.data, self.component.format, self.component.size, self.one
   for i = 1, self.width do
-    local value = read(data, index * self.stride + (i - 1) * size)
+    local value = binary.unpack(format, data, 1 + index * self.stride + (i - 1) * size)
     out[at + i] = one and math.max(value / one, -1) or value
   end
 end

@@ -1,7 +1,7 @@
 -- Reads the JSON document of a .gltf or .glb file. Binary data is only located.
 
+local binary = require "cull.gltf.binary"
 local json = require "dkjson"
-local uint32 = require("examples.support.bytes").uint32
 
 local MAX_JSON_MIB = 128
 local GLB_HEADER_BYTES = 20 -- the file's header and its first chunk's
@@ -42,7 +42,7 @@ local function glb_json_length(header, size)
   if #header < GLB_HEADER_BYTES then
     refuse("the GLB header is cut short")
   end
-  local version, declared_size, length = uint32(header, 4), uint32(header, 8), uint32(header, 12)
+  local version, declared_size, length = binary.unpack("<I4I4I4", header, 5)
   if version ~= 2 then
     refuse("this is GLB version %d; export it as glTF 2.0", version)
   elseif header:sub(17, 20) ~= "JSON" then

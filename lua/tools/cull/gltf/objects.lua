@@ -1,10 +1,10 @@
 -- Turns the placed nodes of a glTF scene into objects: one for each copy of each primitive.
 
 local cull = require "cull"
-local instancing = require "examples.support.gltf.instancing"
-local mesh = require "examples.support.gltf.mesh"
-local nodes = require "examples.support.gltf.nodes"
-local skin = require "examples.support.gltf.skin"
+local instancing = require "cull.gltf.instancing"
+local mesh = require "cull.gltf.mesh"
+local nodes = require "cull.gltf.nodes"
+local skin = require "cull.gltf.skin"
 
 local MAX_OBJECTS = 1000000
 local MAX_REACH = 1e24 -- leaves room for a flight and lamps within what the library accepts

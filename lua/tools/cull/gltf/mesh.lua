@@ -1,8 +1,8 @@
 -- The primitives of a glTF mesh: their bounds, from their accessors' `min` and `max`, their
 -- triangles, and whether those hide what is behind them.
 
-local Accessor = require "examples.support.gltf.accessor"
-local Triangles = require "examples.support.gltf.triangles"
+local Accessor = require "cull.gltf.accessor"
+local Triangles = require "cull.gltf.triangles"
 local cull = require "cull"
 
 ---@class gltf.Primitive
