@@ -63,12 +63,6 @@ static void check_floats(const Values *data, const unsigned char *bytes) {
     }
 }
 
-static void read_floats(const Values *data, const unsigned char *bytes, double *numbers) {
-    for (size_t i = 0; i < data->count; i++) {
-        numbers[i] = float_at(bytes, i);
-    }
-}
-
 static void read_numbers(const Values *data, double *numbers) {
     lua_State *L = data->argument.L;
     for (uint32_t i = 0; i < data->count; i++) {
@@ -81,8 +75,20 @@ static void read_numbers(const Values *data, double *numbers) {
     }
 }
 
+// As nearly every matrix is, and quick to see.
+static bool has_exact_bottom_row(const unsigned char *matrix) {
+    uint32_t words[4];
+    for (size_t column = 0; column < 4; column++) {
+        memcpy(&words[column], matrix + (4 * column + 3) * sizeof(float), sizeof(float));
+    }
+    return !(words[0] | words[1] | words[2]) && float_at(matrix, 15) == 1;
+}
+
 static void check_affine(lua_State *L, const Moves *moves) {
     for (size_t i = 0; i < moves->slots.count; i++) {
+        if (moves->floats && has_exact_bottom_row(moves->floats + TRANSFORM_BYTES * i)) {
+            continue;
+        }
         Mat4 matrix = moves_matrix(moves, i);
         if (!cull_mat4_is_affine(&matrix)) {
             cull_refuse_projective(
@@ -110,17 +116,11 @@ void *cull_read_moves(lua_State *L, const SourceType *kind, const char *items_na
             (unsigned long)numbers_each);
     }
     read_movers(self, kind, &items, item_bytes);
+    moves->floats = data_bytes;
     if (data_bytes) {
         check_floats(&data, data_bytes);
-    }
-    moves->floats = numbers_each == POSITION_NUMBERS ? data_bytes : NULL;
-    if (moves->floats) {
-        return self;
-    }
-    check_memory(L, ARRAY_RESERVE(&self->owner.memory, &moves->numbers, data.count));
-    if (data_bytes) {
-        read_floats(&data, data_bytes, moves->numbers.at);
     } else {
+        check_memory(L, ARRAY_RESERVE_BLANK(&self->owner.memory, &moves->numbers, data.count));
         read_numbers(&data, moves->numbers.at);
     }
     if (numbers_each == TRANSFORM_NUMBERS) {

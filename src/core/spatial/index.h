@@ -93,7 +93,15 @@ typedef struct {
 
 // Moves that are quicker if they are small, and may leave the tree less tidy.
 void cull_index_slide(Index *index, uint32_t slot, const FloatBox *box);
-void cull_index_slide_all(Index *index, const Slides *slides);
+void cull_index_slide_all(Index *index, Slides *slides); // and empties the list
+
+FORCE_INLINE void index_queue_slide(Index *index, Slides *slides, uint32_t slot, BoxLanes box) {
+    slides->slots[slides->count] = slot;
+    slides->boxes[slides->count] = box;
+    if (++slides->count == MAX_SLIDES) {
+        cull_index_slide_all(index, slides);
+    }
+}
 
 // Leaves it empty and usable.
 void cull_index_clear(Index *index);

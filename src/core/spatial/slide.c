@@ -48,17 +48,20 @@ static void slide_in_root(Index *index, Branch root, const Slides *slides) {
     }
 }
 
-void cull_index_slide_all(Index *index, const Slides *slides) {
-    Branch root = index->nodes.at[0].children[0];
-    if (is_leaf(root)) {
-        slide_in_root(index, root, slides);
-        return;
-    }
+static void slide_in_leaves(Index *index, const Slides *slides) {
     index->untidy = true;
     for (size_t i = 0; i < slides->count; i++) {
         Place place = index->places.at[slides->slots[i]];
         if (!slide_in_leaf(&index->leaves.at[place.leaf], place.row, slides->boxes[i])) {
             move(index, slides->slots[i], &slides->boxes[i]);
         }
+    }
+}
+
+void cull_index_slide_all(Index *index, Slides *slides) {
+    if (slides->count > 0) {
+        Branch root = index->nodes.at[0].children[0];
+        is_leaf(root) ? slide_in_root(index, root, slides) : slide_in_leaves(index, slides);
+        slides->count = 0;
     }
 }

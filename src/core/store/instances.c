@@ -1,18 +1,19 @@
 #include "core/store/instances.h"
 
-// The bounds are those of the float32 record, since that is what gets drawn.
+// That of the float32 record, since that is what gets drawn.
+FORCE_INLINE Affine world_transform(const Instances *instances, uint32_t slot) {
+    Affine own = affine_of_floats(record_of(instances, slot));
+    return instances->has_batch ? affine_compose(affine_of(&instances->batch), own) : own;
+}
+
+static inline const Shape *geometry_of(const Instances *instances, uint32_t slot) {
+    return &instances->geometries.at[instances->traits.at[slot].geometry];
+}
+
 static PlacedShape shape_of(const Collection *collection, uint32_t slot) {
     const Instances *instances = (const Instances *)collection;
-    const float *record = record_of(instances, slot);
-    PlacedShape shape = {instances->geometries.at[instances->traits.at[slot].geometry],
-                         MAT4_IDENTITY, instances->margin};
-    for (size_t column = 0; column < 4; column++) {
-        mat4_set_column(&shape.transform, (int)column, vec3_from_floats(record + 4 * column));
-    }
-    if (instances->has_batch) {
-        shape.transform = cull_mat4_multiply(&instances->batch, &shape.transform);
-    }
-    return shape;
+    return (PlacedShape){*geometry_of(instances, slot),
+                         affine_matrix(world_transform(instances, slot)), instances->margin};
 }
 
 static Aabb bounds_of(const Collection *collection, uint32_t slot) {
@@ -148,13 +149,41 @@ void cull_instances_set_transform(Instances *instances, uint32_t slot, const Mat
     }
 }
 
-void cull_instances_apply_transforms(Instances *instances, const Moves *moves) {
-    for (size_t i = 0; i < moves->slots.count; i++) {
-        moves_prefetch(moves, i, &instances->collection);
-        PREFETCH(record_of(instances, id_ahead(moves->slots, i)));
-        Mat4 transform = moves_matrix(moves, i);
-        cull_instances_set_transform(instances, moves->slots.at[i], &transform);
+// As store_matrix. A zero that changes its sign counts as a change.
+FORCE_INLINE bool store_floats(float *record, const unsigned char *matrix) {
+    bool changed = memcmp((const unsigned char *)record, matrix, TRANSFORM_BYTES) != 0;
+    memcpy(record, matrix, TRANSFORM_BYTES);
+    return changed;
+}
+
+// `place`, for loops.
+FORCE_INLINE void queue_placing(Instances *instances, Slides *slides, uint32_t slot) {
+    Collection *collection = &instances->collection;
+    const Shape *shape = geometry_of(instances, slot);
+    if (shape->is_sphere) {
+        queue_move(collection, slides, slot);
+        return;
     }
+    AabbLanes bounds = affine_box(world_transform(instances, slot), shape->box.min, shape->box.max);
+    queue_box_move(collection, slides, slot, lanes_expanded(bounds, instances->margin),
+                   collection->common_lod);
+}
+
+void cull_instances_apply_transforms(Instances *instances, const Moves *moves) {
+    const IdList slots = moves->slots;
+    Slides slides;
+    slides.count = 0;
+    for (size_t i = 0; i < slots.count; i++) {
+        uint32_t slot = slots.at[i];
+        PREFETCH(record_of(instances, id_ahead(slots, i)));
+        if (moves->floats
+                ? store_floats(record_of(instances, slot), moves->floats + TRANSFORM_BYTES * i)
+                : store_matrix(instances, slot, (const Mat4 *)moves->numbers.at + i)) {
+            queue_placing(instances, &slides, slot);
+            instances->version++;
+        }
+    }
+    cull_index_slide_all(&instances->collection.index, &slides);
 }
 
 void cull_instances_set_batch(Instances *instances, const Mat4 *batch) {

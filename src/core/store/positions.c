@@ -47,8 +47,8 @@ static void apply_run(Scene *scene, const uint32_t *slots, const unsigned char *
         }
     }
     slides.count = slide_count;
+    cull_index_slide_all(&scene->collection.index, &slides);
     if (slide_count) {
-        cull_index_slide_all(&scene->collection.index, &slides);
         scene_touch(scene, slides.slots[0]);
     }
     for (size_t i = 0; scene->collection.has_spheres && i < slide_count; i++) {
