@@ -1,5 +1,4 @@
-// Groups, as linked lists of members. Nesting is walked by those links and never by recursion.
-#include "core/store/object.h"
+#include "core/store/groups.h"
 
 bool cull_scene_holds(const Scene *scene, uint32_t outer, uint32_t inner) {
     while (inner != NO_ID && inner != outer) {

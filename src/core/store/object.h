@@ -1,7 +1,122 @@
-// One object of a scene: reading its stored form, and the steps that the scene's files share.
+// A scene's objects as they are stored. What every object has fills one cache line; the rest is in
+// columns that exist only once some object needs them.
 #pragma once
 
-#include "core/store/scene.h"
+#include "core/base/id_map.h"
+#include "core/store/instances.h"
+
+#include <cglm/types.h>
+
+enum {
+    OBJECT_GROUP = 1 << 0,
+    OBJECT_KEYLESS = 1 << 1, // its item is no uint32, and the binding holds it
+    OBJECT_SPHERE = 1 << 2,
+    OBJECT_EMPTY = 1 << 3,
+    OBJECT_LINEAR = 1 << 4,  // has an entry in `linears`
+    OBJECT_ROUNDED = 1 << 5, // which float32 did not hold exactly
+    OBJECT_RULES = 1 << 6,   // has an entry in `rules`
+    OBJECT_MARGIN = 1 << 7,
+    OBJECT_FOLLOWS = 1 << 8,
+    OBJECT_HIDDEN = 1 << 9,
+    OBJECT_HIDDEN_ABOVE = 1 << 10,
+    OBJECT_UNCULLED = 1 << 11,
+    OBJECT_CALLBACK = 1 << 12,
+    OBJECT_NO_SHADOW = 1 << 13,
+    OBJECT_SOME_CASCADES = 1 << 14,
+    OBJECT_MESH = 1 << 15,         // has an entry in `meshes`
+    OBJECT_INEXACT = 1 << 16,      // its local box grew when it was rounded to float32
+    OBJECT_OCCLUDER = 1 << 17,     // has an entry in `occluders`
+    OBJECT_OWN_OCCLUDER = 1 << 18, // which follows its bounds
+    OBJECT_UNLISTED = 1 << 19,     // it only occludes, and is never in a result
+    OBJECT_PROXY = 1 << 20,
+
+    OBJECT_UNSEEN = OBJECT_HIDDEN | OBJECT_HIDDEN_ABOVE,
+    OBJECT_OVERRIDES = OBJECT_UNCULLED | OBJECT_CALLBACK, // and so it is hidden in the index
+    OBJECT_SHADOW_MASKS = OBJECT_NO_SHADOW | OBJECT_SOME_CASCADES,
+};
+
+typedef struct {
+    FloatBox local; // rounded outward; for a sphere, `min` is its centre and `max[0]` its radius
+    Vec3 translation;
+    uint32_t flags, layers;
+    uint32_t lod;
+    uint32_t stamp; // the epoch in which it was last added, moved, resized or touched
+} Object;
+
+typedef struct {
+    int64_t sort_key;
+    double margin;
+    uint32_t cascade_mask;
+    uint32_t group, first_member, next_member, previous_member; // slots, or NO_ID
+    uint32_t override_place, follower_place;
+    uint32_t partner; // a group's proxy, or a proxy's group, or NO_ID
+    double proxy_distance;
+} Rules;
+
+// What hides things, in an object's local space.
+typedef struct {
+    Mesh *mesh; // one reference; NULL for the solid box
+    Aabb box;   // round the mesh, if there is one
+} Occluder;
+
+typedef struct {
+    Occluder shape;
+    // Taking a row in the occluders' index can fail, so an edit takes it before it changes
+    // anything. If the edit then fails, the row stays, on no layer, until the slot needs it or the
+    // scene shrinks.
+    bool has_row;
+} OccluderEntry;
+
+// An object whose local bounds are those of a batch.
+typedef struct {
+    uint32_t slot;
+    Instances *instances;
+    uint64_t version;
+} Follower;
+
+typedef struct {
+    Collection collection;
+
+    // By slot.
+    ARRAY(Object) objects;
+    IdList keys;
+    ARRAY(mat3) linears;
+    ARRAY(Rules) rules;
+    ARRAY(Mesh *) meshes;
+    ARRAY(OccluderEntry) occluders;
+    IdList seen; // the frame in which a cull last returned it
+
+    Index occluder_index; // an octree whatever the items' is, by the occluders' own world bounds
+    IdMap slots_by_key;
+    IdList overrides; // the objects with OBJECT_OVERRIDES
+    ARRAY(Follower) followers;
+    uint32_t keyless_count; // of those that can be in a result
+    uint32_t group_count, shadow_mask_count, callback_count, proxy_count;
+    Vec3 shift;             // the sum of its translations
+    uint32_t frame;         // 0 until frames are tracked
+    uint64_t epoch;         // each shadow cull ends one
+    uint64_t stamped_epoch; // the latest in which anything was stamped
+} Scene;
+
+typedef struct {
+    Shape shape;
+    Instances *instances; // followed in place of the shape; it must outlive the object
+    Mesh *mesh;           // of which the shape is the box, or NULL
+} ItemBounds;
+
+// NULL for any other kind of collection.
+static inline const Scene *as_scene(const Collection *collection) {
+    return collection->kind->is_scene ? (const Scene *)collection : NULL;
+}
+
+static inline bool scene_flag(const Scene *scene, uint32_t slot, uint32_t flags) {
+    return scene->objects.at[slot].flags & flags;
+}
+
+static inline void scene_touch(Scene *scene, uint32_t slot) {
+    scene->objects.at[slot].stamp = (uint32_t)scene->epoch;
+    scene->stamped_epoch = scene->epoch;
+}
 
 static const Rules DEFAULT_RULES = {.cascade_mask = UINT32_MAX,
                                     .group = NO_ID,
@@ -75,40 +190,10 @@ bool cull_object_reserve_transform(Scene *scene, uint32_t slot, const Mat4 *tran
 bool cull_object_store_transform(Scene *scene, uint32_t slot, const Mat4 *transform);
 bool cull_object_store_margin(Scene *scene, uint32_t slot, double margin);
 
-// Moves its row to its world bounds, and stamps it.
-void cull_object_place(Scene *scene, uint32_t slot);
-
 static inline FloatBox object_row_box(const Scene *scene, uint32_t slot) {
     Aabb bounds = object_bounds(scene, slot);
     return float_box_padded(&bounds);
 }
-
-// `instances` may be NULL. Room must have been reserved for one that is not.
-bool cull_object_reserve_follower(Scene *scene, uint32_t slot);
-void cull_object_follow(Scene *scene, uint32_t slot, Instances *instances);
-
-// Moves it into a group, or out of any with NO_ID, and passes on whether it is hidden.
-void cull_object_join(Scene *scene, uint32_t slot, uint32_t group);
-
-// Takes an object that is being removed off the lists and counts that its options put it on.
-void cull_object_drop_options(Scene *scene, uint32_t slot);
-
-// occluders.c
-
-bool cull_object_reserve_mesh(Scene *scene, uint32_t slot, const Mesh *mesh);
-
-// After its shape has been stored. `bounds` is NULL for an object that is being removed.
-void cull_object_store_bounds(Scene *scene, uint32_t slot, const ItemBounds *bounds);
-
-bool cull_object_reserve_occluder(Scene *scene, uint32_t slot, const ItemOptions *options);
-void cull_object_set_occluder(Scene *scene, uint32_t slot, OccluderKind kind,
-                              const Occluder *given);
-
-// Moves its row in the occluders' index.
-void cull_object_place_occluder(Scene *scene, uint32_t slot);
-
-OccluderSet cull_scene_occluders(const Collection *collection);
-void cull_scene_free_occluders(Scene *scene);
 
 static inline Mesh *object_mesh(const Scene *scene, uint32_t slot) {
     return scene_flag(scene, slot, OBJECT_MESH) ? scene->meshes.at[slot] : NULL;

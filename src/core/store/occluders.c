@@ -1,5 +1,4 @@
-// The meshes that a scene's objects refer to, and their occluders, with an index of those.
-#include "core/store/object.h"
+#include "core/store/occluders.h"
 
 bool cull_object_reserve_mesh(Scene *scene, uint32_t slot, const Mesh *mesh) {
     return !mesh || ARRAY_RESERVE(scene->collection.memory, &scene->meshes,
@@ -51,15 +50,12 @@ static Occluder own_occluder(const Scene *scene, uint32_t slot) {
                                  : (Aabb){vec3_from_floats(box.min), vec3_from_floats(box.max)}};
 }
 
-bool cull_object_reserve_occluder(Scene *scene, uint32_t slot, const ItemOptions *options) {
-    if (options->occluder_kind == OCCLUDER_NONE) {
-        return true;
-    }
+bool cull_object_reserve_occluder(Scene *scene, uint32_t slot, Vec3 position) {
     if (!ARRAY_RESERVE(scene->collection.memory, &scene->occluders,
                        collection_room(&scene->collection, slot))) {
         return false;
     }
-    Aabb origin = aabb_around(mat4_column(&options->transform, 3), vec3_splat(0));
+    Aabb origin = aabb_around(position, vec3_splat(0));
     bool *has_row = &scene->occluders.at[slot].has_row;
     *has_row = *has_row || cull_index_insert(&scene->occluder_index,
                                              &(Row){float_box_padded(&origin), 0, slot, slot});

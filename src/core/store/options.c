@@ -1,5 +1,4 @@
-// An item's options, to and from its flags and rules.
-#include "core/store/object.h"
+#include "core/store/options.h"
 
 void cull_scene_options(const Scene *scene, uint32_t slot, ItemOptions *options) {
     const Object *object = &scene->objects.at[slot];
@@ -41,7 +40,8 @@ bool cull_scene_reserve_options(Scene *scene, uint32_t slot, const ItemOptions *
     return cull_object_reserve_transform(scene, slot, &options->transform) &&
            (!needs_rules(options) || reserve_rules(scene, slot)) &&
            (options->proxy == NO_ID || reserve_rules(scene, options->proxy)) &&
-           cull_object_reserve_occluder(scene, slot, options) &&
+           (options->occluder_kind == OCCLUDER_NONE ||
+            cull_object_reserve_occluder(scene, slot, mat4_column(&options->transform, 3))) &&
            (!has_override(options) ||
             ARRAY_RESERVE(memory, &scene->overrides, scene->overrides.count + 1)) &&
            (lod_is_none(&options->lod) ||

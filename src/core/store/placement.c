@@ -1,5 +1,4 @@
-// Where a scene's objects are: bounds, moves, and following a batch of instances.
-#include "core/store/object.h"
+#include "core/store/placement.h"
 
 void cull_object_place(Scene *scene, uint32_t slot) {
     FloatBox box = object_row_box(scene, slot);

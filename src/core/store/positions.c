@@ -1,5 +1,5 @@
 // Moves that change only where objects are.
-#include "core/store/object.h"
+#include "core/store/placement.h"
 
 FORCE_INLINE bool store_position(Object *object, Vec3 position) {
     Vec3 *old = &object->translation;

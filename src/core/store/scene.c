@@ -1,5 +1,5 @@
 // Adds and removes a scene's objects, and tracks which were seen in a frame.
-#include "core/store/object.h"
+#include "core/store/scene.h"
 
 static PlacedShape shape_in_scene(const Collection *collection, uint32_t slot) {
     return cull_object_shape((const Scene *)collection, slot);

@@ -1,5 +1,5 @@
 // Gives back a scene's unused memory. Slots stay, so a column ends at the last object that uses it.
-#include "core/store/object.h"
+#include "core/store/scene.h"
 
 // An edit that ran out of memory may have left one.
 static void drop_waiting_occluder_rows(Scene *scene) {

@@ -1,5 +1,5 @@
 // Moves a whole scene. Its indexes keep their shape, and only their boxes are written again.
-#include "core/store/object.h"
+#include "core/store/scene.h"
 
 static bool stays_in_range(const Scene *scene, Vec3 offset) {
     if (MAX_COORDINATE + vec3_largest(offset) == MAX_COORDINATE) { // lost to rounding out there

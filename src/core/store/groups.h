@@ -1,0 +1,18 @@
+// Groups, as linked lists of members. Nesting is walked by those links and never by recursion.
+#pragma once
+
+#include "core/store/object.h"
+
+// Whether `outer` is the object or holds it at some depth. Only `inner` need be in the scene.
+bool cull_scene_holds(const Scene *scene, uint32_t outer, uint32_t inner);
+
+// The next of all that is in `top`, at any depth, each group before its members; NO_ID at the end.
+uint32_t cull_scene_next_within(const Scene *scene, uint32_t top, uint32_t slot);
+
+// Whether the group `from`, or its proxy, is in `to`, or in a group that leads there in turn.
+// `marks` are all zero before and after. False when out of memory.
+bool cull_scene_leads_to(const Scene *scene, uint32_t from, uint32_t to, IdList *marks,
+                         bool *leads);
+
+// Moves it into a group, or out of any with NO_ID, and passes on whether it is hidden.
+void cull_object_join(Scene *scene, uint32_t slot, uint32_t group);

@@ -1,0 +1,42 @@
+// An item's options, to and from its flags and columns.
+#pragma once
+
+#include "core/store/groups.h"
+#include "core/store/placement.h"
+
+typedef struct {
+    Mat4 transform;
+    double margin;
+    int64_t sort_key;
+    uint32_t layers, cascade_mask;
+    uint32_t group; // the slot of a group that is not inside this item, or NO_ID
+    bool visible, cull, cast_shadows, has_callback;
+    Lod lod;
+
+    OccluderKind occluder_kind; // its own must be a box or a mesh
+    Occluder occluder;          // if it is given; the scene takes a reference of its own
+    bool is_unlisted;           // it cannot change
+
+    uint32_t proxy; // a group's: an item that no other group has, or NO_ID
+    double proxy_distance;
+} ItemOptions;
+
+#define ITEM_DEFAULTS                                                                              \
+    ((ItemOptions){.transform = MAT4_IDENTITY,                                                     \
+                   .layers = 1,                                                                    \
+                   .cascade_mask = UINT32_MAX,                                                     \
+                   .group = NO_ID,                                                                 \
+                   .proxy = NO_ID,                                                                 \
+                   .visible = true,                                                                \
+                   .cull = true,                                                                   \
+                   .cast_shadows = true,                                                           \
+                   .lod = LOD_NONE})
+
+void cull_scene_options(const Scene *scene, uint32_t slot, ItemOptions *options);
+
+// Setting is in two steps, of which only the first can fail.
+bool cull_scene_reserve_options(Scene *scene, uint32_t slot, const ItemOptions *options);
+void cull_scene_set_options(Scene *scene, uint32_t slot, const ItemOptions *options);
+
+// Takes an object that is being removed off the lists and counts that its options put it on.
+void cull_object_drop_options(Scene *scene, uint32_t slot);
