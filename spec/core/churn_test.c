@@ -78,7 +78,7 @@ static void edit(Churn *churn, bool is_growing) {
 }
 
 static void random_search(Random *random, const Region *region, Search *search) {
-    enum { CAMERA, PASSES, CUBE, BOX, RAY, KINDS };
+    enum { CAMERA, PASSES, CUBE, BOX, KINDS };
     uint32_t kind = random_below(random, KINDS);
     Eyes eyes;
     random_eyes(random, region, &eyes);
@@ -90,8 +90,6 @@ static void random_search(Random *random, const Region *region, Search *search) 
         cull_search_add_cube_map(search, ray.origin, region->reach / 100, region->reach, slope);
     } else if (kind == BOX) {
         cull_search_add_box(search, &box);
-    } else if (kind == RAY) {
-        cull_search_add_ray(search, &ray, random_one_in(random, 2) ? region->reach : INFINITY);
     } else {
         for (int i = 0; i < eyes.all.count; i++) {
             const Frustum *frustum = eyes.all.at[i];

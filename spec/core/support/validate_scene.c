@@ -37,8 +37,7 @@ static void survey_occluder(const char **flaw, const Scene *scene, uint32_t slot
         expect(flaw, !row.layers && !entry->shape.mesh, "a row that waits is an occluder");
         return;
     }
-    PlacedShape shape = occluder_shape(scene, slot);
-    Aabb bounds = cull_shape_bounds(&shape);
+    Aabb bounds = occluder_bounds(scene, slot);
     FloatBox box = float_box_padded(&bounds);
     bool hidden = scene_flag(scene, slot, OBJECT_UNSEEN) || aabb_is_empty(&entry->shape.box);
     expect(flaw, float_box_equal(&row.box, &box), "an occluder's box is stale");

@@ -8,7 +8,9 @@ void world_open(World *world, Simd simd, bool flat) {
     *world = (World){.memory = heap_memory(&world->heap),
                      .region.reach = 100,
                      .context.memory = memory,
-                     .questions.memory = memory};
+                     .questions.memory = memory,
+                     .collector.memory = memory,
+                     .shortlist.memory = memory};
     for (int kind = 0; kind < LIGHT_KINDS; kind++) {
         world->histories[kind].memory = memory;
     }
@@ -48,6 +50,8 @@ void world_close(World *world) {
     }
     cull_context_free(&world->context);
     cull_questions_free(&world->questions);
+    cull_collector_free(&world->collector);
+    ARRAY_FREE(&world->memory, &world->shortlist.entrants);
     moves_free(&world->moves, &world->memory);
     ARRAY_FREE(&world->memory, &world->entered);
     CHECK(world->memory.bytes == 0 && world->heap.bytes == 0);
@@ -187,6 +191,24 @@ bool world_run(World *world, Request *request) {
         }
     }
     return status == RUN_DONE;
+}
+
+bool world_look_up(World *world, Lookup *lookup, bool has_filter) {
+    cull_scene_follow(&world->scene);
+    if (!has_filter) {
+        return cull_look_up(lookup, true, &world->collector);
+    }
+    shortlist_begin(&world->shortlist, lookup);
+    for (uint32_t slot = NO_ID;
+         cull_shortlist_next(&world->shortlist, lookup, &world->collector, &slot);) {
+        if (slot == NO_ID) {
+            return true;
+        }
+        if (passes_filter(slot)) {
+            shortlist_keep(&world->shortlist, lookup);
+        }
+    }
+    return false;
 }
 
 bool world_explain(World *world, const Request *request, uint32_t slot, Reason *reason) {

@@ -6,6 +6,7 @@
 
 #include "core/frame/shadow_history.h"
 #include "core/frame/view.h"
+#include "core/query/shortlist.h"
 #include "support/digest.h"
 #include "support/generate.h"
 #include "support/heap.h"
@@ -26,6 +27,8 @@ typedef struct {
     ShadowHistory histories[LIGHT_KINDS];
     Context context;
     Questions questions;
+    Collector collector;
+    Shortlist shortlist;
     Moves moves;
     Digest answer; // of the latest operation
 } World;
@@ -70,6 +73,8 @@ Digest world_state(const World *world);
 
 // Stands in for the binding, with callbacks that answer by an item's slot alone.
 bool world_run(World *world, Request *request);
+
+bool world_look_up(World *world, Lookup *lookup, bool has_filter);
 
 static inline bool passes_filter(uint32_t slot) {
     return slot % 5 > 1;

@@ -70,16 +70,24 @@ bool cull_camera(World *world, Random *random) {
 
 bool query_region(World *world, Random *random) {
     Query query = random_query(random, world);
-    query.shapes = random_one_in(random, 2);
-    Request request;
+    Lookup lookup = {&world->scene.collection,
+                     {.shapes = random_one_in(random, 2)},
+                     filter_of(&query),
+                     query.max_count,
+                     query.sort,
+                     {query.measure, .eye = query.eye}};
     if (random_one_in(random, 2)) {
-        Sphere sphere = {query.eye, random_between(random, 0, world->region.reach)};
-        cull_request_sphere(&request, &world->scene.collection, &query, &sphere);
+        lookup.probe.kind = PROBE_SPHERE;
+        lookup.probe.sphere = (Sphere){query.eye, random_between(random, 0, world->region.reach)};
     } else {
-        Aabb box = random_box(random, &world->region);
-        cull_request_box(&request, &world->scene.collection, &query, &box);
+        lookup.probe.kind = PROBE_BOX;
+        lookup.probe.box = random_box(random, &world->region);
     }
-    return run(world, &request);
+    if (!world_look_up(world, &lookup, random_one_in(random, 6))) {
+        return false;
+    }
+    digest_set(&world->answer, &world->collector.hits.lists[0]);
+    return true;
 }
 
 Light random_light(Random *random, const Region *region) {

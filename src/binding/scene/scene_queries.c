@@ -8,105 +8,104 @@
 typedef struct {
     QueryCall query;
     ItemsOut out;
-    int out_distances; // or 0
 } SceneCall;
 
-static void write_distances(lua_State *L, int table, const Ranking *hits) {
-    Filler filler = filler_of(L, table);
-    for (size_t i = 0; i < hits->count; i++) {
-        lua_pushnumber(L, number_of_rank(hits->at[i].rank));
-        fill(filler, i);
-    }
-    cull_end_list(L, table, hits->count);
+static ItemsOut read_out(lua_State *L, int out, unsigned taker) {
+    cull_refuse_own_options_in(argument(L, out, "out"), cull_query_options(), taker);
+    return cull_read_items_out(argument(L, out, "out"));
 }
 
-static int finish(lua_State *L, Call *call) {
-    const SceneCall *asked = (const SceneCall *)call;
+static int push_items(lua_State *L, const IdList *list, bool has_keys, ItemsOut out) {
+    has_keys ? cull_write_keys(L, *list, out) : cull_write_items(L, 1, list, out);
+    return cull_push_list(L, out.index, list->count);
+}
+
+static int finish_cull(lua_State *L, Call *call) {
+    const SceneCall *cull = (const SceneCall *)call;
     LuaScene *self = lua_touserdata(L, 1);
-    const IdList *list = &self->source.context.hits.lists[0];
-    if (self->source.context.has_keys) {
-        cull_write_keys(L, *list, asked->out);
-    } else {
-        cull_write_items(L, 1, list, asked->out);
-    }
-    if (request_is_cull(&asked->query.request) && asked->query.request.query.marks_visible) {
-        cull_scene_mark_seen(&self->scene, list);
-    }
-    int results = cull_push_list(L, asked->out.index, list->count);
-    if (asked->out_distances) {
-        write_distances(L, asked->out_distances, &self->source.context.ranking);
-        lua_pushvalue(L, asked->out_distances);
-        results++;
+    const Context *context = &self->source.context;
+    int results = push_items(L, &context->hits.lists[0], context->has_keys, cull->out);
+    if (cull->query.request.query.marks_visible) {
+        cull_scene_mark_seen(&self->scene, &context->hits.lists[0]);
     }
     return cull_continuation_return(L, &self->source.owner, results);
 }
 
-static const Collection *begin(lua_State *L, SceneCall *call, int most_arguments) {
+static int scene_cull(lua_State *L) {
     const LuaScene *self = cull_read_self(L, &CULL_SCENE);
+    SceneCall call;
+    Frustums camera;
+    lua_settop(L, 4);
+    begin_query(&call.query, &CULL_SCENE_SOURCE, finish_cull, sizeof call);
+    call.query.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
+    call.out = read_out(L, 3, SCENE_CULL);
+    Query query = cull_read_source_query(argument(L, 4, "query"), SCENE_CULL, &call.query);
+    cull_request_camera(&call.query.request, &self->scene.collection, &query, &camera);
+    cull_check_request(L, &call.query.request);
+    call.query.request.accepts_keys = true;
+    return cull_run_query(L, &call.query);
+}
+
+static int finish_lookup(lua_State *L, Call *call) {
+    const LookupCall *asked = (const LookupCall *)call;
+    const LuaSource *source = lua_touserdata(L, 1);
+    const Collector *found = &source->collector;
+    int results = push_items(L, &found->hits.lists[0], found->has_keys,
+                             (ItemsOut){asked->out, asked->buffer});
+    if (asked->out_distances) {
+        cull_push_distances(L, asked->out_distances, found);
+    }
+    return cull_continuation_return(L, &source->owner, results + (asked->out_distances != 0));
+}
+
+static Cursor begin_lookup(lua_State *L, LookupCall *call, ProbeKind kind, int most_arguments) {
+    cull_read_self(L, &CULL_SCENE);
     lua_settop(L, most_arguments);
+    call->lookup.probe.kind = kind;
     call->out_distances = 0;
-    begin_query(&call->query, &CULL_SCENE_SOURCE, finish, sizeof *call);
-    return &self->scene.collection;
+    return (Cursor){L, 2};
 }
 
 // Reads `out` and `query`, after which no Lua code runs.
-static Query read_rest(lua_State *L, int out, unsigned taker, SceneCall *call) {
-    cull_refuse_own_options_in(argument(L, out, "out"), cull_query_options(), taker);
-    call->out = cull_read_items_out(argument(L, out, "out"));
-    return cull_read_source_query(argument(L, out + 1, "query"), taker, &call->query);
-}
-
-static int run(lua_State *L, SceneCall *call) {
-    cull_check_request(L, &call->query.request);
-    call->query.request.accepts_keys = true;
-    return cull_run_query(L, &call->query);
-}
-
-static int scene_cull(lua_State *L) {
-    SceneCall call;
-    Frustums camera;
-    const Collection *source = begin(L, &call, 4);
-    call.query.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
-    Query query = read_rest(L, 3, SCENE_CULL, &call);
-    cull_request_camera(&call.query.request, source, &query, &camera);
-    return run(L, &call);
+static void read_rest(lua_State *L, int out, unsigned taker, LookupCall *call) {
+    const ItemsOut items = read_out(L, out, taker);
+    call->out = items.index;
+    call->buffer = items.buffer;
+    cull_read_lookup(argument(L, out + 1, "query"), taker, &CULL_SCENE_SOURCE, call);
 }
 
 static int scene_query_aabb(lua_State *L) {
-    SceneCall call;
-    const Collection *source = begin(L, &call, 4);
-    Aabb box = read_aabb(argument(L, 2, "box"));
-    Query query = read_rest(L, 3, SCENE_OVERLAP, &call);
-    cull_request_box(&call.query.request, source, &query, &box);
-    return run(L, &call);
+    LookupCall call;
+    begin_lookup(L, &call, PROBE_BOX, 4);
+    call.lookup.probe.box = read_aabb(argument(L, 2, "box"));
+    read_rest(L, 3, SCENE_OVERLAP, &call);
+    return cull_run_lookup(L, &call, finish_lookup);
 }
 
 static int scene_query_sphere(lua_State *L) {
-    SceneCall call;
-    const Collection *source = begin(L, &call, 4);
-    Sphere sphere = read_sphere(argument(L, 2, "sphere"));
-    Query query = read_rest(L, 3, SCENE_OVERLAP, &call);
-    cull_request_sphere(&call.query.request, source, &query, &sphere);
-    return run(L, &call);
+    LookupCall call;
+    begin_lookup(L, &call, PROBE_SPHERE, 4);
+    call.lookup.probe.sphere = read_sphere(argument(L, 2, "sphere"));
+    read_rest(L, 3, SCENE_OVERLAP, &call);
+    return cull_run_lookup(L, &call, finish_lookup);
 }
 
 static int scene_nearest(lua_State *L) {
-    SceneCall call;
-    const Collection *source = begin(L, &call, 8);
-    Cursor cursor = {L, 2};
-    Vec3 point = cull_next_point(&cursor, "point");
-    int64_t count = cull_read_integer(argument(L, cursor.next, "count"), 0, INT32_MAX);
+    LookupCall call;
+    Cursor cursor = begin_lookup(L, &call, PROBE_POINT, 8);
+    call.lookup.probe.ray.origin = cull_next_point(&cursor, "point");
+    uint32_t count = (uint32_t)cull_read_integer(argument(L, cursor.next, "count"), 0, INT32_MAX);
     call.out_distances = cursor.next + 3;
     cull_read_out_distances(L, call.out_distances, cursor.next + 1);
-    Query query = read_rest(L, cursor.next + 1, SCENE_PROXIMITY, &call);
-    cull_request_nearest(&call.query.request, source, &query, point, (uint32_t)count);
-    return cull_run_query(L, &call.query);
+    read_rest(L, cursor.next + 1, SCENE_PROXIMITY, &call);
+    call.lookup.max_count = count < call.lookup.max_count ? count : call.lookup.max_count;
+    return cull_run_lookup(L, &call, finish_lookup);
 }
 
 static int finish_sight(lua_State *L, Call *call) {
     (void)call;
     const LuaSource *source = lua_touserdata(L, 1);
-    const IdList *blockers = &source->context.hits.lists[0];
+    const IdList *blockers = &source->collector.hits.lists[0];
     lua_pushboolean(L, blockers->count == 0);
     if (blockers->count) {
         cull_push_item(L, 1, blockers->at[0]);
@@ -115,16 +114,13 @@ static int finish_sight(lua_State *L, Call *call) {
 }
 
 static int scene_line_of_sight(lua_State *L) {
-    SceneCall call;
-    const Collection *source = begin(L, &call, 8);
-    Cursor cursor = {L, 2};
+    LookupCall call;
+    Cursor cursor = begin_lookup(L, &call, PROBE_SIGHT, 8);
     Vec3 from = cull_next_point(&cursor, "from");
-    Vec3 to = cull_next_point(&cursor, "to");
-    Query query =
-        cull_read_source_query(argument(L, cursor.next, "query"), SCENE_SIGHT, &call.query);
-    call.query.call.finish = finish_sight;
-    cull_request_sight(&call.query.request, source, &query, from, to);
-    return cull_run_query(L, &call.query);
+    call.lookup.probe = cull_probe_of_sight(from, cull_next_point(&cursor, "to"));
+    cull_read_lookup(argument(L, cursor.next, "query"), SCENE_SIGHT, &CULL_SCENE_SOURCE, &call);
+    call.lookup.max_count = 1;
+    return cull_run_lookup(L, &call, finish_sight);
 }
 
 static int scene_raycast(lua_State *L) {

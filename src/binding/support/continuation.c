@@ -8,6 +8,7 @@ static void release(void *object) {
     Continuation *continuation = object;
     continuation->step = NULL;
     cull_questions_free(&continuation->questions);
+    ARRAY_FREE(&continuation->owner.memory, &continuation->shortlist.entrants);
 }
 
 const Type CULL_CONTINUATION = {
@@ -30,7 +31,7 @@ void cull_continuation_reserve(lua_State *L) {
     lua_pop(L, 2);
     if (is_empty) {
         Continuation *made = cull_new_object(L, &CULL_CONTINUATION, 0);
-        made->questions.memory = &made->owner.memory;
+        made->questions.memory = made->shortlist.memory = &made->owner.memory;
         pool(L);
     }
 }

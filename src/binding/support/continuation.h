@@ -9,6 +9,7 @@
 
 #include "binding/support/object.h"
 #include "core/pipeline/pipeline.h"
+#include "core/query/shortlist.h"
 
 enum { MAX_CALL_BYTES = 3072 };
 
@@ -32,7 +33,8 @@ struct Continuation {
     Step step; // NULL unless it is waiting
     int stack_size;
 
-    Questions questions;
+    Questions questions; // of a cull
+    Shortlist shortlist; // of a lookup
 
     union {
         Call call;

@@ -45,7 +45,7 @@ enum {
     ROW("group", group, 0, OF_ITEMS, AS_VALUE, FLAG(query.has_group), HELD_AT(VIEW_GROUP))         \
     ROW("max_distance", query.max_distance, INFINITY, RAYS | VIEW_CULL, AS_NUMBER(LENGTH_RANGE),   \
         OR_NONE)                                                                                   \
-    ROW("shapes", query.shapes, false, RAYS | SCENE_OVERLAP, AS_BOOLEAN)                           \
+    ROW("shapes", shapes, false, RAYS | SCENE_OVERLAP, AS_BOOLEAN)                                 \
     ROW("exact", query.exact, false, CULLS, AS_BOOLEAN)                                            \
     ROW("sort", query.sort, SORT_NONE, SORTED, AS_CHOICE(SORT_NAMES), OR_NONE)                     \
     ROW("max_count", query.max_count, NO_LIMIT, SORTED | RAYS, AS_INTEGER(0, INT32_MAX), OR_NONE)  \
@@ -101,24 +101,26 @@ static bool needs_eye(const Request *request) {
                                     request->has_policy || (scene && scene->proxy_count > 0)));
 }
 
-// The first of its rules that needs a lens, or NULL.
-static const char *rule_with_lens(const Request *request) {
-    if (request->query.sort == SORT_SIZE) {
+// The first option that needs a lens, or NULL.
+static const char *option_with_lens(const Query *query, Measure measure) {
+    if (query->sort == SORT_SIZE) {
         return "sort = \"size\"";
     }
-    if (request->viewpoint.measure == MEASURE_DEPTH) {
-        return "measure = \"depth\"";
+    return measure == MEASURE_DEPTH ? "measure = \"depth\"" : NULL;
+}
+
+void cull_check_region_order(lua_State *L, const Query *query) {
+    cull_check_budget(L, query);
+    const char *option = option_with_lens(query, query->measure);
+    if (option) {
+        cull_fail(L, "%s needs a camera, and this query has none; leave it out", option);
     }
-    return request->has_limits && request->source->lod_table.size_user_count ? "lod_sizes" : NULL;
 }
 
 static void check_without_lens(lua_State *L, const Request *request) {
-    const char *rule = rule_with_lens(request);
-    if (request->kind != REQUEST_CAMERA) {
-        if (rule) {
-            cull_fail(L, "%s needs a camera, and this query has none; leave it out", rule);
-        }
-        return;
+    const char *rule = option_with_lens(&request->query, request->viewpoint.measure);
+    if (!rule && request->has_limits && request->source->lod_table.size_user_count) {
+        rule = "lod_sizes";
     }
     if (!request->query.has_eye && needs_eye(request)) {
         cull_fail(L,

@@ -32,7 +32,7 @@ typedef struct {
     int filter, group, policy, on_enter, on_leave, on_lod; // indices on the stack, or 0
     int eye;                                               // likewise, where it may be a View
     int format;
-    bool wants_indices;
+    bool wants_indices, shapes;
 } QueryOptions;
 
 const OptionSet *cull_query_options(void);
@@ -47,6 +47,9 @@ Query cull_default_query(void);
 void cull_read_query(Argument table, unsigned call, QueryOptions *options);
 
 void cull_check_budget(lua_State *L, const Query *query);
+
+// Refuses an order that a query of a box or a sphere cannot have.
+void cull_check_region_order(lua_State *L, const Query *query);
 
 // Refuses a request whose rules need an order, an eye or a lens that it lacks.
 void cull_check_request(lua_State *L, const Request *request);

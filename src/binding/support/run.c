@@ -3,28 +3,19 @@
 
 enum { SOURCE = SAVED + 1 };
 
-// An edit of a batch reaches the items that follow it only when someone looks.
-static void bring_up_to_date(LuaSource *source) {
-    if (source->collection->kind->is_scene) {
-        cull_scene_follow((Scene *)source->collection);
-    }
-}
-
-Query cull_read_source_query(Argument table, unsigned call, QueryCall *query) {
+void cull_read_source_options(Argument table, unsigned call, const SourceType *kind,
+                              QueryOptions *options) {
     lua_State *L = table.L;
     const LuaSource *source = lua_touserdata(L, 1);
     const Scene *scene = as_scene(source->collection);
-    QueryOptions options;
-    cull_read_query(table, call, &options);
-    query->filter = options.filter;
-    if (options.filter || (scene && scene->callback_count)) {
+    cull_read_query(table, call, options);
+    if (options->filter || (scene && scene->callback_count)) {
         cull_continuation_reserve(L);
     }
     check_open(L, source);
-    if (options.group) {
-        options.query.group = query->kind->read_group(1, argument(L, options.group, "group"));
+    if (options->group) {
+        options->query.group = kind->read_group(1, argument(L, options->group, "group"));
     }
-    return options.query;
 }
 
 static uint8_t read_level(lua_State *L) {
@@ -72,7 +63,7 @@ static RunStatus resume(lua_State *L, QueryCall *query, LuaSource *source, Quest
     lua_rawgeti(L, SAVED, 1);
     check_open(L, lua_touserdata(L, -1));
     lua_pop(L, 1);
-    bring_up_to_date(source);
+    source_bring_up_to_date(source);
     RunStatus status = cull_resume(&query->request, &source->context, questions);
     check_memory(L, status != RUN_OUT_OF_MEMORY);
     return status;
@@ -98,7 +89,7 @@ int cull_run_query(lua_State *L, QueryCall *query) {
     LuaSource *source = lua_touserdata(L, query->source);
     Request *request = &query->request;
     request->has_filter = query->filter != 0;
-    bring_up_to_date(source);
+    source_bring_up_to_date(source);
     RunStatus status =
         cull_run(request, &source->context,
                  request_may_ask(request) ? &cull_continuation_peek(L)->questions : NULL);

@@ -1,4 +1,4 @@
-// What the binding does alike for scenes and batches of instances: runs, rays and bulk moves.
+// What the binding does alike for scenes and batches of instances: culls, lookups and bulk moves.
 #pragma once
 
 #include "binding/support/continuation.h"
@@ -23,17 +23,26 @@ typedef struct {
     Owner owner;
     Collection *collection;
     Context context;
+    Collector collector;
     Moves moves;
 } LuaSource;
 
 static inline void source_open(LuaSource *source, Collection *collection) {
     source->collection = collection;
-    source->context.memory = &source->owner.memory;
+    source->context.memory = source->collector.memory = &source->owner.memory;
 }
 
 static inline void source_free_working_memory(LuaSource *source) {
     cull_context_free(&source->context);
+    cull_collector_free(&source->collector);
     moves_free(&source->moves, &source->owner.memory);
+}
+
+// An edit of a batch reaches the items that follow it only when someone looks.
+static inline void source_bring_up_to_date(LuaSource *source) {
+    if (source->collection->kind->is_scene) {
+        cull_scene_follow((Scene *)source->collection);
+    }
 }
 
 // run.c
@@ -57,15 +66,41 @@ static inline void begin_query(QueryCall *query, const SourceType *kind,
     query->filter = query->policy = query->light = query->frustums = 0;
 }
 
-// Reads the table of options for the object at index 1. No Lua code may run between this and the
-// run.
-Query cull_read_source_query(Argument table, unsigned call, QueryCall *query);
+// Reads the table of options for the object at index 1, and reserves a continuation if there can be
+// callbacks. No Lua code may run between this and the run.
+void cull_read_source_options(Argument table, unsigned call, const SourceType *kind,
+                              QueryOptions *options);
+
+static inline Query cull_read_source_query(Argument table, unsigned call, QueryCall *query) {
+    QueryOptions options;
+    cull_read_source_options(table, call, query->kind, &options);
+    query->filter = options.filter;
+    return options.query;
+}
 
 // Runs the request and serves its callbacks, then finishes the call with the result in the source's
 // context. If there can be callbacks, a continuation must have been reserved.
 int cull_run_query(lua_State *L, QueryCall *query);
 
-// rays.c
+// lookups.c
+
+// A lookup on its way to a result, in the object at index 1.
+typedef struct {
+    Call call;
+    const SourceType *kind;
+    int filter, out, out_distances; // indices on the stack, or 0
+    void *buffer;                   // that `out` is, or NULL
+    Lookup lookup;
+} LookupCall;
+
+// Fills in a call whose probe has its kind and shape. No Lua code may run between this and the run.
+void cull_read_lookup(Argument table, unsigned taker, const SourceType *kind, LookupCall *call);
+
+// Runs it and serves its filter, then calls `finish` with the result in the source's collector.
+int cull_run_lookup(lua_State *L, LookupCall *call, int (*finish)(lua_State *, Call *));
+
+// Fills the table with the collector's distances, and pushes it.
+void cull_push_distances(lua_State *L, int table, const Collector *collector);
 
 int cull_raycast(lua_State *L, const SourceType *kind);
 int cull_raycast_all(lua_State *L, const SourceType *kind);

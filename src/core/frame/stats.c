@@ -11,7 +11,7 @@ bool cull_view_count(View *view, Scene *scene, Context *context) {
     request.query.resolution = 0;
     request.query.sort = SORT_NONE;
     request.query.max_count = NO_LIMIT;
-    cull_request_forget_removed_group(&request);
+    request.query.group = group_if_present(request.source, request.query.group);
 
     const Work latest_work = context->hits.work;
     bool has_room = cull_run(&request, context, NULL) == RUN_DONE;

@@ -126,8 +126,7 @@ static Callback next_callback(const Request *request, const Candidate *candidate
 }
 
 Question cull_next_question(const Request *request, Questions *questions) {
-    while (questions->next < questions->candidates.count &&
-           questions->kept_count < request->enough) {
+    while (questions->next < questions->candidates.count) {
         const Candidate *candidate = &questions->candidates.at[questions->next];
         questions->latest = (Question){
             next_callback(request, candidate, questions->latest.callback), candidate->slot,
@@ -136,9 +135,6 @@ Question cull_next_question(const Request *request, Questions *questions) {
             break;
         }
         questions->next++;
-        questions->kept_count +=
-            candidate->kept &&
-            collection_still_has(request->source, candidate->slot, candidate->generation);
     }
     return questions->latest;
 }

@@ -3,18 +3,12 @@
 #include "core/pipeline/stage.h"
 
 Reason cull_query_masks(const Scene *scene, const Query *query, uint32_t slot) {
-    const Object *object = &scene->objects.at[slot];
-    if (object->flags & (OBJECT_UNSEEN | OBJECT_GROUP) ||
-        (object->flags & OBJECT_PROXY &&
-         scene_flag(scene, rules_of(scene, slot)->partner, OBJECT_UNSEEN))) {
-        return REASON_HIDDEN;
-    }
-    if (!(object->layers & query->layers)) {
-        return REASON_LAYERS;
-    }
-    bool is_outside =
-        query->has_group && !cull_scene_holds(scene, query->group, rules_of(scene, slot)->group);
-    return is_outside ? REASON_GROUP : REASON_VISIBLE;
+    static const Reason reasons[] = {[FILTER_PASSED] = REASON_VISIBLE,
+                                     [FILTER_HIDDEN] = REASON_HIDDEN,
+                                     [FILTER_LAYERS] = REASON_LAYERS,
+                                     [FILTER_GROUP] = REASON_GROUP};
+    const Filter filter = filter_of(query);
+    return reasons[filter_judge(&filter, scene, slot)];
 }
 
 static Reason shadow_masks(const Run *run, int pass, uint32_t slot) {

@@ -3,9 +3,13 @@
 
 // Before the walk, between it and the callbacks, and after those. Each list ends with NULL.
 static const Stage *const FIRST[] = {&CULL_EARLY_OCCLUDERS_STAGE, NULL};
-static const Stage *const EARLY[] = {
-    &CULL_MASKS_STAGE,       &CULL_EXACT_STAGE,     &CULL_PROXIMITY_STAGE, &CULL_LIMITS_STAGE,
-    &CULL_CASTER_SIZE_STAGE, &CULL_RECEIVERS_STAGE, &CULL_UNCULLED_STAGE,  NULL};
+static const Stage *const EARLY[] = {&CULL_MASKS_STAGE,
+                                     &CULL_EXACT_STAGE,
+                                     &CULL_LIMITS_STAGE,
+                                     &CULL_CASTER_SIZE_STAGE,
+                                     &CULL_RECEIVERS_STAGE,
+                                     &CULL_UNCULLED_STAGE,
+                                     NULL};
 static const Stage *const LATE[] = {&CULL_LATE_OCCLUDERS_STAGE, &CULL_OCCLUSION_STAGE,
                                     &CULL_BUDGET_STAGE, &CULL_SORT_STAGE, NULL};
 
@@ -45,22 +49,8 @@ static bool need_slots(const Stage *const *stages, const Run *run) {
 static bool can_list_keys(const Run *run) {
     const Request *request = run->request;
     return request->accepts_keys && run->scene && !run->scene->keyless_count &&
-           !request_may_ask(request) &&
-           !(request_is_cull(request) && request->query.marks_visible && run->scene->frame) &&
+           !request_may_ask(request) && !(request->query.marks_visible && run->scene->frame) &&
            !need_slots(EARLY, run) && !need_slots(LATE, run);
-}
-
-// A search for the nearest goes out until it has found enough.
-static bool find(Request *request, const Run *run, Search *search) {
-    do {
-        cull_plan_search(request, search);
-        run->context->has_details = run->context->has_visible_boxes = false;
-        run->context->has_keys = search->wants_keys = can_list_keys(run);
-        if (!apply(FIRST, run) || !cull_walk(run) || !apply(EARLY, run)) {
-            return false;
-        }
-    } while (run->context->hits.lists[0].count < request->enough && cull_widen(request));
-    return true;
 }
 
 static RunStatus finish(Request *request, const Run *run, Questions *questions) {
@@ -74,36 +64,29 @@ static RunStatus finish(Request *request, const Run *run, Questions *questions) 
 RunStatus cull_run(Request *request, Context *context, Questions *questions) {
     Search search;
     const Run run = {request, as_scene(request->source), context, &search};
-    if (request->kind >= REQUEST_RAY && request->enough == 1 && !request->has_filter) {
-        return cull_find_first_hit(&run) ? RUN_DONE : RUN_OUT_OF_MEMORY;
-    }
     if (questions) {
-        questions->candidates.count = questions->next = questions->kept_count = 0;
+        questions->candidates.count = questions->next = 0;
     }
-    cull_widen(request);
-    if (!find(request, &run, &search) || (questions && !cull_gather_questions(&run, questions))) {
+    cull_plan_search(request, &search);
+    context->has_details = context->has_visible_boxes = false;
+    context->has_keys = search.wants_keys = can_list_keys(&run);
+    if (!apply(FIRST, &run) || !cull_walk(&run) || !apply(EARLY, &run) ||
+        (questions && !cull_gather_questions(&run, questions))) {
         return RUN_OUT_OF_MEMORY;
     }
     return finish(request, &run, questions);
 }
 
-// A filter may have moved what was found near, so that is measured again.
 RunStatus cull_resume(Request *request, Context *context, Questions *questions) {
     Search search;
     const Run run = {request, as_scene(request->source), context, &search};
-    cull_request_forget_removed_group(request);
-    context->has_visible_boxes = false;
-    if (questions->kept_count < request->enough && cull_widen(request)) {
-        bool found = find(request, &run, &search) && cull_gather_questions(&run, questions);
-        return found ? RUN_HAS_QUESTIONS : RUN_OUT_OF_MEMORY;
+    if (request->query.has_group) {
+        request->query.group = group_if_present(request->source, request->query.group);
     }
+    context->has_visible_boxes = false;
     cull_plan_search(request, &search);
     for (int list = request->first_list; list < request->end_list; list++) {
         context->hits.reaches[list] = REACH_UNKNOWN;
     }
-    if (!cull_take_answers(&run, questions) ||
-        !apply((const Stage *const[]){&CULL_PROXIMITY_STAGE, NULL}, &run)) {
-        return RUN_OUT_OF_MEMORY;
-    }
-    return finish(request, &run, NULL);
+    return cull_take_answers(&run, questions) ? finish(request, &run, NULL) : RUN_OUT_OF_MEMORY;
 }

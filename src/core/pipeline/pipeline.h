@@ -1,4 +1,4 @@
-// Every cull and query: one request, run over one collection, in a context that the caller owns.
+// Every cull: one request, run over one collection, in a context that the caller owns.
 //
 // A run that has callbacks to ask stops short. The caller then takes its questions out of the
 // context, answers them one by one, and resumes. In between, anything may happen to the collection
@@ -34,7 +34,7 @@ typedef struct {
     Memory *memory;
     ARRAY(Candidate) candidates;
     ARRAY(Frustum) frustums; // copies, since a callback may change the user's own
-    size_t next, kept_count;
+    size_t next;
     Question latest;
     Reason reason;
 } Questions;
@@ -43,8 +43,7 @@ void cull_questions_free(Questions *questions);
 
 static inline bool request_may_ask(const Request *request) {
     const Scene *scene = as_scene(request->source);
-    return request->has_filter || request->has_policy ||
-           (scene && request_is_cull(request) && scene->callback_count > 0);
+    return request->has_filter || request->has_policy || (scene && scene->callback_count > 0);
 }
 
 // A scene's followers must be up to date, and for limits the collection must keep its spheres.
@@ -58,7 +57,6 @@ void cull_answer(Questions *questions, Answer answer);
 // A policy's answer.
 void cull_answer_level(Questions *questions, uint8_t level);
 
-// A search for the nearest whose filter has left too few goes farther, and has questions again.
 RunStatus cull_resume(Request *request, Context *context, Questions *questions);
 
 // Why a finished run over one object kept or dropped it.

@@ -1,23 +1,19 @@
-// The options that a user gives to a cull, a query or a view.
+// The options that a user gives to a cull or a view.
 #pragma once
 
-#include "core/pipeline/viewpoint.h"
-
-typedef enum { SORT_NEAR, SORT_FAR, SORT_KEY, SORT_SIZE, SORT_NONE, SORT_SLOT } Sort;
-
-#define NO_LIMIT UINT32_MAX
+#include "core/query/filter.h"
+#include "core/query/order.h"
 
 typedef struct {
     uint32_t layers;
     uint32_t group; // if `has_group`: its slot, or NO_ID for one that is gone
-    bool has_group, has_eye, exact, shapes, marks_visible;
+    bool has_group, has_eye, exact, marks_visible;
     Sort sort;
     uint32_t max_count;
     Measure measure;
     Vec3 eye;
 
-    double max_distance; // a view's limit, or how far a ray or a search for the nearest goes
-    double min_screen_size, lod_scale, hysteresis, distance_scale, limit_hysteresis;
+    double max_distance, min_screen_size, lod_scale, hysteresis, distance_scale, limit_hysteresis;
 
     int resolution; // of the depth buffer, or 0 without occlusion
     uint32_t max_triangles;
@@ -32,3 +28,7 @@ typedef struct {
              .max_distance = INFINITY,                                                             \
              .lod_scale = 1,                                                                       \
              .distance_scale = 1})
+
+static inline Filter filter_of(const Query *query) {
+    return (Filter){query->layers, query->has_group, query->group};
+}

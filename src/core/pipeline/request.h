@@ -1,18 +1,10 @@
-// What one cull or query asks of a collection. It is a plain value, which may be copied.
+// What one cull asks of a collection. It is a plain value, which may be copied.
 #pragma once
 
 #include "core/pipeline/view_result.h"
 #include "core/shadow/cascade.h"
 
-typedef enum {
-    REQUEST_CAMERA,
-    REQUEST_SHADOW,
-    REQUEST_BOX,
-    REQUEST_SPHERE,
-    REQUEST_NEAREST, // within `sphere`, which grows until it holds enough
-    REQUEST_RAY,
-    REQUEST_SIGHT, // a ray against a scene's occluders
-} RequestKind;
+typedef enum { REQUEST_CAMERA, REQUEST_SHADOW } RequestKind;
 
 typedef struct {
     RequestKind kind;
@@ -25,7 +17,6 @@ typedef struct {
     bool has_limits; // limits and levels apply
     bool has_filter, has_policy;
     bool accepts_keys; // the result may hold integer items in place of slots
-    uint32_t enough;   // of the nearest, so many are wanted
     uint32_t only;     // the one slot to consider, for an explanation; else NO_ID
 
     const ViewResult *view; // of the view that culls, or that is lent as the camera; or NULL
@@ -33,12 +24,7 @@ typedef struct {
 
     const Frustum *receivers; // a light's casters must shade it, unless it is NULL
     double min_caster_size;
-    union {
-        Aabb box;
-        Sphere sphere;
-        Ray ray;
-        ShadowPlan shadow;
-    };
+    ShadowPlan shadow;
 } Request;
 
 // Each begins a request, with no callbacks, and no limits but those that a whole source has.
@@ -50,26 +36,8 @@ void cull_request_camera(Request *request, const Collection *source, const Query
 void cull_request_shadow(Request *request, const Collection *source, const Query *query,
                          const Frustums *passes);
 
-void cull_request_box(Request *request, const Collection *source, const Query *query,
-                      const Aabb *box);
-void cull_request_sphere(Request *request, const Collection *source, const Query *query,
-                         const Sphere *sphere);
-void cull_request_nearest(Request *request, const Collection *source, const Query *query,
-                          Vec3 point, uint32_t count);
-void cull_request_ray(Request *request, const Collection *source, const Query *query,
-                      const Ray *ray);
-void cull_request_sight(Request *request, const Collection *source, const Query *query, Vec3 from,
-                        Vec3 to);
-
 // Makes a cull measure distances and choose levels as the view did.
 void cull_request_measure_as(Request *request, const ViewResult *view);
-
-// For a query that is older than the latest change to its scene.
-void cull_request_forget_removed_group(Request *request);
-
-static inline bool request_is_cull(const Request *request) {
-    return request->kind == REQUEST_CAMERA || request->kind == REQUEST_SHADOW;
-}
 
 static inline bool request_borrows_view(const Request *request) {
     return request->view && !request->occlusion;

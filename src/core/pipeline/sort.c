@@ -2,18 +2,11 @@
 #include "core/pipeline/stage.h"
 
 uint64_t cull_rank_of(const Run *run, const Viewpoint *from, uint32_t slot, const Detail *detail) {
-    const Collection *source = run->request->source;
-    Sort sort = run->request->query.sort;
-    if (sort == SORT_KEY || sort == SORT_SLOT) {
-        return sort == SORT_KEY ? rank_of_integer(rules_of(run->scene, slot)->sort_key) : slot;
+    const Request *request = run->request;
+    if (request->query.sort == SORT_SIZE && detail && request->kind == REQUEST_CAMERA) {
+        return ~rank_of_number(detail->screen_size);
     }
-    if (sort == SORT_SIZE) {
-        bool is_known = detail && run->request->kind == REQUEST_CAMERA;
-        return ~rank_of_number(is_known ? detail->screen_size : screen_size_of(from, source, slot));
-    }
-    uint64_t rank =
-        rank_of_number(distance_of(from, source, slot, collection_sphere(source, slot).center));
-    return sort == SORT_FAR ? ~rank : rank;
+    return rank_in_order(request->query.sort, from, request->source, slot);
 }
 
 static bool needs_sort(const Run *run) {

@@ -23,8 +23,8 @@ typedef struct {
     bool works_on_keys;
 } Stage;
 
-extern const Stage CULL_MASKS_STAGE, CULL_EXACT_STAGE, CULL_PROXIMITY_STAGE, CULL_LIMITS_STAGE,
-    CULL_CASTER_SIZE_STAGE, CULL_RECEIVERS_STAGE, CULL_UNCULLED_STAGE, CULL_EARLY_OCCLUDERS_STAGE,
+extern const Stage CULL_MASKS_STAGE, CULL_EXACT_STAGE, CULL_LIMITS_STAGE, CULL_CASTER_SIZE_STAGE,
+    CULL_RECEIVERS_STAGE, CULL_UNCULLED_STAGE, CULL_EARLY_OCCLUDERS_STAGE,
     CULL_LATE_OCCLUDERS_STAGE, CULL_OCCLUSION_STAGE, CULL_BUDGET_STAGE, CULL_SORT_STAGE;
 
 // A step in shortening a list in place: takes how many entries it has kept, and returns that anew.
@@ -63,7 +63,7 @@ static inline Viewpoint viewpoint_of_list(const Request *request, int list) {
 // The items with `cull = false` or `is_visible` that a cull must consider.
 static inline IdList overrides_of(const Run *run) {
     const Request *request = run->request;
-    if (!run->scene || !request_is_cull(request)) {
+    if (!run->scene) {
         return (IdList){0};
     }
     if (request->only == NO_ID) {
@@ -100,20 +100,6 @@ Rule cull_masks_rule;
 
 // The part of the first rule that chooses between groups and their proxies.
 Reason cull_proxy_rule(const Run *run, uint32_t slot);
-
-// proximity.c
-
-// Gives a search for the nearest its first radius, or a larger one. False if there is none to give.
-bool cull_widen(Request *request);
-
-// How far the object is from the request's point, or along its ray. Negative for a miss, as it may
-// also be past `limit`.
-double cull_proximity_of(const Run *run, uint32_t slot, double limit);
-
-// first_hit.c
-
-// Stands for the walk and all the stages, for a ray that wants one hit and has no filter.
-bool cull_find_first_hit(const Run *run);
 
 // exact.c
 

@@ -71,7 +71,7 @@ void cull_plan_search(const Request *request, Search *search) {
         for (int i = 0; i < request->frustums.count; i++) {
             add_frustum(search, request, request->frustums.at[i]);
         }
-    } else if (request->kind == REQUEST_SHADOW) {
+    } else {
         bool is_omni = request->shadow.light.kind == LIGHT_OMNI;
         search->mode = is_omni ? SEARCH_CUBE_MAP : SEARCH_UNION;
         if (request->shadow.light.kind == LIGHT_DIRECTIONAL) {
@@ -80,11 +80,6 @@ void cull_plan_search(const Request *request, Search *search) {
         for (int pass = 0; pass < (is_omni ? 1 : request->frustums.count); pass++) {
             add_pass(search, request, pass);
         }
-    } else if (request->kind >= REQUEST_RAY) {
-        cull_search_add_ray(search, &request->ray, request->query.max_distance);
-    } else {
-        Aabb box = request->kind == REQUEST_BOX ? request->box : sphere_bounds(&request->sphere);
-        cull_search_add_box(search, &box);
     }
 }
 
@@ -117,7 +112,7 @@ static bool walk_to(const Run *run, uint32_t slot) {
     }
     const Request *request = run->request;
     Context *context = run->context;
-    bool is_unculled = request_is_cull(request) && scene_flag(run->scene, slot, OBJECT_UNCULLED);
+    bool is_unculled = scene_flag(run->scene, slot, OBJECT_UNCULLED);
     unsigned found = is_unculled ? 0 : cull_frustums_found(run, slot);
     for (int list = request->first_list; list < request->end_list; list++) {
         Reason reason = cull_masks_rule(run, list, slot);
@@ -128,17 +123,6 @@ static bool walk_to(const Run *run, uint32_t slot) {
         }
     }
     return true;
-}
-
-// Going through a small group's members beats a walk that would find mostly others.
-static bool is_small_group(const Run *run) {
-    enum { MOST_MEMBERS = 256 };
-    uint32_t group = run->request->query.group;
-    uint32_t slot = group;
-    for (int count = 0; slot != NO_ID && count <= MOST_MEMBERS; count++) {
-        slot = cull_scene_next_within(run->scene, group, slot);
-    }
-    return slot == NO_ID;
 }
 
 static bool walk_group(const Run *run) {
@@ -157,15 +141,12 @@ static bool walk_group(const Run *run) {
 bool cull_walk(const Run *run) {
     const Request *request = run->request;
     Hits *hits = &run->context->hits;
-    if (request->kind == REQUEST_SIGHT) {
-        return cull_index_search(&run->scene->occluder_index, run->search, hits,
-                                 run->context->memory);
-    }
     if (request->only != NO_ID) {
         hits->lists[request->first_list].count = 0;
         return walk_to(run, request->only);
     }
-    if (request->query.has_group && is_small_group(run)) {
+    const Filter filter = filter_of(&request->query);
+    if (filter_has_small_group(&filter, run->scene)) {
         hits->lists[0].count = 0;
         hits->work = (Work){0};
         return walk_group(run);

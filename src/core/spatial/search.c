@@ -49,23 +49,6 @@ void cull_volume_cut(Volume *volume, const Plane *planes, int count) {
     }
 }
 
-// A segment meets a box unless a world axis, or one crossed with the segment, parts them. So a
-// ray is a volume too: its own box, and three slabs of no thickness.
-Volume *cull_search_add_ray(Search *search, const Ray *ray, double length) {
-    Aabb bounds = {ray->origin, ray->origin};
-    aabb_include(&bounds, vec3_along(ray->origin, ray->direction, smaller(length, DBL_MAX)));
-    Volume *volume = cull_search_add_box(search, &bounds);
-    for (int axis = 0; axis < 3; axis++) {
-        Vec3 unit = vec3_splat(0);
-        unit.at[axis] = 1;
-        Vec3 across = vec3_unit(vec3_cross(ray->direction, unit));
-        const Plane slab[2] = {plane_through(ray->origin, across),
-                               plane_through(ray->origin, vec3_scale(across, -1))};
-        cull_volume_cut(volume, slab, 2);
-    }
-    return volume;
-}
-
 Volume *cull_search_add_cube_map(Search *search, Vec3 center, double near_depth, double far_depth,
                                  double slope) {
     Aabb point = aabb_around(center, vec3_splat(UNDERFLOW_MARGIN));

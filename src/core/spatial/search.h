@@ -74,9 +74,8 @@ void cull_search_begin(Search *search, SearchMode mode, uint32_t layers);
 // Makes it a search for cascades, under a light that travels along the unit `direction`.
 void cull_search_along(Search *search, Vec3 direction);
 
-// Each adds a volume and returns it, to be cut further.
+// Adds a volume and returns it, to be cut further.
 Volume *cull_search_add_box(Search *search, const Aabb *box);
-Volume *cull_search_add_ray(Search *search, const Ray *ray, double length);
 
 // Adds the cube round an omni light's faces. `slope` is tan(fov / 2).
 Volume *cull_search_add_cube_map(Search *search, Vec3 center, double near_depth, double far_depth,
