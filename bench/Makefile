@@ -29,7 +29,7 @@ $(OUT)/bullet/%.so: bench/peers/bullet.cpp bench/peers/lists.h
 	$(subst gcc,g,$(compiler))++ $(flags) $< $(BULLET) -o $@
 
 # Never unloaded: the thread library under Embree does not survive that.
-$(OUT)/embree.so: bench/peers/embree.c
+$(OUT)/embree.so: bench/peers/embree.c bench/peers/embree_sight.h
 	mkdir -p $(@D)
 	$(CC) -O3 -march=native $(SHARED) -Wl,-z,nodelete $(shell pkg-config --cflags lua5.4) $< \
 		-lembree3 -o $@

@@ -1,4 +1,4 @@
-// Embree 3 on one thread: a depth buffer cast in packets, and single rays.
+// Embree 3 on one thread: single rays, and what shows in a picture.
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -7,21 +7,14 @@
 #include <embree3/rtcore.h>
 #include <lauxlib.h>
 
-enum { WIDTH = 1280, HEIGHT = 720, TILE = 4, PACKET = TILE * TILE };
+#include "embree_sight.h"
 
 static const char *const TRACER_TYPE = "bench.Tracer";
 
 typedef struct Tracer {
     RTCDevice device;
     RTCScene scene;
-    float depth[HEIGHT][WIDTH];
 } Tracer;
-
-// `right` and `up` reach the picture's edges at a depth of 1.
-typedef struct Camera {
-    float eye[3], forward[3], right[3], up[3];
-    float near, far;
-} Camera;
 
 static Tracer *check_tracer(lua_State *L) {
     return luaL_checkudata(L, 1, TRACER_TYPE);
@@ -34,7 +27,9 @@ static int destroy(lua_State *L) {
     return 0;
 }
 
+// create(for_pictures): a scene for pictures is watertight and takes filters, and so is slower.
 static int create(lua_State *L) {
+    lua_settop(L, 1);
     Tracer *tracer = lua_newuserdata(L, sizeof *tracer);
     tracer->device = rtcNewDevice("threads=1");
     if (!tracer->device) {
@@ -42,6 +37,10 @@ static int create(lua_State *L) {
     }
     tracer->scene = rtcNewScene(tracer->device);
     rtcSetSceneBuildQuality(tracer->scene, RTC_BUILD_QUALITY_HIGH);
+    if (lua_toboolean(L, 1)) {
+        rtcSetSceneFlags(tracer->scene,
+                         RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION);
+    }
     luaL_setmetatable(L, TRACER_TYPE);
     return 1;
 }
@@ -58,14 +57,19 @@ static void copy_vertices(lua_State *L, RTCGeometry geometry) {
     }
 }
 
+// A mirrored triangle's corners are reversed, so that its front stays its front.
 static void copy_indices(lua_State *L, RTCGeometry geometry) {
+    mat4 transform;
+    memcpy(transform, luaL_checkstring(L, 3), sizeof transform);
+    bool is_mirrored = glm_mat4_det(transform) < 0;
     size_t bytes = 0, size = (size_t)luaL_checkinteger(L, 7);
     const void *stored = luaL_checklstring(L, 6, &bytes);
     uint32_t *indices =
         rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
                                 sizeof(uint32_t[3]), bytes / size / 3);
     for (size_t i = 0; i < bytes / size; i++) {
-        indices[i] = size == 2 ? ((const uint16_t *)stored)[i] : ((const uint32_t *)stored)[i];
+        size_t to = is_mirrored ? i - i % 3 + 2 - i % 3 : i;
+        indices[to] = size == 2 ? ((const uint16_t *)stored)[i] : ((const uint32_t *)stored)[i];
     }
 }
 
@@ -90,47 +94,30 @@ static int commit(lua_State *L) {
     return 0;
 }
 
-static void aim_packet(struct RTCRayHit16 *packet, Camera camera, int left, int top) {
-    struct RTCRay16 *ray = &packet->ray;
-    for (int i = 0; i < PACKET; i++) {
-        int column = left + i % TILE, row = top + i / TILE;
-        float x = ((float)column + 0.5F) * (2.0F / WIDTH) - 1;
-        float y = 1 - ((float)row + 0.5F) * (2.0F / HEIGHT);
-        ray->org_x[i] = camera.eye[0];
-        ray->org_y[i] = camera.eye[1];
-        ray->org_z[i] = camera.eye[2];
-        ray->dir_x[i] = camera.forward[0] + x * camera.right[0] + y * camera.up[0];
-        ray->dir_y[i] = camera.forward[1] + x * camera.right[1] + y * camera.up[1];
-        ray->dir_z[i] = camera.forward[2] + x * camera.right[2] + y * camera.up[2];
-        ray->tnear[i] = camera.near;
-        ray->tfar[i] = camera.far;
-        ray->mask[i] = UINT32_MAX;
-        packet->hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
-    }
+// A millionth of the scene's largest coordinate.
+static float rounding_in(RTCScene scene) {
+    struct RTCBounds box;
+    rtcGetSceneBounds(scene, &box);
+    vec3 low = {box.lower_x, box.lower_y, box.lower_z};
+    vec3 high = {box.upper_x, box.upper_y, box.upper_z};
+    return 1e-6F * fmaxf(glm_vec3_max(high), -glm_vec3_min(low));
 }
 
-// fill_depth(tracer, camera, step) casts one in every `step` rows of tiles.
-static int fill_depth(lua_State *L) {
-    Tracer *tracer = check_tracer(L);
-    Camera camera = *(const Camera *)luaL_checkstring(L, 2);
-    int step = (int)luaL_checkinteger(L, 3);
-    _Alignas(64) int active[PACKET];
-    memset(active, -1, sizeof active);
-    struct RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
-    context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
-    struct RTCRayHit16 packet = {0};
-    for (int top = 0; top < HEIGHT; top += TILE * step) {
-        for (int left = 0; left < WIDTH; left += TILE) {
-            aim_packet(&packet, camera, left, top);
-            rtcIntersect16(active, tracer->scene, &context, &packet);
-            for (size_t row = 0; row < TILE; row++) {
-                const float *depths = &packet.ray.tfar[row * TILE];
-                memcpy(&tracer->depth[top + row][left], depths, sizeof(float[TILE]));
-            }
-        }
-    }
-    return 0;
+// sight(occluders, others, camera, columns, rows, items) returns a Sighting for each, as a byte.
+static int sight(lua_State *L) {
+    size_t items = (size_t)luaL_checkinteger(L, 6);
+    Picture picture = {
+        .occluders = check_tracer(L)->scene,
+        .others = ((Tracer *)luaL_checkudata(L, 2, TRACER_TYPE))->scene,
+        .camera = *(const Camera *)luaL_checkstring(L, 3),
+        .columns = (int)luaL_checkinteger(L, 4),
+        .rows = (int)luaL_checkinteger(L, 5),
+        .rounding = rounding_in(check_tracer(L)->scene),
+        .sightings = memset(lua_newuserdata(L, items + 1), UNSEEN, items + 1),
+    };
+    take_picture(&picture);
+    lua_pushlstring(L, (const char *)picture.sightings + 1, items);
+    return 1;
 }
 
 static float check_float(lua_State *L, int index) {
@@ -163,11 +150,8 @@ static int raycast(lua_State *L) {
 }
 
 int luaopen_embree(lua_State *L) {
-    static const luaL_Reg methods[] = {{"add", add},
-                                       {"commit", commit},
-                                       {"fill_depth", fill_depth},
-                                       {"raycast", raycast},
-                                       {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"add", add}, {"commit", commit}, {"sight", sight}, {"raycast", raycast}, {NULL, NULL}};
     luaL_newmetatable(L, TRACER_TYPE);
     lua_pushcfunction(L, destroy);
     lua_setfield(L, -2, "__gc");

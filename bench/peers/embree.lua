@@ -1,29 +1,32 @@
 -- Embree, with a level's triangles in one static scene of high quality.
 local files = require "bench.support.files"
-local harness = require "bench.support.harness"
 local native = require "bench.support.native"
 
 ---The methods of embree.c.
 ---@class bench.Tracer
 ---@field add function
 ---@field commit function
----@field fill_depth fun(self: bench.Tracer, camera: string, step: integer)
+---@field sight fun(self: bench.Tracer, others: bench.Tracer, camera: string, ...: integer): string
 ---@field raycast fun(self: bench.Tracer, ...: number): integer?, number?
 
--- A quick run casts one in so many rows of tiles, and scales the time up.
-local ROW_STEP = harness.QUICK and 6 or 1
+---The items in one picture.
+---@class bench.Sighting
+---@field seen integer[]
+---@field grazed integer[] Those that show only through gaps that rounding could have opened.
+
+local SIGHTINGS = { "grazed", "seen" }
 
 local new_tracer = assert(package.loadlib(files.built("embree.so"), "luaopen_embree"))()
 
 local embree = {}
 
 ---@param level bench.Level
----@param part "occluders"|"everything"
+---@param part "occluders"|"others"|"everything"
 ---@return bench.Tracer
 function embree.tracer(level, part)
-  local tracer = new_tracer()
+  local tracer = new_tracer(part ~= "everything")
   for item, object in ipairs(level.objects) do
-    if object.occluder or part == "everything" then
+    if part == "everything" or part == (object.occluder and "occluders" or "others") then
       local vertices, indices, layout = object.triangles:arguments()
       assert(type(vertices) ~= "table" and type(indices) ~= "table", "a mesh has an unusual layout")
       local transform, stride = native.pack("float32", object.transform), layout.stride
@@ -45,21 +48,19 @@ local function packed_camera(shot)
 end
 
 ---@param level bench.Level
----@return bench.Contender contender Fills a depth buffer of 1280 by 720 with the occluders.
-function embree.yardstick(level)
-  local tracer, cameras = embree.tracer(level, "occluders"), {}
-  for i, shot in ipairs(level.shots) do
-    cameras[i] = packed_camera(shot)
+---@param rows integer Of a picture of 16 by 9.
+---@return bench.Sighting[] sightings One for each camera.
+function embree.sightings(level, rows)
+  local occluders, others = embree.tracer(level, "occluders"), embree.tracer(level, "others")
+  local sightings, columns = {}, math.floor(rows * 16 / 9)
+  for number, shot in ipairs(level.shots) do
+    local bytes = occluders:sight(others, packed_camera(shot), columns, rows, #level.objects)
+    sightings[number] = { seen = {}, grazed = {} }
+    for item, byte in bytes:gmatch "()([\1\2])" do
+      table.insert(sightings[number][SIGHTINGS[byte:byte()]], item)
+    end
   end
-  return {
-    name = "Embree's depth buffer",
-    times_itself = true,
-    run = function(frame)
-      local started = native.now()
-      tracer:fill_depth(cameras[frame], ROW_STEP)
-      return (native.now() - started) * ROW_STEP
-    end,
-  }
+  return sightings
 end
 
 return embree

@@ -1,98 +1,164 @@
--- Occlusion in three levels: its time against Embree's for a depth buffer, and what it keeps.
+-- Occlusion in three levels: its time and what it keeps, against the release, and what it loses,
+-- against Embree.
+local agreement = require "bench.support.agreement"
 local cull = require "cull"
-local embree = require "bench.peers.embree"
 local harness = require "bench.support.harness"
 local levels = require "bench.support.levels"
+local random = require "bench.support.random"
+local release = require "bench.peers.release"
 local report = require "bench.support.report"
+local sightings = require "bench.support.sightings"
 local subjects = require "bench.support.subjects"
 
--- The targets are the speed and tightness of Intel's Masked Software Occlusion Culling.
-local GOALS = {
-  castle = { speed = { target = 40, aim = 80 }, kept = { target = 174, aim = 154 } },
-  czest2ctf = { speed = { target = 30, aim = 60 }, kept = { target = 113, aim = 96 } },
-  oa_thor = { speed = { target = 30, aim = 60 }, kept = { target = 338, aim = 305 } },
-}
--- A reference ray that grazes an edge can go either way.
-local GRAZING_PIXELS = 2
+local TIME = { target = 0.75, aim = 0.5 }
+local KEPT_AIMS = { castle = 135, czest2ctf = 58, oa_thor = 150 }
+local ROWS = harness.QUICK and { 720 } or { 720, 1080, 2160 }
 
----Means over a level's cameras; but `lost` is the total.
----@class bench.Tally
----@field in_frustum number
----@field kept number
----@field seen number
+---A view with default occlusion, and what it gives for each of a level's cameras.
+---@class bench.Flight
+---@field contender bench.Contender
+---@field lists integer[][]
+---@field kept number Means over the cameras.
 ---@field triangles number
----@field lost integer
-
----@param level bench.Level
----@param view cull.View
----@return bench.Tally
-local function tally(level, view)
-  local sum, share =
-    { in_frustum = 0, kept = 0, seen = 0, triangles = 0, lost = 0 }, 1 / #level.shots
-  for number, shot in ipairs(level.shots) do
-    local items, count = view:cull(level.cameras[number])
-    local stats, is_kept = view:stats(), {}
-    for _, item in ipairs(items) do
-      is_kept[item] = true
-    end
-    for item, pixels in pairs(shot.seen) do
-      sum.seen = sum.seen + share
-      sum.lost = sum.lost + (pixels > GRAZING_PIXELS and not is_kept[item] and 1 or 0)
-    end
-    sum.kept = sum.kept + share * count
-    sum.in_frustum = sum.in_frustum + share * stats.in_frustum
-    sum.triangles = sum.triangles + share * stats.triangles
-  end
-  return sum
-end
 
 ---@param level bench.Level
 ---@param occluders "chosen"|"all"
----@return bench.Contender
----@return bench.Tally
-local function occluded_view(level, occluders)
-  local view = cull.View.new(levels.scene(level, occluders), { occlusion = true })
-  local name = occluders .. " meshes as occluders"
-  return subjects.view_into_buffer(name, view, level.cameras), tally(level, view)
+---@param library fun(name: string): any The `require` that gave the level.
+---@return bench.Flight
+local function fly(level, occluders, library)
+  local scene = library("bench.support.levels").scene(level, occluders)
+  local view = library("cull").View.new(scene, { occlusion = true })
+  local name, count = occluders .. " meshes as occluders", #level.cameras
+  local contender = library("bench.support.subjects").view_into_buffer(name, view, level.cameras)
+  local lists, kept, triangles = {}, 0, 0
+  for number, camera in ipairs(level.cameras) do
+    lists[number] = view:cull(camera)
+    kept, triangles = kept + #lists[number] / count, triangles + view:stats().triangles / count
+  end
+  return { contender = contender, lists = lists, kept = kept, triangles = triangles }
+end
+
+---Raises unless our rays agree with the pictures that come with the level, but where they graze.
+---@param level bench.Level
+---@return number seen The mean number of items in one of those.
+local function check_reference(level)
+  local total, disputed = 0, 0
+  for number, sighting in ipairs(sightings.of(level, 720)) do
+    local given = {}
+    for item in pairs(level.shots[number].seen) do
+      given[#given + 1] = item
+    end
+    local unseen = agreement.missing(agreement.missing(given, sighting.seen), sighting.grazed)
+    total, disputed = total + #given, disputed + #unseen + #agreement.missing(sighting.seen, given)
+  end
+  assert(disputed <= total / 100, ("%d of %d sightings are disputed"):format(disputed, total))
+  return total / #level.shots
+end
+
+---@param flight bench.Flight
+---@param pictures bench.Sighting[]
+---@param kind "seen"|"grazed"
+---@return integer
+local function count_lost(flight, pictures, kind)
+  local lost = 0
+  for number, sighting in ipairs(pictures) do
+    lost = lost + #agreement.missing(sighting[kind], flight.lists[number])
+  end
+  return lost
 end
 
 ---@param level bench.Level
----@return bench.Contender
----@return bench.Tally
-local function race_yardstick(level)
-  local name, goals = level.name, GOALS[level.name]
-  local subject, sum = occluded_view(level, "chosen")
-  local yardstick = embree.yardstick(level)
+---@param ours bench.Flight
+---@param released bench.Flight
+local function report_losses(level, ours, released)
+  for _, rows in ipairs(ROWS) do
+    local pictures = sightings.of(level, rows)
+    local case = ("%s: lost at %d rows, by all cameras"):format(level.name, rows)
+    report.amount(case, count_lost(ours, pictures, "seen"), { target = 0 })
+    report.note(
+      "the release loses %d; through gaps within rounding, %d against its %d",
+      count_lost(released, pictures, "seen"),
+      count_lost(ours, pictures, "grazed"),
+      count_lost(released, pictures, "grazed")
+    )
+  end
+end
+
+---@param level bench.Level
+---@param ours bench.Flight
+---@param released bench.Flight
+local function race_release(level, ours, released)
+  local name, in_frustum = level.name, 0
   local plain = subjects.into_buffer(levels.scene(level, "none"), level.cameras)
-  harness.time(#level.cameras, { subject, yardstick, plain })
-  goals.speed.headline = { "Occlusion, at 1280 × 720", name, "an Embree depth buffer" }
-  report.speed(name, subject, yardstick, goals.speed)
+  for number in ipairs(level.cameras) do
+    in_frustum = in_frustum + #plain.lists(number)[1] / #level.cameras
+  end
+  released.contender.name = "the release"
+  harness.time(#level.cameras, { ours.contender, released.contender, plain })
+  report.cost(name, ours.contender, released.contender, TIME)
   report.time(name .. ": the frustum alone", plain)
-  report.amount(name .. ": in the frustum", sum.in_frustum)
-  report.amount(name .. ": kept", sum.kept, goals.kept)
-  report.amount(name .. ": really seen", sum.seen)
-  report.amount(name .. ": lost, by all cameras together", sum.lost, { target = 0 })
-  report.amount(name .. ": triangles drawn", sum.triangles)
-  return subject, sum
+  report.amount(name .. ": in the frustum", in_frustum)
+  report.amount(name .. ": kept", ours.kept, { target = released.kept, aim = KEPT_AIMS[name] })
+  report.amount(name .. ": really seen", check_reference(level))
+  report.amount(name .. ": triangles drawn", ours.triangles)
 end
 
 ---More occluders hide more than the reference's rays knew of, so losses cannot be counted here.
 ---@param level bench.Level
----@param chosen bench.Contender
----@param chosen_sum bench.Tally
-local function race_every_mesh(level, chosen, chosen_sum)
-  local all, sum = occluded_view(level, "all")
-  local name = level.name .. ", every mesh marked"
-  harness.time(#level.cameras, { all, chosen })
-  report.cost(name, all, chosen, { target = 3 })
-  report.amount(name .. ": kept", sum.kept, { target = math.floor(1.1 * chosen_sum.kept) })
-  report.amount(name .. ": triangles drawn", sum.triangles)
+---@param chosen bench.Flight
+local function race_every_mesh(level, chosen)
+  local all, name = fly(level, "all", require), level.name .. ", every mesh marked"
+  harness.time(#level.cameras, { all.contender, chosen.contender })
+  report.cost(name, all.contender, chosen.contender, { target = 3 })
+  report.amount(name .. ": kept", all.kept, { target = math.floor(1.1 * chosen.kept) })
+  report.amount(name .. ": triangles drawn", all.triangles)
+end
+
+---Occluders that hide next to nothing, against the same scene with none marked.
+---@param case string
+---@param fill fun(scene: cull.Scene, occluder: boolean)
+local function race_specks(case, fill)
+  local cameras = { cull.Frustum.perspective { fov = 1, aspect = 16 / 9, near = 0.1, far = 500 } }
+  local contenders = {}
+  for i, is_marked in ipairs { true, false } do
+    local scene = cull.Scene.new()
+    fill(scene, is_marked)
+    local view = cull.View.new(scene, { occlusion = true })
+    contenders[i] = subjects.view_into_buffer(case, view, cameras)
+  end
+  harness.time(1, contenders)
+  local extra = math.max(contenders[1].seconds - contenders[2].seconds, 0)
+  report.duration(case, extra, { target = 0.005, aim = 0.002 })
 end
 
 report.section "A view with occlusion, into a Buffer: means over 48 cameras"
-for _, level in ipairs(levels.load()) do
-  local subject, sum = race_yardstick(level)
+local released_require = release.copy("released").require
+local today_levels = levels.load()
+local released_levels = #today_levels > 0 and released_require("bench.support.levels").load() or {}
+for i, level in ipairs(today_levels) do
+  local ours = fly(level, "chosen", require)
+  local released = fly(released_levels[i], "chosen", released_require)
+  race_release(level, ours, released)
+  report_losses(level, ours, released)
   if level.name == "castle" then
-    race_every_mesh(level, subject, sum)
+    race_every_mesh(level, ours)
   end
 end
+
+report.section "What 100,000 useless occluders add to a cull"
+race_specks("tiny boxes", function(scene, occluder)
+  local between, box = random.new(11), cull.Aabb.empty()
+  for item = 1, 100000 do
+    local depth = between(20, 200)
+    local x, y = between(-0.9, 0.9) * depth, between(-0.5, 0.5) * depth
+    scene:add(item, box:set_from_center(x, y, -depth, 0.01, 0.01, 0.01), { occluder = occluder })
+  end
+end)
+race_specks("one triangle, over and over", function(scene, occluder)
+  local indices = {}
+  for i = 1, 300000 do
+    indices[i] = (i - 1) % 3 + 1
+  end
+  local mesh = cull.Mesh.new({ -5, -3, -10, 5, -3, -10, 0, 4, -10 }, indices)
+  scene:add(1, mesh, { occluder = occluder })
+end)

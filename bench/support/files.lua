@@ -25,6 +25,15 @@ function files.exists(path)
 end
 
 ---@param path string
+---@return string
+function files.read(path)
+  local file = assert(io.open(path, "rb"))
+  local content = file:read "*a"
+  file:close()
+  return content
+end
+
+---@param path string
 ---@param content string
 ---@param mode? "ab" To append.
 function files.write(path, content, mode)
