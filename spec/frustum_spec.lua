@@ -91,7 +91,7 @@ describe("Frustum", function()
       for _, required in ipairs { "fov", "near", "far" } do
         local options = lists.with(LENS)
         options[required] = nil
-        expect.refusal(required, frustum, "set_perspective", options)
+        expect.error(required, Frustum.perspective, options)
         expect_refused({ required, "nan" }, { [required] = fixtures.NAN })
       end
       expect_refused({ "fov", "60", "radians" }, { fov = 60 })

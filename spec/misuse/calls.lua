@@ -240,7 +240,10 @@ local ARGUMENTS = {
   ["scene:set/group"] = function()
     return "group", { proxy = 4, proxy_distance = 9 }
   end,
-  ["scene:members scene:remove_group scene:get/group"] = function()
+  ["scene:remove_group scene:get/group"] = function()
+    return "group"
+  end,
+  ["scene:members"] = function()
     return "group", {}
   end,
   ["scene:set"] = function(w)

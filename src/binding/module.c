@@ -31,6 +31,11 @@ static int close_object(lua_State *L) {
     return cull_close(L, OWN_TYPE);
 }
 
+static int close_method(lua_State *L) {
+    take_arguments(L, 1);
+    return close_object(L);
+}
+
 static int describe_object(lua_State *L) {
     const Type *type = OWN_TYPE;
     const Header *header = cull_to_object(L, 1, type);
@@ -42,6 +47,7 @@ static int describe_object(lua_State *L) {
 }
 
 static int simd(lua_State *L) {
+    take_arguments(L, 0);
     lua_pushstring(L, cull_simd_name(cull_chosen_simd(L)));
     return 1;
 }
@@ -88,7 +94,7 @@ static void push_methods(lua_State *L, const Type *type) {
     lua_newtable(L);
     set_functions(L, type, ":", type->methods);
     if (type->release && type->methods) {
-        set_function(L, type, ":", (luaL_Reg){"close", close_object});
+        set_function(L, type, ":", (luaL_Reg){"close", close_method});
     }
     if (type->deferred) {
         set_deferred_methods(L, type);

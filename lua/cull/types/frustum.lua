@@ -1,20 +1,21 @@
 ---@meta
 
+---A constructor needs all of a lens but `aspect`. A setter keeps what is left out of it.
 ---@class cull.PoseOptions
 ---@field position? cull.Vector Default the origin.
 ---@field direction? cull.Vector Default -Z.
 ---@field target? cull.Vector A point to look at, in place of `direction`.
 ---@field up? cull.Vector Default +Y.
----@field near number
----@field far number
+---@field near? number
+---@field far? number
 
 ---@class cull.PerspectiveOptions: cull.PoseOptions
----@field fov number Vertical, in radians.
+---@field fov? number Vertical, in radians.
 ---@field aspect? number Width over height. Default 1.
 
 ---@class cull.OrthographicOptions: cull.PoseOptions
----@field width number
----@field height number
+---@field width? number
+---@field height? number
 
 ---`{a, b, c, d}`: the inside is where `a x + b y + c z + d` is positive.
 ---@alias cull.Plane number[]

@@ -35,28 +35,28 @@
 
 ---@class cull.AnyItemOptions: cull.ItemOptions, cull.GroupOptions
 
----@class cull.Query
+---@class cull.FilterQuery
 ---@field layers? integer Keeps the items that share a bit with it. Default all.
----@field filter? (fun(item: cull.Item): any)|false Has the last word on what was kept.
----@field exact? boolean Refines a cull with the exact test. Default false.
----@field eye? cull.Vector|false Where distances are measured from.
----@field sort? cull.Sort|false
----@field measure? cull.Measure|false With none, limits go by the nearest point, and all else by the centre.
----@field max_count? integer|false Keeps only so many, in the order of `sort`.
 ---@field group? cull.Item Keeps only what is in this group, at any depth; false for all.
+---@field filter? (fun(item: cull.Item): any)|false Has the last word on what was kept.
+
+---@class cull.SortedQuery: cull.FilterQuery
+---@field sort? cull.Sort|false
+---@field max_count? integer|false Keeps only so many, in the order of `sort`.
+---@field eye? cull.Vector|false Where distances are measured from.
+---@field measure? cull.Measure|false With none, limits go by the nearest point, and all else by the centre.
+
+---@class cull.Query: cull.SortedQuery
+---@field exact? boolean Refines a cull with the exact test. Default false.
 ---@field mark_visible? boolean False keeps a cull out of `visible_this_frame`. Default true.
 
----@class cull.RegionQuery: cull.Query
+---@class cull.RegionQuery: cull.SortedQuery
 ---@field shapes? boolean Tests each item's own shape in place of its world box. Default false.
 
----Rays and `nearest` are always nearest first, and ignore `sort`, `eye`, `measure` and `exact`.
----@class cull.RayQuery: cull.RegionQuery
----@field max_distance? number|false The length of the ray, or the reach of `nearest`.
-
----@class cull.SightQuery
----@field layers? integer Only occluders that share a bit with it block. Default all.
----@field group? cull.Item Only occluders in this group block.
----@field filter? (fun(item: cull.Item): any)|false Returns true if this occluder blocks.
+---@class cull.RayQuery: cull.FilterQuery
+---@field shapes? boolean Tests each item's own shape in place of its world box. Default false.
+---@field max_count? integer|false Keeps only the nearest so many.
+---@field max_distance? number|false The length of the ray, or how far `nearest` looks.
 
 ---@class cull.Stats
 ---@field items integer
@@ -229,9 +229,9 @@ function Scene:nearest(point, count, out, query, out_distances) end
 ---Whether no occluder lies between two points; if one does, that item too.
 ---@param from cull.Vector
 ---@param to cull.Vector
----@param query? cull.SightQuery
+---@param query? cull.FilterQuery
 ---@return boolean is_clear, cull.Item? occluder
----@overload fun(self: cull.Scene, x: number, y: number, z: number, to_x: number, to_y: number, to_z: number, query?: cull.SightQuery): boolean, cull.Item?
+---@overload fun(self: cull.Scene, x: number, y: number, z: number, to_x: number, to_y: number, to_z: number, query?: cull.FilterQuery): boolean, cull.Item?
 function Scene:line_of_sight(from, to, query) end
 
 ---Starts a new frame for `visible_this_frame`.

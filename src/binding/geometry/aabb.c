@@ -8,7 +8,7 @@ static Aabb *self(lua_State *L) {
 static Aabb read_min_max(Cursor cursor) {
     Aabb box;
     box.min = cull_next_vector(&cursor, "min", INFINITY);
-    box.max = cull_next_vector(&cursor, "max", INFINITY);
+    box.max = cull_last_vector(cursor.L, cursor.next, "max", INFINITY);
     for (int axis = 0; axis < 3; axis++) {
         if (!(box.max.at[axis] - box.min.at[axis] >= 0)) { // also two like infinities
             cull_fail(
@@ -22,7 +22,7 @@ static Aabb read_min_max(Cursor cursor) {
 
 static Aabb read_centered(Cursor cursor) {
     Vec3 center = cull_next_vector(&cursor, "center", DBL_MAX);
-    Vec3 half = cull_next_vector(&cursor, "half_extents", INFINITY);
+    Vec3 half = cull_last_vector(cursor.L, cursor.next, "half_extents", INFINITY);
     if (half.x < 0 || half.y < 0 || half.z < 0) {
         cull_fail(cursor.L, "half_extents is %s; pass numbers that are 0 or more",
                   vector_phrase(half).text);
@@ -48,6 +48,7 @@ static int aabb_from_points(lua_State *L) {
 }
 
 static int aabb_empty(lua_State *L) {
+    take_arguments(L, 0);
     return return_new(L, AABB_EMPTY);
 }
 
@@ -64,22 +65,27 @@ static int box_set_from_center(lua_State *L) {
 }
 
 static int box_min(lua_State *L) {
+    take_arguments(L, 1);
     return cull_push_components(L, self(L)->min);
 }
 
 static int box_max(lua_State *L) {
+    take_arguments(L, 1);
     return cull_push_components(L, self(L)->max);
 }
 
 static int box_center(lua_State *L) {
+    take_arguments(L, 1);
     return cull_push_components(L, cull_aabb_center(self(L), vec3_splat(0)));
 }
 
 static int box_half_extents(lua_State *L) {
+    take_arguments(L, 1);
     return cull_push_components(L, cull_aabb_half_extents(self(L)));
 }
 
 static int box_is_empty(lua_State *L) {
+    take_arguments(L, 1);
     return return_boolean(L, aabb_is_empty(self(L)));
 }
 
@@ -90,12 +96,14 @@ static int box_transformed(lua_State *L) {
 }
 
 static int box_merged(lua_State *L) {
+    take_arguments(L, 3);
     const Aabb *box = self(L);
     Aabb other = read_aabb(argument(L, 2, "box"));
     return return_aabb(L, 3, aabb_merged(box, &other));
 }
 
 static int box_expanded(lua_State *L) {
+    take_arguments(L, 3);
     const Aabb *box = self(L);
     Argument margin = argument(L, 2, "margin");
     double amount = cull_read_number(margin, -MAX_COORDINATE, INFINITY, "a number");
@@ -107,22 +115,25 @@ static int box_expanded(lua_State *L) {
 }
 
 static int box_bounding_sphere(lua_State *L) {
+    take_arguments(L, 2);
     return return_sphere(L, 2, cull_sphere_around(self(L)));
 }
 
 static int box_contains_point(lua_State *L) {
     const Aabb *box = self(L);
-    Vec3 point = cull_next_vector(&(Cursor){L, 2}, "point", DBL_MAX);
+    Vec3 point = cull_last_vector(L, 2, "point", DBL_MAX);
     return return_boolean(L, cull_aabb_gap(box, &(Aabb){point, point}) <= 0);
 }
 
 static int box_intersects_aabb(lua_State *L) {
+    take_arguments(L, 2);
     const Aabb *box = self(L);
     Aabb other = read_aabb(argument(L, 2, "box"));
     return return_boolean(L, cull_aabb_gap(box, &other) <= 0);
 }
 
 static int box_intersects_sphere(lua_State *L) {
+    take_arguments(L, 2);
     const Aabb *box = self(L);
     Sphere sphere = read_sphere(argument(L, 2, "sphere"));
     return return_boolean(L, cull_sphere_meets_aabb(&sphere, box));
@@ -130,7 +141,7 @@ static int box_intersects_sphere(lua_State *L) {
 
 static int box_raycast(lua_State *L) {
     const Aabb *box = self(L);
-    Ray ray = cull_next_ray(&(Cursor){L, 2});
+    Ray ray = cull_last_ray(L, 2);
     double distance = cull_aabb_raycast(box, &ray);
     distance < 0 ? lua_pushnil(L) : lua_pushnumber(L, distance);
     return 1;

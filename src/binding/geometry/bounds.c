@@ -20,6 +20,7 @@ Shape cull_read_shape(Argument argument, const char *wanted) {
 }
 
 Mat4 cull_read_transformed_arguments(lua_State *L) {
+    take_arguments(L, 4);
     Argument matrix = argument(L, 2, "matrix");
     if (lua_isnoneornil(L, 4)) {
         return cull_read_transform(matrix, &CULL_OPENGL);
@@ -43,7 +44,9 @@ Points cull_read_buffer_points(Argument source, Argument stride, Argument offset
 
 Points cull_read_points(lua_State *L) {
     Argument source = argument(L, 1, "points");
-    if (cull_to_object(L, 1, &CULL_BUFFER)) {
+    bool is_buffer = cull_to_object(L, 1, &CULL_BUFFER);
+    take_arguments(L, is_buffer ? 3 : 1);
+    if (is_buffer) {
         return cull_read_buffer_points(source, argument(L, 2, "stride"), argument(L, 3, "offset"));
     }
     return (Points){.source = source, .count = cull_read_array(source, 0, INT32_MAX, "vectors")};

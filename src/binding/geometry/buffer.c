@@ -73,12 +73,14 @@ LuaBuffer *cull_buffer_push_empty(lua_State *L) {
 }
 
 static int buffer_new(lua_State *L) {
+    take_arguments(L, 1);
     Argument bytes = argument(L, 1, "bytes");
     return push_owned(L, is_given(bytes) ? (size_t)cull_read_integer(bytes, 0, MAX_BYTES) : 0,
                       NULL);
 }
 
 static int buffer_from_string(lua_State *L) {
+    take_arguments(L, 1);
     if (lua_type(L, 1) != LUA_TSTRING || lua_rawlen(L, 1) > MAX_BYTES) {
         cull_refuse(argument(L, 1, "string"), "pass a string of up to %ld bytes", (long)MAX_BYTES);
     }
@@ -107,7 +109,7 @@ static void keep_owner(lua_State *L, LuaBuffer *buffer, int owner) {
 }
 
 static int buffer_wrap(lua_State *L) {
-    lua_settop(L, 3);
+    take_arguments(L, 3);
     if (!lua_islightuserdata(L, 1) || !lua_touserdata(L, 1)) {
         cull_refuse(argument(L, 1, "pointer"),
                     "pass a light userdata that is not NULL, such as data:getPointer()");
@@ -122,12 +124,14 @@ static int buffer_wrap(lua_State *L) {
 }
 
 static int buffer_size(lua_State *L) {
+    take_arguments(L, 1);
     const LuaBuffer *buffer = cull_read_self(L, &CULL_BUFFER);
     push_integer(L, (int64_t)buffer->size);
     return 1;
 }
 
 static int buffer_pointer(lua_State *L) {
+    take_arguments(L, 1);
     lua_pushlightuserdata(L, cull_buffer_bytes(L, cull_read_self(L, &CULL_BUFFER)));
     return 1;
 }
@@ -135,6 +139,7 @@ static int buffer_pointer(lua_State *L) {
 // LuaJIT may run finalizers before it copies a string, and one could free these bytes. So they go
 // through a userdata, which is filled only once it is there.
 static int buffer_string(lua_State *L) {
+    take_arguments(L, 1);
     const LuaBuffer *buffer = cull_read_self(L, &CULL_BUFFER);
     size_t size = buffer->size;
     char *copy = lua_newuserdatauv(L, size, 0);

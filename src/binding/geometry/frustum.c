@@ -30,23 +30,14 @@ int cull_read_camera(Argument camera, Frustums *frustums) {
 }
 
 static int construct(lua_State *L, FrustumBuilder *build) {
-    lua_settop(L, 3);
-    LuaFrustum *made = cull_new_object(L, &CULL_FRUSTUM, 0);
-    build(L, 1, &made->frustum, &made->convention);
-    lua_settop(L, 4);
+    LuaFrustum made = {.header.type = &CULL_FRUSTUM};
+    build(L, 1, &made);
+    *(LuaFrustum *)cull_new_object(L, &CULL_FRUSTUM, 0) = made;
     return 1;
 }
 
-// It is built aside, so that a failure changes nothing.
 static int rebuild(lua_State *L, FrustumBuilder *build) {
-    LuaFrustum *object = self(L);
-    Frustum frustum;
-    Convention convention = object->convention;
-    lua_settop(L, 4);
-    build(L, 2, &frustum, &convention);
-    object->frustum = frustum;
-    object->convention = convention;
-    object->is_pending = false;
+    build(L, 2, self(L));
     return return_self(L);
 }
 
@@ -66,12 +57,14 @@ CONSTRUCTOR_AND_SETTER(planes)
 CONSTRUCTOR_AND_SETTER(enclosing)
 
 static Containment classify_box(lua_State *L) {
+    take_arguments(L, 2);
     const Frustum *frustum = &self(L)->frustum;
     Aabb box = read_aabb(argument(L, 2, "box"));
     return cull_frustum_classify_aabb(frustum, &box);
 }
 
 static Containment classify_sphere(lua_State *L) {
+    take_arguments(L, 2);
     const Frustum *frustum = &self(L)->frustum;
     Sphere sphere = read_sphere(argument(L, 2, "sphere"));
     return cull_frustum_classify_sphere(frustum, &sphere);
@@ -85,7 +78,7 @@ static int return_containment(lua_State *L, Containment containment) {
 
 static int frustum_contains_point(lua_State *L) {
     const Frustum *frustum = &self(L)->frustum;
-    Sphere point = {cull_next_vector(&(Cursor){L, 2}, "point", DBL_MAX), 0};
+    Sphere point = {cull_last_vector(L, 2, "point", DBL_MAX), 0};
     return return_boolean(L, cull_frustum_classify_sphere(frustum, &point) != OUTSIDE);
 }
 
@@ -106,6 +99,7 @@ static int frustum_classify_aabb(lua_State *L) {
 }
 
 static int frustum_contains_aabb_exact(lua_State *L) {
+    take_arguments(L, 3);
     const LuaFrustum *object = self(L);
     PlacedShape shape = {.local.box = read_aabb(argument(L, 2, "box")), .transform = MAT4_IDENTITY};
     if (!lua_isnoneornil(L, 3)) {
@@ -116,7 +110,7 @@ static int frustum_contains_aabb_exact(lua_State *L) {
 
 static int frustum_cull(lua_State *L) {
     const Frustum *frustum = &self(L)->frustum;
-    lua_settop(L, 3);
+    take_arguments(L, 3);
     Argument bounds = argument(L, 2, "bounds");
     uint32_t count = cull_read_array(bounds, 0, INT32_MAX, "Aabb and Sphere");
     cull_read_out(argument(L, 3, "out"));
@@ -148,7 +142,7 @@ static Portal read_portal(Argument points) {
 
 static int frustum_through(lua_State *L) {
     const LuaFrustum *object = self(L);
-    lua_settop(L, 3);
+    take_arguments(L, 3);
     Portal portal = read_portal(argument(L, 2, "points"));
     if (!lua_isnil(L, 3)) {
         read_frustum(argument(L, 3, "out"));
@@ -163,13 +157,13 @@ static int frustum_through(lua_State *L) {
         return 1;
     }
     LuaFrustum *out = cull_push_out_object(L, 3, &CULL_FRUSTUM);
-    out->frustum = narrowed;
+    set_frustum(out, &narrowed);
     out->convention = object->convention;
-    out->is_pending = false;
     return 1;
 }
 
 static int frustum_eye(lua_State *L) {
+    take_arguments(L, 1);
     const Frustum *frustum = &self(L)->frustum;
     lua_pushnil(L);
     return frustum->is_camera ? cull_push_components(L, frustum->eye) : 1;
@@ -177,7 +171,7 @@ static int frustum_eye(lua_State *L) {
 
 static int frustum_planes(lua_State *L) {
     const Frustum frustum = self(L)->frustum;
-    lua_settop(L, 2);
+    take_arguments(L, 2);
     cull_read_out(argument(L, 2, "out"));
     size_t count = (size_t)frustum.plane_count;
     for (size_t i = 0; i < count; i++) {
@@ -192,7 +186,7 @@ static int frustum_planes(lua_State *L) {
 
 static int frustum_corners(lua_State *L) {
     const Frustum frustum = self(L)->frustum;
-    lua_settop(L, 2);
+    take_arguments(L, 2);
     cull_read_out(argument(L, 2, "out"));
     if (!frustum.has_corners) {
         lua_pushnil(L);
@@ -206,6 +200,7 @@ static int frustum_corners(lua_State *L) {
 }
 
 static int frustum_bounds(lua_State *L) {
+    take_arguments(L, 2);
     return return_aabb(L, 2, self(L)->frustum.bounds);
 }
 

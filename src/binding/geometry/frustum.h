@@ -11,6 +11,8 @@ typedef struct {
     Header header;
     Frustum frustum;
     Convention convention;
+    bool has_lens; // it was last made from these options
+    LensOptions lens;
     bool is_pending; // `frustum` is yet to be made from a pass's `camera`: few are ever read
     Camera camera;
 } LuaFrustum;
@@ -20,9 +22,14 @@ extern const Type CULL_FRUSTUM;
 static inline const Frustum *frustum_of(LuaFrustum *object) {
     if (object->is_pending) {
         cull_frustum_from_camera(&object->frustum, &object->camera);
-        object->is_pending = false;
+        object->has_lens = object->is_pending = false;
     }
     return &object->frustum;
+}
+
+static inline void set_frustum(LuaFrustum *object, const Frustum *frustum) {
+    object->frustum = *frustum;
+    object->has_lens = object->is_pending = false;
 }
 
 static inline const Frustum *read_frustum(Argument argument) {
@@ -34,8 +41,8 @@ int cull_read_camera(Argument camera, Frustums *frustums);
 
 // frustum_builders.c
 
-// Each reads arguments from `first` on into a frustum that has its convention.
-typedef void FrustumBuilder(lua_State *L, int first, Frustum *frustum, Convention *convention);
+// Each reads the arguments from `first` on, and only then changes the object.
+typedef void FrustumBuilder(lua_State *L, int first, LuaFrustum *object);
 
 FrustumBuilder cull_build_matrix, cull_build_camera, cull_build_perspective,
     cull_build_orthographic, cull_build_planes, cull_build_enclosing;

@@ -3,16 +3,28 @@
 #include "binding/support/matrix.h"
 #include "binding/support/vector.h"
 
-static void read_optional_convention(lua_State *L, int index, Convention *convention) {
-    if (!lua_isnoneornil(L, index)) {
-        *convention = cull_read_convention(argument(L, index, "convention"));
-    }
+// It is the call's last argument.
+static Convention read_convention(lua_State *L, int index, const LuaFrustum *object) {
+    take_arguments(L, index);
+    return lua_isnil(L, index) ? object->convention
+                               : cull_read_convention(argument(L, index, "convention"));
 }
 
-void cull_build_matrix(lua_State *L, int first, Frustum *frustum, Convention *convention) {
-    read_optional_convention(L, first + 1, convention);
-    Mat4 matrix = cull_read_matrix(argument(L, first, "view_projection"), convention);
-    if (!cull_frustum_from_matrices(frustum, &matrix, NULL, convention->clip)) {
+static bool set_matrices(LuaFrustum *object, const Mat4 *projection, const Mat4 *view,
+                         const Convention *convention) {
+    Frustum frustum;
+    if (!cull_frustum_from_matrices(&frustum, projection, view, convention->clip)) {
+        return false;
+    }
+    set_frustum(object, &frustum);
+    object->convention = *convention;
+    return true;
+}
+
+void cull_build_matrix(lua_State *L, int first, LuaFrustum *object) {
+    Convention convention = read_convention(L, first + 1, object);
+    Mat4 matrix = cull_read_matrix(argument(L, first, "view_projection"), &convention);
+    if (!set_matrices(object, &matrix, NULL, &convention)) {
         cull_fail(L,
                   "view_projection is singular; pass projection * view, and check its convention");
     }
@@ -23,16 +35,16 @@ static bool looks_swapped(const Mat4 *projection, const Mat4 *view) {
     return view->at[15] == 0 && projection->at[15] != 0;
 }
 
-void cull_build_camera(lua_State *L, int first, Frustum *frustum, Convention *convention) {
-    read_optional_convention(L, first + 2, convention);
-    Mat4 projection = cull_read_matrix(argument(L, first, "projection"), convention);
-    Mat4 view = cull_read_matrix(argument(L, first + 1, "view"), convention);
+void cull_build_camera(lua_State *L, int first, LuaFrustum *object) {
+    Convention convention = read_convention(L, first + 2, object);
+    Mat4 projection = cull_read_matrix(argument(L, first, "projection"), &convention);
+    Mat4 view = cull_read_matrix(argument(L, first + 1, "view"), &convention);
     if (!cull_mat4_is_affine(&view)) {
         cull_refuse_projective(argument(L, first + 1, "view"), &view,
                                looks_swapped(&projection, &view) ? "pass the projection first"
-                                                                 : cull_layout_fix(convention));
+                                                                 : cull_layout_fix(&convention));
     }
-    if (!cull_frustum_from_matrices(frustum, &projection, &view, convention->clip)) {
+    if (!set_matrices(object, &projection, &view, &convention)) {
         cull_fail(L,
                   "%s is singular; look for a scale of zero or equal near and far, and check the "
                   "convention",
@@ -62,13 +74,13 @@ typedef struct {
     ROW("target", target, vec3_splat(0), ANY_CALL, AS_POINT, INSTEAD_OF("direction"),              \
         FLAG(has_target))                                                                          \
     ROW("up", up, xyz(0, 1, 0), ANY_CALL, AS_DIRECTION)                                            \
-    ROW("near", lens.near_depth, NAN, PERSPECTIVE, AS_NUMBER(SIZE_RANGE), REQUIRED)                \
-    ROW("near", lens.near_depth, NAN, ORTHOGRAPHIC, AS_NUMBER(COORDINATE_RANGE), REQUIRED)         \
-    ROW("far", lens.far_depth, NAN, ANY_CALL, AS_NUMBER(FAR_RANGE), REQUIRED)                      \
-    ROW("fov", lens.fov, NAN, PERSPECTIVE, AS_NUMBER(FOV_RANGE), REQUIRED)                         \
+    ROW("near", lens.near_depth, NAN, PERSPECTIVE, AS_NUMBER(SIZE_RANGE))                          \
+    ROW("near", lens.near_depth, NAN, ORTHOGRAPHIC, AS_NUMBER(COORDINATE_RANGE))                   \
+    ROW("far", lens.far_depth, NAN, ANY_CALL, AS_NUMBER(FAR_RANGE))                                \
+    ROW("fov", lens.fov, NAN, PERSPECTIVE, AS_NUMBER(FOV_RANGE))                                   \
     ROW("aspect", lens.aspect, 1, PERSPECTIVE, AS_NUMBER(SIZE_RANGE))                              \
-    ROW("width", lens.width, NAN, ORTHOGRAPHIC, AS_NUMBER(SIZE_RANGE), REQUIRED)                   \
-    ROW("height", lens.height, NAN, ORTHOGRAPHIC, AS_NUMBER(SIZE_RANGE), REQUIRED)
+    ROW("width", lens.width, NAN, ORTHOGRAPHIC, AS_NUMBER(SIZE_RANGE))                             \
+    ROW("height", lens.height, NAN, ORTHOGRAPHIC, AS_NUMBER(SIZE_RANGE))
 
 DEFINE_OPTIONS(cull_camera_options, CameraOptions, CAMERA_OPTIONS)
 
@@ -84,26 +96,67 @@ Lens cull_lens_of(lua_State *L, const LensOptions *lens, bool perspective) {
                          lens->far_depth > MAX_COORDINATE ? INFINITY : lens->far_depth);
 }
 
-static void build_from_options(Argument table, unsigned call, Frustum *frustum) {
+// For a camera that was made some other way, as from a matrix.
+static void measure_lens(const Frustum *frustum, LensOptions *lens) {
+    const Edge *edges = frustum->edges;
+    lens->near_depth = isfinite(frustum->near_depth) ? frustum->near_depth : NAN;
+    lens->far_depth = frustum->far_reach;
+    if (frustum->perspective) {
+        double height = vec3_distance(edges[0].step, edges[3].step);
+        lens->fov = 2 * atan(height / 2);
+        lens->aspect = vec3_distance(edges[0].step, edges[1].step) / height;
+    } else {
+        lens->width = vec3_distance(edges[0].origin, edges[1].origin);
+        lens->height = vec3_distance(edges[0].origin, edges[3].origin);
+    }
+}
+
+static void require_lens_option(lua_State *L, const char *key, double value, double least) {
+    if (!(value >= least)) {
+        cull_fail(L, "%s is nil; give it, as it has no default and there is none to keep", key);
+    }
+}
+
+static void check_lens(lua_State *L, const LensOptions *lens, bool perspective) {
+    if (perspective) {
+        require_lens_option(L, "fov", lens->fov, MIN_SIZE);
+        require_lens_option(L, "aspect", lens->aspect, MIN_SIZE);
+    } else {
+        require_lens_option(L, "width", lens->width, MIN_SIZE);
+        require_lens_option(L, "height", lens->height, MIN_SIZE);
+    }
+    require_lens_option(L, "near", lens->near_depth, perspective ? MIN_SIZE : -MAX_COORDINATE);
+    require_lens_option(L, "far", lens->far_depth, -INFINITY);
+}
+
+static void build_from_options(lua_State *L, int first, unsigned call, LuaFrustum *object) {
+    take_arguments(L, first);
     CameraOptions options = {0};
     cull_camera_options_defaults(&options, call);
-    cull_overlay_options(table, cull_camera_options(), call | FROM_SCRATCH, &options);
-    Vec3 direction = options.has_target
-                         ? cull_direction_to(table.L, options.position, options.target)
-                         : options.direction;
+    if (object->has_lens) {
+        options.lens = object->lens;
+    } else if (object->frustum.is_camera) {
+        measure_lens(&object->frustum, &options.lens);
+    }
+    cull_overlay_options(cull_require_options(argument(L, first, "options")), cull_camera_options(),
+                         call, &options);
+    check_lens(L, &options.lens, call == PERSPECTIVE);
+    Vec3 direction = options.has_target ? cull_direction_to(L, options.position, options.target)
+                                        : options.direction;
     Camera camera = {cull_pose_looking(options.position, direction, options.up),
-                     cull_lens_of(table.L, &options.lens, call == PERSPECTIVE)};
-    cull_frustum_from_camera(frustum, &camera);
+                     cull_lens_of(L, &options.lens, call == PERSPECTIVE)};
+    cull_frustum_from_camera(&object->frustum, &camera);
+    object->lens = options.lens;
+    object->has_lens = true;
+    object->is_pending = false;
 }
 
-void cull_build_perspective(lua_State *L, int first, Frustum *frustum, Convention *convention) {
-    (void)convention;
-    build_from_options(argument(L, first, "options"), PERSPECTIVE, frustum);
+void cull_build_perspective(lua_State *L, int first, LuaFrustum *object) {
+    build_from_options(L, first, PERSPECTIVE, object);
 }
 
-void cull_build_orthographic(lua_State *L, int first, Frustum *frustum, Convention *convention) {
-    (void)convention;
-    build_from_options(argument(L, first, "options"), ORTHOGRAPHIC, frustum);
+void cull_build_orthographic(lua_State *L, int first, LuaFrustum *object) {
+    build_from_options(L, first, ORTHOGRAPHIC, object);
 }
 
 static Plane read_plane(Argument plane) {
@@ -123,8 +176,8 @@ static Plane read_plane(Argument plane) {
     return (Plane){normal, numbers[3]};
 }
 
-void cull_build_planes(lua_State *L, int first, Frustum *frustum, Convention *convention) {
-    (void)convention;
+void cull_build_planes(lua_State *L, int first, LuaFrustum *object) {
+    take_arguments(L, first);
     Argument array = argument(L, first, "planes");
     Plane planes[MAX_FRUSTUM_PLANES];
     uint32_t count = cull_read_array(array, 1, MAX_FRUSTUM_PLANES, "planes");
@@ -132,18 +185,22 @@ void cull_build_planes(lua_State *L, int first, Frustum *frustum, Convention *co
         planes[i] = read_plane(push_element(array, i + 1));
         lua_pop(L, 1);
     }
-    cull_frustum_from_planes(frustum, planes, (int)count);
+    Frustum frustum;
+    cull_frustum_from_planes(&frustum, planes, (int)count);
+    set_frustum(object, &frustum);
 }
 
-void cull_build_enclosing(lua_State *L, int first, Frustum *frustum, Convention *convention) {
-    (void)convention;
+void cull_build_enclosing(lua_State *L, int first, LuaFrustum *object) {
     Frustums frustums;
     Camera camera;
     refuse_surplus(L, first, "pass the frustums in one array, as in {left, right}");
+    take_arguments(L, first);
     cull_read_camera(argument(L, first, "frustums"), &frustums);
     if (!cull_frustum_enclosing(&frustums, &camera)) {
         cull_fail(L, "frustums do not share a direction; pass cameras that look the same way, all "
                      "perspective or all orthographic");
     }
-    cull_frustum_from_camera(frustum, &camera);
+    Frustum frustum;
+    cull_frustum_from_camera(&frustum, &camera);
+    set_frustum(object, &frustum);
 }

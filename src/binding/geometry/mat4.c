@@ -5,9 +5,11 @@
 #include "binding/support/vector.h"
 
 static int return_matrix(lua_State *L, int out, Mat4 matrix) {
-    if (lua_isnoneornil(L, out)) {
+    take_arguments(L, out);
+    if (lua_isnil(L, out)) {
         lua_createtable(L, 16, 0);
     } else if (lua_istable(L, out)) {
+        cull_refuse_options_in(argument(L, out, "out"));
         lua_pushvalue(L, out);
     } else {
         cull_refuse(argument(L, out, "out"), "pass a table to fill, or nil");
@@ -95,4 +97,5 @@ static const luaL_Reg FUNCTIONS[] = {
     {NULL, NULL},
 };
 
-const Type CULL_MAT4 = {.name = "mat4", .constructors = FUNCTIONS};
+const Type CULL_MAT4 = {
+    .name = "mat4", .constructors = FUNCTIONS, .options = {cull_convention_options}};

@@ -221,7 +221,7 @@ Shape cull_read_bounds(Argument bounds, const char *wanted, Mesh **mesh) {
 }
 
 static int mesh_new(lua_State *L) {
-    lua_settop(L, 3);
+    take_arguments(L, 3);
     MeshOptions options;
     cull_mesh_options_defaults(&options, ANY_CALL);
     cull_overlay_options(argument(L, 3, "options"), cull_mesh_options(), ANY_CALL, &options);
@@ -242,12 +242,13 @@ static const Mesh *self(lua_State *L) {
 }
 
 static int mesh_bounds(lua_State *L) {
+    take_arguments(L, 2);
     return return_aabb(L, 2, self(L)->bounds);
 }
 
 static int mesh_raycast(lua_State *L) {
     const LuaMesh *object = cull_read_self(L, &CULL_MESH);
-    Ray ray = cull_next_ray(&(Cursor){L, 2});
+    Ray ray = cull_last_ray(L, 2);
     check_open(L, object);
     MeshHit hit;
     if (!cull_mesh_raycast(object->mesh,

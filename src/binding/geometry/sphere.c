@@ -7,11 +7,13 @@ static Sphere *self(lua_State *L) {
 
 static Sphere read_center_radius(Cursor cursor) {
     Vec3 center = cull_next_vector(&cursor, "center", DBL_MAX);
+    take_arguments(cursor.L, cursor.next);
     return (Sphere){center, cull_read_length(next_argument(&cursor, "radius"))};
 }
 
 static int sphere_new(lua_State *L) {
-    return return_sphere(L, lua_gettop(L) + 1, read_center_radius((Cursor){L, 1}));
+    Sphere sphere = read_center_radius((Cursor){L, 1});
+    return return_sphere(L, lua_gettop(L) + 1, sphere);
 }
 
 static int sphere_from_points(lua_State *L) {
@@ -36,10 +38,12 @@ static int sphere_set(lua_State *L) {
 }
 
 static int sphere_center(lua_State *L) {
+    take_arguments(L, 1);
     return cull_push_components(L, self(L)->center);
 }
 
 static int sphere_radius(lua_State *L) {
+    take_arguments(L, 1);
     lua_pushnumber(L, self(L)->radius);
     return 1;
 }
@@ -51,12 +55,14 @@ static int sphere_transformed(lua_State *L) {
 }
 
 static int sphere_merged(lua_State *L) {
+    take_arguments(L, 3);
     const Sphere *sphere = self(L);
     Sphere other = read_sphere(argument(L, 2, "sphere"));
     return return_sphere(L, 3, cull_sphere_merged(sphere, &other));
 }
 
 static int sphere_expanded(lua_State *L) {
+    take_arguments(L, 3);
     const Sphere *sphere = self(L);
     double margin = cull_read_number(argument(L, 2, "margin"), -smaller(sphere->radius, DBL_MAX),
                                      INFINITY, "a number that leaves the radius 0 or more");
@@ -64,22 +70,25 @@ static int sphere_expanded(lua_State *L) {
 }
 
 static int sphere_bounding_box(lua_State *L) {
+    take_arguments(L, 2);
     return return_aabb(L, 2, sphere_bounds(self(L)));
 }
 
 static int sphere_contains_point(lua_State *L) {
     const Sphere *sphere = self(L);
-    Vec3 point = cull_next_vector(&(Cursor){L, 2}, "point", DBL_MAX);
+    Vec3 point = cull_last_vector(L, 2, "point", DBL_MAX);
     return return_boolean(L, cull_spheres_meet(sphere, &(Sphere){point, 0}));
 }
 
 static int sphere_intersects_aabb(lua_State *L) {
+    take_arguments(L, 2);
     const Sphere *sphere = self(L);
     Aabb box = read_aabb(argument(L, 2, "box"));
     return return_boolean(L, cull_sphere_meets_aabb(sphere, &box));
 }
 
 static int sphere_intersects_sphere(lua_State *L) {
+    take_arguments(L, 2);
     const Sphere *sphere = self(L);
     Sphere other = read_sphere(argument(L, 2, "sphere"));
     return return_boolean(L, cull_spheres_meet(sphere, &other));

@@ -48,6 +48,7 @@ static void fit_to_budget(lua_State *L, uint32_t max_draws, const Frustums *came
 }
 
 int cull_instances_method_partition(lua_State *L) {
+    take_arguments(L, 2);
     const LuaInstances *batch = cull_read_self(L, &CULL_INSTANCES);
     PartitionOptions options;
     cull_partition_options_defaults(&options, ANY_CALL);
@@ -80,6 +81,7 @@ int cull_instances_method_partition(lua_State *L) {
 }
 
 static int cells_write(lua_State *L) {
+    take_arguments(L, 2);
     const LuaCells *object = self(L);
     const Instances *instances = &object->batch->instances;
     const IdList *order = &object->cells.order;
@@ -95,7 +97,7 @@ static int cells_cull(lua_State *L) {
     BatchCamera camera;
     QueryOptions options;
     self(L);
-    lua_settop(L, 3);
+    take_arguments(L, 3);
     cull_read_batch_camera(argument(L, 2, "camera"), &camera);
     cull_read_batch_query(argument(L, 3, "options"), CELLS_CULL, &camera, &options);
 
@@ -111,6 +113,7 @@ static int cells_cull(lua_State *L) {
 }
 
 static int cells_cell_size(lua_State *L) {
+    take_arguments(L, 1);
     lua_pushnumber(L, self(L)->cells.cell_size);
     return 1;
 }

@@ -57,7 +57,7 @@ typedef struct {
 DEFINE_OPTIONS(cull_batch_options, BatchOptions, BATCH_OPTIONS)
 
 static int instances_new(lua_State *L) {
-    lua_settop(L, 2);
+    take_arguments(L, 2);
     BatchOptions options;
     cull_batch_options_defaults(&options, ANY_CALL);
     cull_overlay_options(argument(L, 2, "options"), cull_batch_options(), ANY_CALL, &options);
@@ -148,6 +148,7 @@ static void read_edit(Argument table, const Instances *instances, uint32_t slot,
 }
 
 static int instances_add(lua_State *L) {
+    take_arguments(L, 3);
     LuaInstances *object = self(L);
     Instances *instances = &object->instances;
     Mat4 transform = cull_read_transform(argument(L, 2, "matrix"), &object->convention);
@@ -166,6 +167,7 @@ static int instances_add(lua_State *L) {
 }
 
 static int instances_set(lua_State *L) {
+    take_arguments(L, 3);
     Instances *instances = &self(L)->instances;
     uint32_t slot = read_slot(L);
     InstanceEdit edit;
@@ -175,6 +177,7 @@ static int instances_set(lua_State *L) {
 }
 
 static int instances_get(lua_State *L) {
+    take_arguments(L, 2);
     const LuaInstances *object = self(L);
     const Instances *instances = &object->instances;
     uint32_t slot = read_slot(L);
@@ -193,6 +196,7 @@ static int instances_get(lua_State *L) {
 }
 
 static int instances_set_transform(lua_State *L) {
+    take_arguments(L, 3);
     LuaInstances *object = self(L);
     Mat4 transform = cull_read_transform(argument(L, 3, "matrix"), &object->convention);
     cull_instances_set_transform(&object->instances, read_slot(L), &transform);
@@ -207,18 +211,21 @@ static int instances_set_transforms(lua_State *L) {
 }
 
 static int instances_set_batch_transform(lua_State *L) {
+    take_arguments(L, 2);
     Mat4 batch = cull_read_transform(argument(L, 2, "matrix"), &self(L)->convention);
     cull_instances_set_batch(&self(L)->instances, &batch);
     return return_self(L);
 }
 
 static int instances_remove(lua_State *L) {
+    take_arguments(L, 2);
     Instances *instances = &self(L)->instances;
     cull_instances_remove(instances, read_slot(L));
     return return_self(L);
 }
 
 static int instances_shrink(lua_State *L) {
+    take_arguments(L, 1);
     LuaInstances *object = self(L);
     source_free_working_memory(&object->source);
     cull_instances_shrink(&object->instances);
@@ -226,6 +233,7 @@ static int instances_shrink(lua_State *L) {
 }
 
 static int instances_bounds(lua_State *L) {
+    take_arguments(L, 2);
     return return_aabb(L, 2, cull_instances_bounds(&self(L)->instances));
 }
 

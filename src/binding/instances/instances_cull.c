@@ -70,7 +70,7 @@ static int instances_cull(lua_State *L) {
     InstancesCall call;
     QueryOptions options;
     BatchCamera camera;
-    lua_settop(L, 4);
+    take_arguments(L, 4);
     begin_query(&call.query, &CULL_INSTANCES_SOURCE, finish, sizeof call);
     cull_read_batch_camera(argument(L, 2, "camera"), &camera);
     call.buffer = cull_read_object(argument(L, 3, "buffer"), &CULL_BUFFER);

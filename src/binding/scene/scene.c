@@ -35,6 +35,7 @@ static const char *const INDEXES[] = {"octree", "flat", NULL};
 DEFINE_OPTIONS(cull_scene_new_options, SceneOptions, SCENE_OPTIONS)
 
 static int scene_new(lua_State *L) {
+    take_arguments(L, 1);
     SceneOptions options;
     cull_scene_new_options_defaults(&options, ANY_CALL);
     cull_overlay_options(argument(L, 1, "options"), cull_scene_new_options(), ANY_CALL, &options);
@@ -57,6 +58,7 @@ static void release(void *object) {
 }
 
 static int scene_clear(lua_State *L) {
+    take_arguments(L, 1);
     cull_push_scene_values(L, self(L)->shard_count);
     release(self(L));
     lua_setuservalue(L, 1);
@@ -64,6 +66,7 @@ static int scene_clear(lua_State *L) {
 }
 
 static int scene_set_transform(lua_State *L) {
+    take_arguments(L, 3);
     LuaScene *object = self(L);
     Mat4 transform = cull_read_transform(argument(L, 3, "matrix"), &object->convention);
     check_memory(L, cull_scene_set_transform(&object->scene, read_placed(L), &transform));
@@ -72,7 +75,7 @@ static int scene_set_transform(lua_State *L) {
 
 static int scene_set_position(lua_State *L) {
     LuaScene *object = self(L);
-    Vec3 position = cull_next_point(&(Cursor){L, 3}, "position");
+    Vec3 position = cull_last_vector(L, 3, "position", MAX_COORDINATE);
     check_open(L, object);
     cull_scene_set_position(&object->scene, cull_read_placed_item(1, argument(L, 2, "item")),
                             position);
@@ -93,7 +96,7 @@ static int scene_set_transforms(lua_State *L) {
 
 static int scene_translate(lua_State *L) {
     LuaScene *object = self(L);
-    Vec3 offset = cull_next_point(&(Cursor){L, 2}, "offset");
+    Vec3 offset = cull_last_vector(L, 2, "offset", MAX_COORDINATE);
     check_open(L, object);
     if (!cull_scene_translate(&object->scene, offset)) {
         cull_fail(L, "offset is %s, which would move an item past %s; pass a shorter one",
@@ -103,12 +106,14 @@ static int scene_translate(lua_State *L) {
 }
 
 static int scene_touch_item(lua_State *L) {
+    take_arguments(L, 2);
     Scene *scene = &self(L)->scene;
     scene_touch(scene, read_placed(L));
     return return_self(L);
 }
 
 static int scene_has(lua_State *L) {
+    take_arguments(L, 2);
     self(L);
     return return_boolean(L, cull_find_item(L, 1, 2) != NO_ID);
 }
@@ -120,7 +125,7 @@ static int scene_length(lua_State *L) {
 
 static int scene_items(lua_State *L) {
     self(L);
-    lua_settop(L, 2);
+    take_arguments(L, 2);
     cull_read_out(argument(L, 2, "out"));
     const Collection *collection = &self(L)->scene.collection;
     size_t count = 0;
@@ -135,6 +140,7 @@ static int scene_items(lua_State *L) {
 }
 
 static int scene_world_bounds(lua_State *L) {
+    take_arguments(L, 3);
     Scene *scene = &self(L)->scene;
     uint32_t slot = cull_read_item(1, argument(L, 2, "item"));
     if (scene_flag(scene, slot, OBJECT_FOLLOWS)) {
@@ -144,6 +150,7 @@ static int scene_world_bounds(lua_State *L) {
 }
 
 static int scene_stats(lua_State *L) {
+    take_arguments(L, 1);
     const LuaScene *object = self(L);
     lua_createtable(L, 0, 5);
     const Collection *collection = &object->scene.collection;
@@ -156,11 +163,13 @@ static int scene_stats(lua_State *L) {
 }
 
 static int scene_begin_frame(lua_State *L) {
+    take_arguments(L, 1);
     check_memory(L, cull_scene_begin_frame(&self(L)->scene));
     return return_self(L);
 }
 
 static int scene_visible_this_frame(lua_State *L) {
+    take_arguments(L, 2);
     const Scene *scene = &self(L)->scene;
     return return_boolean(L, scene_was_seen(scene, cull_read_item(1, argument(L, 2, "item"))));
 }

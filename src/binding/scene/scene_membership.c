@@ -112,7 +112,7 @@ static void insert_item(lua_State *L, Scene *scene, const ItemBounds *bounds,
 static int add_item(lua_State *L, ItemKind kind) {
     LuaScene *object = self(L);
     int options = kind == ITEM_GROUP ? 3 : 4;
-    lua_settop(L, options);
+    take_arguments(L, options);
     ItemEdit edit;
     cull_read_new_item(argument(L, options, "options"), &object->convention, kind, &edit);
 
@@ -148,6 +148,7 @@ static void remove_item(lua_State *L, Scene *scene, uint32_t slot) {
 }
 
 int cull_scene_method_remove(lua_State *L) {
+    take_arguments(L, 2);
     Scene *scene = &self(L)->scene;
     remove_item(L, scene, cull_read_item(1, argument(L, 2, "item")));
     return return_self(L);
@@ -155,6 +156,7 @@ int cull_scene_method_remove(lua_State *L) {
 
 // From the innermost members outward, so that no group is removed while it holds anything.
 int cull_scene_method_remove_group(lua_State *L) {
+    take_arguments(L, 2);
     Scene *scene = &self(L)->scene;
     uint32_t top = cull_read_group(1, argument(L, 2, "group"));
     for (uint32_t slot = top; slot != NO_ID;) {
@@ -175,6 +177,7 @@ int cull_scene_method_remove_group(lua_State *L) {
 
 // A batch is anchored before C points at it, and let go after.
 int cull_scene_method_set_bounds(lua_State *L) {
+    take_arguments(L, 3);
     LuaScene *object = self(L);
     uint32_t slot = cull_read_placed_item(1, argument(L, 2, "item"));
     ItemBounds bounds = read_bounds(
@@ -196,7 +199,7 @@ int cull_scene_method_set_bounds(lua_State *L) {
 
 int cull_scene_method_members(lua_State *L) {
     self(L);
-    lua_settop(L, 3);
+    take_arguments(L, 3);
     cull_read_out(argument(L, 3, "out"));
     const Scene *scene = &self(L)->scene;
     size_t count = 0;

@@ -178,6 +178,7 @@ static void refresh_references(const Scene *scene, uint32_t slot, ItemEdit *edit
 }
 
 int cull_scene_method_set(lua_State *L) {
+    take_arguments(L, 3);
     LuaScene *self = cull_read_self(L, &CULL_SCENE);
     Scene *scene = &self->scene;
     uint32_t slot = cull_read_item(1, argument(L, 2, "item"));
@@ -241,7 +242,7 @@ static uint32_t read_options_of_item(lua_State *L, ItemOptions *values) {
 int cull_scene_method_get(lua_State *L) {
     enum { SPARE_MESH = 3 };
     ItemEdit shown = {0};
-    lua_settop(L, 2);
+    take_arguments(L, 2);
     uint32_t slot = read_options_of_item(L, &shown.values);
     if (shown.values.occluder.mesh) {
         cull_new_object(L, &CULL_MESH, 0);

@@ -10,11 +10,6 @@ typedef struct {
     ItemsOut out;
 } SceneCall;
 
-static ItemsOut read_out(lua_State *L, int out, unsigned taker) {
-    cull_refuse_own_options_in(argument(L, out, "out"), cull_query_options(), taker);
-    return cull_read_items_out(argument(L, out, "out"));
-}
-
 static int push_items(lua_State *L, const IdList *list, bool has_keys, ItemsOut out) {
     has_keys ? cull_write_keys(L, *list, out) : cull_write_items(L, 1, list, out);
     return cull_push_list(L, out.index, list->count);
@@ -35,10 +30,10 @@ static int scene_cull(lua_State *L) {
     const LuaScene *self = cull_read_self(L, &CULL_SCENE);
     SceneCall call;
     Frustums camera;
-    lua_settop(L, 4);
+    take_arguments(L, 4);
     begin_query(&call.query, &CULL_SCENE_SOURCE, finish_cull, sizeof call);
     call.query.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
-    call.out = read_out(L, 3, SCENE_CULL);
+    call.out = cull_read_items_out(argument(L, 3, "out"));
     Query query = cull_read_source_query(argument(L, 4, "query"), SCENE_CULL, &call.query);
     cull_request_camera(&call.query.request, &self->scene.collection, &query, &camera);
     cull_check_request(L, &call.query.request);
@@ -58,9 +53,8 @@ static int finish_lookup(lua_State *L, Call *call) {
     return cull_continuation_return(L, &source->owner, results + (asked->out_distances != 0));
 }
 
-static Cursor begin_lookup(lua_State *L, LookupCall *call, ProbeKind kind, int most_arguments) {
+static Cursor begin_lookup(lua_State *L, LookupCall *call, ProbeKind kind) {
     cull_read_self(L, &CULL_SCENE);
-    lua_settop(L, most_arguments);
     call->lookup.probe.kind = kind;
     call->out_distances = 0;
     return (Cursor){L, 2};
@@ -68,23 +62,25 @@ static Cursor begin_lookup(lua_State *L, LookupCall *call, ProbeKind kind, int m
 
 // Reads `out` and `query`, after which no Lua code runs.
 static void read_rest(lua_State *L, int out, unsigned taker, LookupCall *call) {
-    const ItemsOut items = read_out(L, out, taker);
+    const ItemsOut items = cull_read_items_out(argument(L, out, "out"));
     call->out = items.index;
     call->buffer = items.buffer;
     cull_read_lookup(argument(L, out + 1, "query"), taker, &CULL_SCENE_SOURCE, call);
 }
 
 static int scene_query_aabb(lua_State *L) {
+    take_arguments(L, 4);
     LookupCall call;
-    begin_lookup(L, &call, PROBE_BOX, 4);
+    begin_lookup(L, &call, PROBE_BOX);
     call.lookup.probe.box = read_aabb(argument(L, 2, "box"));
     read_rest(L, 3, SCENE_OVERLAP, &call);
     return cull_run_lookup(L, &call, finish_lookup);
 }
 
 static int scene_query_sphere(lua_State *L) {
+    take_arguments(L, 4);
     LookupCall call;
-    begin_lookup(L, &call, PROBE_SPHERE, 4);
+    begin_lookup(L, &call, PROBE_SPHERE);
     call.lookup.probe.sphere = read_sphere(argument(L, 2, "sphere"));
     read_rest(L, 3, SCENE_OVERLAP, &call);
     return cull_run_lookup(L, &call, finish_lookup);
@@ -92,8 +88,9 @@ static int scene_query_sphere(lua_State *L) {
 
 static int scene_nearest(lua_State *L) {
     LookupCall call;
-    Cursor cursor = begin_lookup(L, &call, PROBE_POINT, 8);
+    Cursor cursor = begin_lookup(L, &call, PROBE_POINT);
     call.lookup.probe.ray.origin = cull_next_point(&cursor, "point");
+    take_arguments(L, cursor.next + 3);
     uint32_t count = (uint32_t)cull_read_integer(argument(L, cursor.next, "count"), 0, INT32_MAX);
     call.out_distances = cursor.next + 3;
     cull_read_out_distances(L, call.out_distances, cursor.next + 1);
@@ -115,9 +112,10 @@ static int finish_sight(lua_State *L, Call *call) {
 
 static int scene_line_of_sight(lua_State *L) {
     LookupCall call;
-    Cursor cursor = begin_lookup(L, &call, PROBE_SIGHT, 8);
+    Cursor cursor = begin_lookup(L, &call, PROBE_SIGHT);
     Vec3 from = cull_next_point(&cursor, "from");
     call.lookup.probe = cull_probe_of_sight(from, cull_next_point(&cursor, "to"));
+    take_arguments(L, cursor.next);
     cull_read_lookup(argument(L, cursor.next, "query"), SCENE_SIGHT, &CULL_SCENE_SOURCE, &call);
     call.lookup.max_count = 1;
     return cull_run_lookup(L, &call, finish_sight);

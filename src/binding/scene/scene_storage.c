@@ -43,7 +43,7 @@ static void copy_tables(lua_State *L, int first, int last) {
 int cull_scene_method_shrink(lua_State *L) {
     enum { SELF = 1, NEW_VALUES, OLD_VALUES };
     LuaScene *self = cull_read_self(L, &CULL_SCENE);
-    lua_settop(L, SELF);
+    take_arguments(L, 1);
     cull_push_scene_values(L, self->shard_count);
     check_open(L, self);
     lua_getuservalue(L, SELF);

@@ -87,6 +87,7 @@ static Light edited(Light light, Argument table, unsigned call) {
 }
 
 static int construct(lua_State *L, LightKind kind) {
+    take_arguments(L, 1);
     Light light = {.kind = kind};
     cull_light_options_defaults(&light, 1U << kind);
     light = edited(light, argument(L, 1, "options"), 1U << kind | FROM_SCRATCH);
@@ -109,12 +110,14 @@ static int light_directional(lua_State *L) {
 }
 
 static int light_set(lua_State *L) {
+    take_arguments(L, 2);
     Light *light = self(L);
     *light = edited(*light, cull_require_options(argument(L, 2, "options")), 1U << light->kind);
     return return_self(L);
 }
 
 static int light_get(lua_State *L) {
+    take_arguments(L, 1);
     Light light = *self(L);
     light.near_depth = light_near_depth(&light);
     cull_push_options(L, cull_light_options(), 1U << light.kind, &light);
@@ -127,11 +130,12 @@ static int light_set_position(lua_State *L) {
         cull_fail(L,
                   "a directional light has no position; turn it with light:set{direction = ...}");
     }
-    light->position = cull_next_point(&(Cursor){L, 2}, "position");
+    light->position = cull_last_vector(L, 2, "position", MAX_COORDINATE);
     return return_self(L);
 }
 
 static int light_bounding_sphere(lua_State *L) {
+    take_arguments(L, 2);
     const Light *light = self(L);
     if (light->kind == LIGHT_DIRECTIONAL) {
         lua_pushnil(L);

@@ -58,7 +58,7 @@ static void apply_options(lua_State *L, int renderer, RendererOptions edited) {
 }
 
 static int renderer_new(lua_State *L) {
-    lua_settop(L, 2);
+    take_arguments(L, 2);
     cull_read_object(argument(L, 1, "scene"), &CULL_SCENE);
     LuaShadowRenderer *made = cull_new_object(L, &CULL_SHADOW_RENDERER, RENDERER_VALUES);
     made->batches.memory = &made->owner.memory;
@@ -72,6 +72,7 @@ static int renderer_new(lua_State *L) {
 }
 
 static int renderer_set(lua_State *L) {
+    take_arguments(L, 2);
     RendererOptions options = options_of(self(L));
     cull_require_options(argument(L, 2, "options"));
     apply_options(L, 1, options);
@@ -79,6 +80,7 @@ static int renderer_set(lua_State *L) {
 }
 
 static int renderer_get(lua_State *L) {
+    take_arguments(L, 1);
     RendererOptions options = options_of(self(L));
     cull_push_options(L, cull_renderer_options(), ANY_CALL, &options);
     return 1;
@@ -104,7 +106,7 @@ static void rank_lights(Argument lights, const Frustum *camera, const View *view
 
 static int renderer_visible_lights(lua_State *L) {
     LuaShadowRenderer *renderer = self(L);
-    lua_settop(L, 4);
+    take_arguments(L, 4);
     Argument lights = argument(L, 2, "lights");
     uint32_t count = cull_read_array(lights, 0, MAX_OBJECTS, "lights");
     cull_read_out(argument(L, 4, "out"));

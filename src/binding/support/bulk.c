@@ -101,6 +101,7 @@ static void check_affine(lua_State *L, const Moves *moves) {
 void *cull_read_moves(lua_State *L, const SourceType *kind, const char *items_name,
                       uint32_t numbers_each) {
     cull_read_self(L, kind->type);
+    take_arguments(L, 3);
     Values items = open_values(argument(L, 2, items_name), items_name);
     Values data = open_values(argument(L, 3, "data"), "numbers");
 

@@ -27,6 +27,8 @@ typedef struct {
 
 extern const Convention CULL_OPENGL;
 
+const OptionSet *cull_convention_options(void);
+
 // A preset's name or a table.
 Convention cull_read_convention(Argument argument);
 

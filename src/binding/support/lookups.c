@@ -112,13 +112,13 @@ static int read_ray(lua_State *L, const SourceType *kind, Probe *probe) {
     Cursor cursor = {L, 2};
     probe->kind = PROBE_RAY;
     probe->ray = cull_next_ray(&cursor);
-    lua_settop(L, cursor.next + 2);
     return cursor.next;
 }
 
 int cull_raycast(lua_State *L, const SourceType *kind) {
     LookupCall cast;
     int query = read_ray(L, kind, &cast.lookup.probe);
+    take_arguments(L, query);
     cull_read_lookup(argument(L, query, "query"), call_of(kind), kind, &cast);
     cast.lookup.max_count = cast.lookup.max_count > 0;
     return cull_run_lookup(L, &cast, finish_first_hit);
@@ -128,7 +128,7 @@ int cull_raycast_all(lua_State *L, const SourceType *kind) {
     LookupCall cast;
     cast.out = read_ray(L, kind, &cast.lookup.probe);
     cast.out_distances = cast.out + 2;
-    cull_refuse_own_options_in(argument(L, cast.out, "out"), cull_query_options(), call_of(kind));
+    take_arguments(L, cast.out_distances);
     cull_read_out(argument(L, cast.out, "out"));
     cull_read_out_distances(L, cast.out_distances, cast.out);
     cull_read_lookup(argument(L, cast.out + 1, "query"), call_of(kind), kind, &cast);

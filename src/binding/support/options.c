@@ -196,24 +196,11 @@ void cull_push_options(lua_State *L, const OptionSet *set, unsigned call, const 
     }
 }
 
-// The shared table has each key as a key, and under the set's address a list of them by row.
 void cull_open_options(lua_State *L, int shared, const OptionSet *set) {
-    lua_pushlightuserdata(L, (void *)set);
-    lua_createtable(L, set->count, 0);
     for (int row = 0; row < set->count; row++) {
-        lua_pushstring(L, set->rows[row].key);
-        lua_rawseti(L, -2, row + 1);
         lua_pushboolean(L, true);
         lua_setfield(L, shared, set->rows[row].key);
     }
-    lua_rawset(L, shared);
-}
-
-static _Noreturn void refuse_misplaced(Argument out, const char *key) {
-    cull_fail(out.L,
-              "%s holds the option \"%s\"; it is the table to fill, so pass nil or a list there. A "
-              "query's options come after it, and a view's go to View.new or view:set",
-              out.name, key);
 }
 
 static void refuse_any_key(Argument out) {
@@ -222,13 +209,18 @@ static void refuse_any_key(Argument out) {
         if (lua_type(L, -2) == LUA_TSTRING) {
             lua_pushvalue(L, -2);
             if (raw_field(L, SHARED) != LUA_TNIL) {
-                refuse_misplaced(out, lua_tostring(L, -3));
+                cull_fail(L,
+                          "%s holds the option \"%s\"; pass nil or a list to fill there. A query's "
+                          "options come after it, and a view's go to View.new or view:set",
+                          out.name, lua_tostring(L, -3));
             }
             lua_pop(L, 1);
         }
     }
 }
 
+// Going through a list's keys takes as long as the list has ever been, and looking up every option
+// takes longer than a small query. So a table that has passed is remembered.
 void cull_refuse_options_in(Argument out) {
     lua_State *L = out.L;
     lua_rawgeti(L, SHARED, SHARED_CHECKED_OUTS);
@@ -240,25 +232,4 @@ void cull_refuse_options_in(Argument out) {
         lua_rawset(L, -4);
     }
     lua_pop(L, 2);
-}
-
-void cull_refuse_own_options_in(Argument out, const OptionSet *set, unsigned call) {
-    lua_State *L = out.L;
-    if (!lua_istable(L, out.index)) {
-        return;
-    }
-    check_memory(L, lua_checkstack(L, set->count + LUA_MINSTACK));
-    lua_pushlightuserdata(L, (void *)set);
-    lua_rawget(L, SHARED);
-    int keys = lua_gettop(L);
-    ASSERT(lua_istable(L, keys)); // some Type lists the set
-    for (int row = 0; row < set->count; row++) {
-        if (set->rows[row].calls & call) {
-            lua_rawgeti(L, keys, row + 1);
-            if (raw_field(L, out.index) != LUA_TNIL) {
-                refuse_misplaced(out, set->rows[row].key);
-            }
-        }
-    }
-    lua_settop(L, keys - 1);
 }

@@ -139,12 +139,8 @@ void cull_hold_options(lua_State *L, const OptionSet *set, const void *fields, i
 // finalizers, so `fields` must be a copy.
 void cull_push_options(lua_State *L, const OptionSet *set, unsigned call, const void *fields);
 
-// Files a set's keys in the shared table, at `shared`, for the next two.
+// Files a set's keys in the shared table, at `shared`, for the check of `out`.
 void cull_open_options(lua_State *L, int shared, const OptionSet *set);
 
-// Refuses a table to fill that holds the key of any option: it was probably meant as the options.
+// Refuses a table that is given to be filled for the first time, if it holds the key of any option.
 void cull_refuse_options_in(Argument out);
-
-// The first of these checks a table only once, since going through a list's keys takes as long as
-// the list has ever been. This one looks up the keys that a call takes, in case one came later.
-void cull_refuse_own_options_in(Argument out, const OptionSet *set, unsigned call);

@@ -2,6 +2,16 @@
 
 #include <string.h>
 
+void cull_fit_arguments(lua_State *L, int last) {
+    for (int index = lua_gettop(L); index > last; index--) {
+        if (lua_istable(L, index)) {
+            cull_fail(L, "a table follows the last argument, where nothing reads it; leave it out, "
+                         "or move it to the argument that it is meant for");
+        }
+    }
+    lua_settop(L, last);
+}
+
 double cull_read_number(Argument argument, double low, double high, const char *wanted) {
     double number = lua_tonumber(argument.L, argument.index);
     if (lua_type(argument.L, argument.index) != LUA_TNUMBER || !(number >= low && number <= high)) {

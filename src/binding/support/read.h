@@ -4,6 +4,16 @@
 #include "binding/support/object.h"
 #include "core/geometry/vec3.h"
 
+void cull_fit_arguments(lua_State *L, int last);
+
+// Leaves just a call's own arguments on the stack, with nil for those left out. Any more are
+// ignored, as Lua expects, unless one is a table: that is options, in a place that takes none.
+static inline void take_arguments(lua_State *L, int last) {
+    if (lua_gettop(L) != last) {
+        cull_fit_arguments(L, last);
+    }
+}
+
 // Sizes and angles are at least this, so that dividing by them stays in range.
 #define MIN_SIZE (1 / MAX_COORDINATE)
 

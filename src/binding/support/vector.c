@@ -178,6 +178,20 @@ Ray cull_next_ray(Cursor *cursor) {
     return (Ray){origin, vec3_unit(cull_next_direction(cursor, "direction"))};
 }
 
+Vec3 cull_last_vector(lua_State *L, int first, const char *name, double limit) {
+    Cursor cursor = {L, first};
+    Vec3 vector = cull_next_vector(&cursor, name, limit);
+    take_arguments(L, cursor.next - 1);
+    return vector;
+}
+
+Ray cull_last_ray(lua_State *L, int first) {
+    Cursor cursor = {L, first};
+    Ray ray = cull_next_ray(&cursor);
+    take_arguments(L, cursor.next - 1);
+    return ray;
+}
+
 void cull_next_quaternion(Cursor *cursor, double quaternion[4]) {
     check_range(read_next(cursor, "quaternion", 4, quaternion), quaternion, 4, MAX_COORDINATE);
     if (vec3_largest(xyz(quaternion[0], quaternion[1], quaternion[2])) + fabs(quaternion[3]) <

@@ -21,7 +21,11 @@ Vec3 cull_next_direction(Cursor *cursor, const char *name); // not zero, and not
 Ray cull_next_ray(Cursor *cursor);
 void cull_next_quaternion(Cursor *cursor, double quaternion[4]);
 
-// The same from a single value.
+// The vector that ends a call's arguments, from `first` on.
+Vec3 cull_last_vector(lua_State *L, int first, const char *name, double limit);
+Ray cull_last_ray(lua_State *L, int first);
+
+// From a single value.
 Vec3 cull_read_vector(Argument argument, double limit);
 Vec3 cull_read_point(Argument argument);
 Vec3 cull_read_direction(Argument argument);
