@@ -263,10 +263,15 @@ describe("a view with occlusion", function()
   it("counts what it did", function()
     local scene = walls.scene():set_bounds("wall", walls.quad()):add("behind", cube(0, 0, 9))
     local stats = walls.culled_view(scene):stats()
-    assert.same(
-      { 2, 1, 1, 2 },
-      { stats.in_frustum, stats.occluded, stats.occluders, stats.triangles }
-    )
+    assert.same({ 1, 0, 1, 2 }, { stats.kept, stats.over_budget, stats.occluders, stats.triangles })
+    assert.equal(3, stats.boxes_tested)
+  end)
+
+  it("reports its latest cull, whatever has happened to the scene since", function()
+    local scene = walls.scene():add("near", cube(0, 0, -5))
+    local view = walls.culled_view(scene, { sort = "near", max_count = 1 })
+    scene:close()
+    assert.same({ 1, 1 }, { view:stats().kept, view:stats().over_budget })
   end)
 
   it("allocates nothing in a steady frame", function()

@@ -47,8 +47,9 @@
 ---@field occluder? cull.Item An item that is in the way.
 
 ---@class cull.ViewStats
----@field in_frustum integer The items that came as far as occlusion.
----@field occluded integer Those of them that it dropped.
+---@field kept integer The items in the result.
+---@field over_budget integer Those that `max_count` cut.
+---@field boxes_tested integer The items' boxes that it looked at.
 ---@field occluders integer The occluders drawn.
 ---@field triangles integer Their triangles that were drawn.
 

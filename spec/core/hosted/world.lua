@@ -108,8 +108,6 @@ function World.new(size, is_used)
   world.cells = world.instances:partition { cell_size = 8 }
   world.long_list = world.occluding:cull(World.camera)
   world.occluding:stats() -- The first call counts, in the scene as it is then.
-  world.uncounted = cull.View.new(scene, world.occluding:get())
-  world.uncounted:cull(World.camera)
   if is_used then
     use(world)
   end

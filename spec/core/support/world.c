@@ -147,7 +147,7 @@ static void digest_view(Digest *state, const View *view, const Collection *colle
         }
     }
     digest_add(state, sum);
-    digest_add(state, set_term((uint32_t)view->culls, (uint32_t)view->latest.occlusion.passed));
+    digest_add(state, set_term((uint32_t)view->culls, (uint32_t)view->latest.occlusion.triangles));
 }
 
 Digest world_state(const World *world) {
@@ -211,13 +211,17 @@ bool world_look_up(World *world, Lookup *lookup, bool has_filter) {
     return false;
 }
 
-bool world_explain(World *world, const Request *request, uint32_t slot, Reason *reason) {
-    Request one = *request;
-    one.only = slot;
-    if (!world_run(world, &one)) {
+bool world_explain(World *world, const Request *request, int list, uint32_t slot, Reason *reason) {
+    Request copy = *request;
+    Questions *questions = &world->questions;
+    cull_scene_follow(&world->scene);
+    if (!cull_explain_begin(&copy, list, slot, questions)) {
         return false;
     }
-    *reason = cull_explain(&one, &world->context).reason;
+    for (Question next; (next = cull_next_question(&copy, questions)).callback != ASK_NOTHING;) {
+        answer(questions, next);
+    }
+    *reason = cull_explain_end(&copy, list, questions).reason;
     return true;
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/frame/shadow_history.h"
 #include "core/frame/view.h"
+#include "core/pipeline/explain.h"
 #include "core/query/shortlist.h"
 #include "support/digest.h"
 #include "support/generate.h"
@@ -80,8 +81,8 @@ static inline bool passes_filter(uint32_t slot) {
     return slot % 5 > 1;
 }
 
-// Runs a request over one object. False when out of memory.
-bool world_explain(World *world, const Request *request, uint32_t slot, Reason *reason);
+// Judges one object for a list. False when out of memory.
+bool world_explain(World *world, const Request *request, int list, uint32_t slot, Reason *reason);
 
 // Checks that it is there at most once.
 bool lists(const IdList *list, uint32_t id);
@@ -95,7 +96,7 @@ void vary_for_camera(Random *random, const Eyes *eyes, Query *query);
 Light random_light(Random *random, const Region *region);
 
 // The view, now and then, if it has culled; else NULL.
-View *random_lender(Random *random, World *world);
+View *random_culled_view(Random *random, World *world);
 
 // A group, or an item that is none; NO_ID when a few tries find none.
 uint32_t random_object(Random *random, const Scene *scene, bool group);

@@ -50,12 +50,12 @@ static uint32_t digest_draws(Digest *digest, const Draws *draws) {
 // A view may stand for the camera, or only for the eye.
 static bool run_on_batch(World *world, Random *random, Collection *source, const Query *query,
                          const Eyes *eyes) {
-    const View *view = random_lender(random, world);
+    const View *view = random_culled_view(random, world);
     bool is_camera = view && !random_one_in(random, 4);
     Request request;
     cull_request_camera(&request, source, query, is_camera ? &view->latest.camera : &eyes->all);
     if (is_camera) {
-        cull_view_lend_camera(view, &request);
+        cull_view_as_batch_camera(view, &request);
     }
     if (view) {
         cull_request_measure_as(&request, &view->latest);

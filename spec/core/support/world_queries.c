@@ -42,7 +42,7 @@ static bool spot_check(World *world, Random *random, const Request *request) {
     if (slot == NO_ID || request->query.max_count != NO_LIMIT) {
         return true;
     }
-    if (!world_explain(world, request, slot, &reason) || !world_run(world, &all)) {
+    if (!world_explain(world, request, 0, slot, &reason) || !world_run(world, &all)) {
         return false;
     }
     CHECK(lists(&world->context.hits.lists[0], slot) == (reason == REASON_VISIBLE));
@@ -136,7 +136,7 @@ bool cull_shadows(World *world, Random *random) {
     query.has_group = false;
     Frustum camera;
     random_camera(random, &world->region, &camera);
-    View *view = random_lender(random, world);
+    View *view = random_culled_view(random, world);
     if ((view && !camera_of_view(view, &plan->light, &camera)) ||
         (plan->light.kind == LIGHT_DIRECTIONAL &&
          light_last_split(&plan->light, &camera) <= camera.near_depth)) {
@@ -153,20 +153,18 @@ bool cull_shadows(World *world, Random *random) {
     request.receivers = random_one_in(random, 2) ? &camera : NULL;
     request.min_caster_size = random_one_in(random, 4) ? 0.01 : 0;
     uint64_t epoch = scene_end_epoch(&world->scene);
-    if (view && !cull_view_lend_to_light(view, &world->scene, &request)) {
+    if (view && !cull_view_as_light_camera(view, &world->scene, &request)) {
         return false;
     }
-    Request one = request;
-    one.first_list = (int)random_below(random, (size_t)plan->count);
-    one.end_list = one.first_list + 1;
+    int pass = (int)random_below(random, (size_t)plan->count);
     uint32_t slot = random_slot(random, request.source);
     Reason reason = REASON_HIDDEN;
-    if ((slot != NO_ID && !world_explain(world, &one, slot, &reason)) ||
+    if ((slot != NO_ID && !world_explain(world, &request, pass, slot, &reason)) ||
         !world_run(world, &request) ||
         !cull_shadow_commit(history, plan, &world->scene, &world->context, epoch, &changes)) {
         return false;
     }
-    CHECK(lists(&history->casters[one.first_list], slot) == (reason == REASON_VISIBLE));
+    CHECK(lists(&history->casters[pass], slot) == (reason == REASON_VISIBLE));
     digest_add(
         &world->answer,
         set_term(changes.positions << 16 | changes.axes << 8 | changes.lenses, changes.casters));

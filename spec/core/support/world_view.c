@@ -89,7 +89,7 @@ static bool explain(World *world, uint32_t slot, Reason *reason) {
     Request request;
     view->query = view->latest.query; // a cull that failed has left its own
     return make_request(world, &view->latest.camera, view->culls, &request) &&
-           world_explain(world, &request, slot, reason);
+           world_explain(world, &request, 0, slot, reason);
 }
 
 // An explanation may follow any edit. Straight after the cull, it agrees with the result.
@@ -175,6 +175,6 @@ bool ask_view(World *world, Random *random) {
     return occlusion->buffers.count == 0 || read_depths(world, occlusion->buffers.at);
 }
 
-View *random_lender(Random *random, World *world) {
+View *random_culled_view(Random *random, World *world) {
     return random_one_in(random, 2) && world->view.culls ? &world->view : NULL;
 }

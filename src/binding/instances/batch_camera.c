@@ -42,7 +42,7 @@ void cull_request_batch(lua_State *L, Request *request, Collection *source, cons
         camera->view ? cull_read_culled_view(argument(L, camera->view, "camera")) : NULL;
     cull_request_camera(request, source, query, view ? &view->latest.camera : &camera->frustums);
     if (view) {
-        cull_view_lend_camera(view, request);
+        cull_view_as_batch_camera(view, request);
     }
     if (camera->eye_view) {
         measure_as(cull_read_culled_view(argument(L, camera->eye_view, "eye")), query, request);

@@ -23,10 +23,9 @@ static const char *const REASONS[] = {
     [REASON_BUDGET] = "budget",
 };
 
-int cull_return_explanation(lua_State *L, Call *call) {
+static int return_explanation(lua_State *L, Call *call) {
     const QueryCall *query = (const QueryCall *)call;
-    const LuaSource *source = lua_touserdata(L, query->source);
-    const Explanation why = cull_explain(&query->request, &source->context);
+    const Explanation why = ((const ExplainCall *)call)->why;
     if (why.reason == REASON_OCCLUDED) {
         query->kind->push_item(L, query->source, why.occluder);
     } else {
@@ -50,15 +49,41 @@ int cull_return_explanation(lua_State *L, Call *call) {
     return cull_continuation_return(L, lua_touserdata(L, 1), 1);
 }
 
+static int ask_and_explain(lua_State *L, Continuation *continuation) {
+    ExplainCall *call = (ExplainCall *)&continuation->call;
+    int pushed = cull_ask_next(L, continuation, &(LuaSource *){NULL});
+    if (!pushed) {
+        call->why = cull_explain_end(&call->query.request, call->list, &continuation->questions);
+    }
+    return pushed;
+}
+
+void cull_begin_explanation(ExplainCall *call) {
+    _Static_assert(sizeof *call <= MAX_CALL_BYTES, "a continuation must hold it");
+    begin_query(&call->query, &CULL_SCENE_SOURCE, return_explanation, sizeof *call);
+}
+
+int cull_run_explanation(lua_State *L, ExplainCall *call, int list, Argument item) {
+    QueryCall *query = &call->query;
+    const uint32_t slot = cull_read_item(query->source, item);
+    call->list = list;
+    query->request.has_filter = query->filter != 0;
+    source_bring_up_to_date(lua_touserdata(L, query->source));
+    check_memory(
+        L, cull_explain_begin(&query->request, list, slot, &cull_continuation_peek(L)->questions));
+    return cull_continuation_start(L, cull_continuation_take(L, &query->call), ask_and_explain);
+}
+
 int cull_explain_plain_cull(lua_State *L) {
     const LuaScene *self = cull_read_self(L, &CULL_SCENE);
     lua_settop(L, 4);
-    QueryCall call;
+    ExplainCall call;
     Frustums camera;
-    begin_query(&call, &CULL_SCENE_SOURCE, cull_return_explanation, sizeof call);
-    call.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
-    Query query = cull_read_source_query(argument(L, 4, "query"), SCENE_CULL, &call);
-    cull_request_camera(&call.request, &self->scene.collection, &query, &camera);
-    call.request.only = cull_read_item(1, argument(L, 3, "item"));
-    return cull_run_query(L, &call);
+    cull_begin_explanation(&call);
+    call.query.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
+    Query query = cull_read_source_query(argument(L, 4, "query"), SCENE_CULL, &call.query);
+    cull_continuation_reserve(L);
+    check_open(L, self);
+    cull_request_camera(&call.query.request, &self->scene.collection, &query, &camera);
+    return cull_run_explanation(L, &call, 0, argument(L, 3, "item"));
 }

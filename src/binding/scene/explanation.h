@@ -1,9 +1,20 @@
 #pragma once
 
 #include "binding/support/source.h"
+#include "core/pipeline/explain.h"
 
-// Finishes a QueryCall over one item of a scene with the table that `explain` returns.
-int cull_return_explanation(lua_State *L, Call *call);
+typedef struct {
+    QueryCall query;
+    int list;
+    Explanation why;
+} ExplainCall;
+
+// All but the request.
+void cull_begin_explanation(ExplainCall *call);
+
+// Judges one item for a list of the request, and returns the table that `explain` does. A
+// continuation must have been reserved.
+int cull_run_explanation(lua_State *L, ExplainCall *call, int list, Argument item);
 
 // For cull.debug: `explain_cull(scene, camera, item [, query])` is how `scene:cull` judges the
 // item.

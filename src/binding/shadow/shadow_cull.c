@@ -1,4 +1,4 @@
-// `shadows:cull`, and `shadows:explain`, which takes one item down the same path.
+// `shadows:cull`, and `shadows:explain`.
 #include "binding/scene/explanation.h"
 #include "binding/shadow/light.h"
 #include "binding/shadow/shadow_renderer.h"
@@ -128,7 +128,7 @@ static void make_request(lua_State *L, QueryCall *query, Scene *scene, const Fru
     request->receivers = renderer->receivers && inputs->has_camera ? &inputs->camera : NULL;
     request->min_caster_size = renderer->min_screen_size;
     if (inputs->has_view) {
-        check_memory(L, cull_view_lend_to_light(
+        check_memory(L, cull_view_as_light_camera(
                             cull_read_culled_view(argument(L, CAMERA, "camera")), scene, request));
     }
 }
@@ -221,15 +221,16 @@ static int renderer_explain(lua_State *L) {
     cull_read_self(L, &CULL_SHADOW_RENDERER);
     const LuaPasses *passes = push_latest_cull(L);
     check_memory(L, lua_checkstack(L, MAX_PASSES + LUA_MINSTACK));
-    for (int pass = 0; pass < MAX_PASSES;
-         pass++) { // its passes' own have been closed round their casters
+    // A cascade culls with a frustum that is open toward the light. The one that its pass shows has
+    // been closed round the casters since, so the explanation needs frustums of its own.
+    for (int pass = 0; pass < MAX_PASSES; pass++) {
         cull_new_object(L, &CULL_FRUSTUM, 0);
     }
     cull_continuation_reserve(L);
 
     Scene *scene = check_all_open(L);
-    QueryCall query;
-    ShadowPlan *plan = &query.request.shadow;
+    ExplainCall call;
+    ShadowPlan *plan = &call.query.request.shadow;
     plan->light = passes->inputs.light;
     cull_shadow_plan(plan, &passes->inputs.camera, &passes->history);
     Frustums frustums = {.count = plan->count};
@@ -241,12 +242,10 @@ static int renderer_explain(lua_State *L) {
     }
     cull_push_value(L, PASSES, PASS_CAMERA_VIEW);
     lua_replace(L, CAMERA);
-    begin_query(&query, &CULL_SCENE_SOURCE, cull_return_explanation, sizeof query);
-    make_request(L, &query, scene, &frustums);
-    query.request.only = cull_read_item(SCENE, argument(L, ITEM, "item"));
-    query.request.end_list = (int)cull_read_integer(argument(L, NUMBER, "number"), 1, plan->count);
-    query.request.first_list = query.request.end_list - 1;
-    return cull_run_query(L, &query);
+    cull_begin_explanation(&call);
+    make_request(L, &call.query, scene, &frustums);
+    int number = (int)cull_read_integer(argument(L, NUMBER, "number"), 1, plan->count);
+    return cull_run_explanation(L, &call, number - 1, argument(L, ITEM, "item"));
 }
 
 const luaL_Reg CULL_SHADOW_CULLS[] = {

@@ -58,30 +58,34 @@ static int push_question(lua_State *L, const QueryCall *query, Question question
     return lua_gettop(L) - SOURCE;
 }
 
-// The later stages may work in the memory of the object that was called, such as a view.
-static RunStatus resume(lua_State *L, QueryCall *query, LuaSource *source, Questions *questions) {
-    lua_rawgeti(L, SAVED, 1);
+int cull_ask_next(lua_State *L, Continuation *continuation, LuaSource **source) {
+    QueryCall *query = (QueryCall *)&continuation->call;
+    lua_settop(L, SAVED);
+    lua_rawgeti(L, SAVED, query->source);
+    *source = lua_touserdata(L, SOURCE);
+    check_open(L, *source);
+    take_answer(L, &continuation->questions);
+    Question question = cull_next_question(&query->request, &continuation->questions);
+    if (question.callback != ASK_NOTHING) {
+        return push_question(L, query, question);
+    }
+    lua_rawgeti(L, SAVED, 1); // later stages may work in its memory, as a view's do
     check_open(L, lua_touserdata(L, -1));
-    lua_pop(L, 1);
-    source_bring_up_to_date(source);
-    RunStatus status = cull_resume(&query->request, &source->context, questions);
-    check_memory(L, status != RUN_OUT_OF_MEMORY);
-    return status;
+    source_bring_up_to_date(*source);
+    return 0;
 }
 
-static int ask_next(lua_State *L, Continuation *continuation) {
-    QueryCall *query = (QueryCall *)&continuation->call;
-    Questions *questions = &continuation->questions;
-    lua_rawgeti(L, SAVED, query->source);
-    LuaSource *source = lua_touserdata(L, SOURCE);
-    check_open(L, source);
-    take_answer(L, questions);
-    do {
-        Question question = cull_next_question(&query->request, questions);
-        if (question.callback != ASK_NOTHING) {
-            return push_question(L, query, question);
+static int ask_and_resume(lua_State *L, Continuation *continuation) {
+    for (RunStatus status = RUN_HAS_QUESTIONS; status == RUN_HAS_QUESTIONS;) {
+        LuaSource *source = NULL;
+        int pushed = cull_ask_next(L, continuation, &source);
+        if (pushed) {
+            return pushed;
         }
-    } while (resume(L, query, source, questions) == RUN_HAS_QUESTIONS);
+        status = cull_resume(&((QueryCall *)&continuation->call)->request, &source->context,
+                             &continuation->questions);
+        check_memory(L, status != RUN_OUT_OF_MEMORY);
+    }
     return 0;
 }
 
@@ -97,5 +101,5 @@ int cull_run_query(lua_State *L, QueryCall *query) {
     if (status == RUN_DONE) {
         return query->call.finish(L, &query->call);
     }
-    return cull_continuation_start(L, cull_continuation_take(L, &query->call), ask_next);
+    return cull_continuation_start(L, cull_continuation_take(L, &query->call), ask_and_resume);
 }

@@ -82,6 +82,10 @@ static inline Query cull_read_source_query(Argument table, unsigned call, QueryC
 // context. If there can be callbacks, a continuation must have been reserved.
 int cull_run_query(lua_State *L, QueryCall *query);
 
+// The part of a Step that takes the latest answer and pushes the next question of a QueryCall. If
+// there is none it returns 0, and its objects are open and its source up to date.
+int cull_ask_next(lua_State *L, Continuation *continuation, LuaSource **source);
+
 // lookups.c
 
 // A lookup on its way to a result, in the object at index 1.

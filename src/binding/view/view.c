@@ -5,7 +5,6 @@
 #include "binding/scene/columns.h"
 #include "binding/support/ledger.h"
 #include "binding/support/list.h"
-#include "core/frame/stats.h"
 
 View *cull_read_culled_view(Argument view) {
     LuaView *object = cull_read_object(view, &CULL_VIEW);
@@ -97,19 +96,13 @@ static int view_depth(lua_State *L) {
 }
 
 static int view_stats(lua_State *L) {
-    LuaView *self = cull_read_self(L, &CULL_VIEW);
-    if (view_needs_count(&self->view)) {
-        cull_push_value(L, 1, VIEW_SCENE);
-        LuaScene *scene = lua_touserdata(L, -1);
-        check_open(L, scene);
-        check_memory(L, cull_view_count(&self->view, &scene->scene, &scene->source.context));
-    }
-    const ViewStats stats = cull_view_stats(&self->view);
-    lua_createtable(L, 0, 4);
-    cull_set_integer(L, "in_frustum", (int64_t)stats.in_frustum);
-    cull_set_integer(L, "occluded", (int64_t)stats.occluded);
-    cull_set_integer(L, "occluders", (int64_t)stats.occluders);
-    cull_set_integer(L, "triangles", (int64_t)stats.triangles);
+    const ViewResult *latest = &((const LuaView *)cull_read_self(L, &CULL_VIEW))->view.latest;
+    lua_createtable(L, 0, 5);
+    cull_set_integer(L, "kept", (int64_t)latest->slots.count);
+    cull_set_integer(L, "over_budget", (int64_t)latest->over_budget);
+    cull_set_integer(L, "boxes_tested", (int64_t)latest->work.boxes_tested);
+    cull_set_integer(L, "occluders", (int64_t)latest->occlusion.drawn.count);
+    cull_set_integer(L, "triangles", (int64_t)latest->occlusion.triangles);
     return 1;
 }
 

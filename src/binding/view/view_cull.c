@@ -1,4 +1,4 @@
-// `view:cull` with its events, and `view:explain`, which takes one item down the same path.
+// `view:cull` with its events, and `view:explain`.
 #include "binding/geometry/frustum.h"
 #include "binding/scene/explanation.h"
 #include "binding/support/list.h"
@@ -222,13 +222,12 @@ static int view_explain(lua_State *L) {
     cull_read_self(L, &CULL_VIEW);
     lua_settop(L, 2);
     const View *view = cull_read_culled_view(argument(L, 1, "self"));
-    QueryCall query;
-    begin_query(&query, &CULL_SCENE_SOURCE, cull_return_explanation, sizeof query);
-    query.frustums = push_latest_frustums(L, view, 2);
+    ExplainCall call;
+    cull_begin_explanation(&call);
+    call.query.frustums = push_latest_frustums(L, view, 2);
     cull_continuation_reserve(L);
-    make_request(L, &query, &view->latest.camera);
-    query.request.only = cull_read_item(query.source, argument(L, 2, "item"));
-    return cull_run_query(L, &query);
+    make_request(L, &call.query, &view->latest.camera);
+    return cull_run_explanation(L, &call, 0, argument(L, 2, "item"));
 }
 
 const luaL_Reg CULL_VIEW_CULLS[] = {{"cull", view_cull}, {"explain", view_explain}, {NULL, NULL}};

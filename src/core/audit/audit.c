@@ -12,7 +12,7 @@ typedef struct {
 
 static Reason masks_of(const Audit *audit, uint32_t slot) {
     bool is_there = collection_has(&audit->run.scene->collection, slot);
-    return is_there ? cull_masks_rule(&audit->run, 0, slot) : REASON_HIDDEN;
+    return is_there ? cull_judge_masks(&audit->run, 0, slot) : REASON_HIDDEN;
 }
 
 static bool may_show(const Audit *audit, const Aabb *bounds) {

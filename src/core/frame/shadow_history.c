@@ -26,9 +26,9 @@ static Span depths_of(const Scene *scene, const IdList *casters, const Pose *pos
             Vec3 half = vec3_scale(vec3_sub(bounds.max, bounds.min), 0.5);
             double middle =
                 vec3_dot(vec3_sub(vec3_add(bounds.min, half), pose->position), pose->forward);
-            double reach = vec3_dot(half, slant);
+            double extent = vec3_dot(half, slant);
             depths =
-                (Span){smaller(depths.low, middle - reach), larger(depths.high, middle + reach)};
+                (Span){smaller(depths.low, middle - extent), larger(depths.high, middle + extent)};
         }
     }
     return depths;
@@ -37,14 +37,14 @@ static Span depths_of(const Scene *scene, const IdList *casters, const Pose *pos
 // The walk has measured what it listed, in float32. That will do unless it is too coarse, or a
 // caster that has been dropped since may be what reached past the cascade's own depth.
 static Span depths_of_pass(const Scene *scene, const Hits *hits, int pass, const Camera *cascade) {
-    const Reach *reach = &hits->reaches[pass];
+    const DepthRange *range = &hits->depth_ranges[pass];
     const Pose *pose = &cascade->pose;
     double origin = vec3_dot(pose->position, pose->forward);
-    Span depths = {reach->depths.low - origin, reach->depths.high - origin};
+    Span depths = {range->depths.low - origin, range->depths.high - origin};
     double farthest = larger(-depths.low, depths.high);
     double half = cascade->lens.right;
     bool is_fine = PADDING * (vec3_manhattan(pose->position) + larger(farthest, 0)) < half / 1024;
-    bool is_current = reach->count == hits->lists[pass].count || farthest < 0.99 * half;
+    bool is_current = range->count == hits->lists[pass].count || farthest < 0.99 * half;
     return is_fine && is_current ? depths : depths_of(scene, &hits->lists[pass], pose);
 }
 

@@ -1,8 +1,6 @@
 // A view's result, from one cull to the next.
 #include "core/frame/view.h"
 
-#include "core/pipeline/occlusion.h"
-
 void cull_view_init(View *view, Memory *memory) {
     view->memory = view->latest.occlusion.memory = view->next_occlusion.memory = memory;
     view->query = QUERY_DEFAULTS;
@@ -190,5 +188,6 @@ bool cull_view_commit(View *view, const Request *request, const Context *context
     }
     copy_ids_into(&view->latest.slots, &slots);
     view->latest.over_budget = context->over_budget;
+    view->latest.work = context->hits.work;
     return true;
 }

@@ -26,7 +26,8 @@ typedef struct {
     IdList shown_groups;            // that have a member in it, if the scene has proxies
     Occlusion next_occlusion;       // which a run draws, and a commit takes
 
-    // The scene's counts when the view last forgot removed objects. All that it lists are older.
+    // The scene's counts when the view last looked for removed objects. A slot with a later
+    // generation has been given to another object since.
     uint64_t removals;
     uint32_t latest_generation;
     bool has_gaps; // its slots may hold NO_ID
@@ -50,7 +51,7 @@ void cull_view_drop_removed(View *view);
 // Makes the states those of the objects that are in the slots now.
 void cull_view_forget_removed(View *view);
 
-// lend.c
+// as_camera.c
 
 // Moves its camera by as much as the scene has been translated since.
 void cull_view_follow_origin(View *view);
@@ -58,10 +59,10 @@ void cull_view_follow_origin(View *view);
 // The rest need a view that has culled.
 
 // For a cull of a batch by the view's own camera.
-void cull_view_lend_camera(const View *view, Request *request);
+void cull_view_as_batch_camera(const View *view, Request *request);
 
 // For a light's cull, whose `receivers` have been set.
-bool cull_view_lend_to_light(View *view, Scene *scene, Request *request);
+bool cull_view_as_light_camera(View *view, Scene *scene, Request *request);
 
 // By its frustums and occluders. The shape is in world space.
 bool cull_view_sees(const View *view, const Shape *shape);

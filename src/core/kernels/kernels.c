@@ -17,7 +17,7 @@ bool cull_index_search(const Index *index, const Search *search, Hits *hits, Mem
     hits->work = (Work){0};
     for (int i = 0; i < search_list_count(search); i++) {
         hits->lists[i].count = 0;
-        hits->reaches[i] = REACH_NONE;
+        hits->depth_ranges[i] = DEPTHS_NONE;
     }
     return index->nodes.count == 0 || KERNELS[index->simd]->search(index, search, hits, memory);
 }
@@ -41,8 +41,8 @@ bool cull_near_walk_next(const NearWalk *walk, double limit, uint32_t *slot) {
     return KERNELS[walk->index->simd]->next_nearest(walk, entry, slot);
 }
 
-void cull_lod_judge(Simd simd, const LodRules *rules, LodColumns *columns) {
-    KERNELS[simd]->judge_lods(rules, columns);
+void cull_lod_judge(Simd simd, const LodSettings *settings, LodColumns *columns) {
+    KERNELS[simd]->judge_lods(settings, columns);
 }
 
 const Raster *cull_raster(Simd simd) {

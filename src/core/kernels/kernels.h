@@ -9,7 +9,7 @@
 typedef struct {
     bool (*search)(const Index *index, const Search *search, Hits *hits, Memory *memory);
     bool (*next_nearest)(const NearWalk *walk, float limit, uint32_t *slot);
-    void (*judge_lods)(const LodRules *rules, LodColumns *columns);
+    void (*judge_lods)(const LodSettings *settings, LodColumns *columns);
     const Raster *raster;
 } Kernels;
 
@@ -28,6 +28,6 @@ bool cull_near_walk_next(const NearWalk *walk, double limit, uint32_t *slot);
 // What a search would say of one box, by the same arithmetic: a bit for each volume or face.
 uint32_t cull_search_probe(const Search *search, const FloatBox *box);
 
-void cull_lod_judge(Simd simd, const LodRules *rules, LodColumns *columns);
+void cull_lod_judge(Simd simd, const LodSettings *settings, LodColumns *columns);
 
 const Raster *cull_raster(Simd simd);

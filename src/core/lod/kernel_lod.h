@@ -10,16 +10,16 @@ typedef struct {
     bool are_one;
 } LaneLods;
 
-WIDE Wide lod_field(const LodRules *rules, LaneLods lods, int field) {
-    const float *fields = rules->rows + field;
+WIDE Wide lod_field(const LodSettings *settings, LaneLods lods, int field) {
+    const float *fields = settings->rows + field;
     return lods.are_one ? wide_splat(fields[lods.rows[0]]) : wide_gather(fields, lods.rows);
 }
 
 // A distance is rounded only once it is known, so it is as good far from the origin as near it, and
 // one within a limit stays within it. Compilers make vector code of these loops.
-WIDE void round_distances(const LodRules *rules, const double *restrict measures,
+WIDE void round_distances(const LodSettings *settings, const double *restrict measures,
                           float *restrict distances) {
-    if (rules->has_squares) {
+    if (settings->has_squares) {
         for (int lane = 0; lane < LANES; lane++) {
             distances[lane] = (float)sqrt(measures[lane]);
         }
@@ -31,13 +31,14 @@ WIDE void round_distances(const LodRules *rules, const double *restrict measures
 }
 
 // Levels count from 1. Thresholds ascend, so the first that no lane has passed ends the search.
-WIDE Wide level_of(const LodRules *rules, LaneLods lods, Wide remoteness, Wide previous) {
+WIDE Wide level_of(const LodSettings *settings, LaneLods lods, Wide remoteness, Wide previous) {
     const Wide one = wide_splat(1);
     Wide level = one;
-    remoteness = wide_mul(remoteness, wide_splat(rules->lod_scale));
+    remoteness = wide_mul(remoteness, wide_splat(settings->lod_scale));
     for (int threshold = LOD_THRESHOLDS;; threshold++) {
-        Wide share = wide_select(wide_less(level, previous), wide_splat(rules->held_share), one);
-        WideMask passed = wide_less(wide_mul(lod_field(rules, lods, threshold), share), remoteness);
+        Wide share = wide_select(wide_less(level, previous), wide_splat(settings->held_share), one);
+        WideMask passed =
+            wide_less(wide_mul(lod_field(settings, lods, threshold), share), remoteness);
         if (!mask_bits(passed)) {
             return level;
         }
@@ -51,13 +52,13 @@ typedef struct {
 } LaneRange;
 
 // `slack` is the share of each limit by which a lane may pass it.
-WIDE LaneRange range_of(const LodRules *rules, LaneLods lods, Wide slack) {
+WIDE LaneRange range_of(const LodSettings *settings, LaneLods lods, Wide slack) {
     Wide grown = wide_add(wide_splat(1), slack);
     Wide shrunk = wide_sub(wide_splat(1), slack);
-    return (LaneRange){wide_splat(rules->distance_scale),
-                       wide_mul(lod_field(rules, lods, LOD_MIN_DISTANCE), shrunk),
-                       wide_mul(lod_field(rules, lods, LOD_MAX_DISTANCE), grown),
-                       wide_mul(wide_splat(rules->max_distance), grown)};
+    return (LaneRange){wide_splat(settings->distance_scale),
+                       wide_mul(lod_field(settings, lods, LOD_MIN_DISTANCE), shrunk),
+                       wide_mul(lod_field(settings, lods, LOD_MAX_DISTANCE), grown),
+                       wide_mul(wide_splat(settings->max_distance), grown)};
 }
 
 WIDE uint64_t lanes_too_near(const LaneRange *range, Wide distance) {
@@ -69,7 +70,7 @@ WIDE uint64_t lanes_too_far(const LaneRange *range, Wide distance) {
                              wide_less(range->max, distance)));
 }
 
-WIDE void judge_lanes(const LodRules *rules, LodColumns *columns, bool share_a_row) {
+WIDE void judge_lanes(const LodSettings *settings, LodColumns *columns, bool share_a_row) {
     const Wide zero = wide_splat(0);
     uint64_t too_near = 0, too_far = 0, too_small = 0, borderline = 0;
     for (size_t i = 0; i < columns->count; i += LANES) {
@@ -77,19 +78,20 @@ WIDE void judge_lanes(const LodRules *rules, LodColumns *columns, bool share_a_r
         Wide distance = wide_load(columns->distances + i);
         Wide previous = wide_from_ints(ints_load(columns->previous_levels + i));
         Wide slack =
-            wide_select(wide_less(zero, previous), wide_splat(rules->limit_hysteresis), zero);
-        Wide height = wide_add(wide_splat(rules->height_base),
-                               wide_mul(wide_splat(rules->height_slope), wide_max(distance, zero)));
+            wide_select(wide_less(zero, previous), wide_splat(settings->limit_hysteresis), zero);
+        Wide height =
+            wide_add(wide_splat(settings->height_base),
+                     wide_mul(wide_splat(settings->height_slope), wide_max(distance, zero)));
         Wide diameter = wide_load(columns->diameters + i);
         Wide size = wide_div(diameter, height);
         Wide smallest =
-            wide_mul(wide_splat(rules->min_screen_size), wide_sub(wide_splat(1), slack));
+            wide_mul(wide_splat(settings->min_screen_size), wide_sub(wide_splat(1), slack));
         Wide remoteness = distance;
-        if (rules->has_sizes) {
-            WideMask by_size = wide_less(zero, lod_field(rules, lods, LOD_BY_SIZE));
+        if (settings->has_sizes) {
+            WideMask by_size = wide_less(zero, lod_field(settings, lods, LOD_BY_SIZE));
             remoteness = wide_select(by_size, wide_div(wide_splat(1), size), distance);
         }
-        const LaneRange range = range_of(rules, lods, slack);
+        const LaneRange range = range_of(settings, lods, slack);
         Wide spread = wide_min(diameter, wide_splat(FLT_MAX / 4));
         Wide least = wide_sub(distance, spread), most = wide_add(distance, spread);
         uint64_t is_far = lanes_too_far(&range, distance);
@@ -101,7 +103,7 @@ WIDE void judge_lanes(const LodRules *rules, LodColumns *columns, bool share_a_r
         too_small |= (uint64_t)mask_bits(wide_less(size, smallest)) << i;
         wide_store(columns->screen_sizes + i, size);
         ints_store(columns->levels + i,
-                   ints_from_wide(level_of(rules, lods, remoteness, previous)));
+                   ints_from_wide(level_of(settings, lods, remoteness, previous)));
     }
     columns->too_near = too_near;
     columns->too_far = too_far;
@@ -109,13 +111,13 @@ WIDE void judge_lanes(const LodRules *rules, LodColumns *columns, bool share_a_r
     columns->too_small = too_small;
 }
 
-WIDE_TARGET static void judge_lod_columns(const LodRules *rules, LodColumns *columns) {
+WIDE_TARGET static void judge_lod_columns(const LodSettings *settings, LodColumns *columns) {
     for (size_t i = 0; i < columns->count; i += LANES) {
-        round_distances(rules, columns->measures + i, columns->distances + i);
+        round_distances(settings, columns->measures + i, columns->distances + i);
     }
     if (columns->share_a_row) {
-        judge_lanes(rules, columns, true);
+        judge_lanes(settings, columns, true);
     } else {
-        judge_lanes(rules, columns, false);
+        judge_lanes(settings, columns, false);
     }
 }

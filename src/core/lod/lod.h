@@ -71,7 +71,7 @@ typedef struct {
     float lod_scale, distance_scale;
     float held_share;       // of a threshold, down to which its level is held
     float limit_hysteresis; // the share of a limit by which an object of the result may pass it
-} LodRules;
+} LodSettings;
 
 enum { LOD_COLUMN_ROWS = 64 };
 

@@ -8,12 +8,10 @@ typedef struct {
     ARRAY(DepthBuffer) buffers; // one for each frustum, or none
     IdList drawn;               // the occluders' slots, each once, in the order of drawing
     size_t triangles;
-    size_t tested, passed; // of the objects that the earlier rules kept
 } Occlusion;
 
 static inline void occlusion_reset(Occlusion *occlusion) {
     occlusion->buffers.count = occlusion->drawn.count = occlusion->triangles = 0;
-    occlusion->tested = occlusion->passed = 0;
 }
 
 // Adds a buffer `resolution` high for one more frustum, and draws into it. False when out of

@@ -2,7 +2,7 @@
 // was drawn where, so this casts rays through the pixels that the object is on.
 #include "core/geometry/shape_queries.h"
 #include "core/mesh/placed.h"
-#include "core/pipeline/occlusion.h"
+#include "core/pipeline/stage.h"
 
 enum { PROBES = 128 };
 
@@ -33,14 +33,14 @@ static double distance_to(const OccluderSet *set, OccluderId id, const Ray *ray,
     return hit.t;
 }
 
-static uint32_t nearest_blocker(const Run *run, uint32_t hidden, const Ray *ray, double limit) {
-    const IdList drawn = run->request->view->occlusion.drawn;
+static uint32_t nearest_blocker(const Run *run, int list, IdList drawn, uint32_t hidden,
+                                const Ray *ray, double limit) {
     const OccluderSet set = collection_occluders(run->request->source);
     uint32_t nearest = NO_ID;
     for (size_t i = 0; i < drawn.count; i++) {
         uint32_t slot = drawn.at[i];
         bool still_hides = slot != hidden && collection_has(run->request->source, slot) &&
-                           cull_masks_rule(run, 0, slot) == REASON_VISIBLE;
+                           cull_judge_masks(run, list, slot) == REASON_VISIBLE;
         double distance =
             still_hides ? distance_to(&set, (OccluderId){slot, NO_ID}, ray, limit) : -1;
         if (distance >= 0) {
@@ -52,8 +52,9 @@ static uint32_t nearest_blocker(const Run *run, uint32_t hidden, const Ray *ray,
 }
 
 // An object may be on no pixel's centre, so a second round takes the rays that pass it by.
-uint32_t cull_find_blocker(const Run *run, int frustum, uint32_t slot) {
-    const DepthBuffer *buffer = &run->request->view->occlusion.buffers.at[frustum];
+uint32_t cull_find_blocker(const Run *run, int list, const Occlusion *occlusion, int frustum,
+                           uint32_t slot) {
+    const DepthBuffer *buffer = &occlusion->buffers.at[frustum];
     const PlacedShape shape = run->request->source->kind->shape(run->request->source, slot);
     const Aabb bounds = cull_shape_bounds(&shape);
     const FloatBox box = float_box_padded(&bounds);
@@ -62,7 +63,8 @@ uint32_t cull_find_blocker(const Run *run, int frustum, uint32_t slot) {
     for (int probe = 0; probe < 2 * PROBES && blocker == NO_ID; probe++) {
         Ray ray = probe_ray(&buffer->projection, &rectangle, probe % PROBES);
         double distance = probe < PROBES ? cull_shape_raycast(&shape, &ray) : INFINITY;
-        blocker = distance > 0 ? nearest_blocker(run, slot, &ray, distance) : NO_ID;
+        blocker = distance > 0 ? nearest_blocker(run, list, occlusion->drawn, slot, &ray, distance)
+                               : NO_ID;
     }
     return blocker;
 }

@@ -34,9 +34,12 @@ static Ranked select_ranked(Ranked *ranked, size_t count, size_t place) {
 }
 
 // The ranking's second half, which sorting reserves, keeps the entries in the list's order.
-static bool cut_list(const Run *run, int list) {
+static bool apply_budget(const Run *run, int list) {
     Context *context = run->context;
     IdList *slots = &context->hits.lists[list];
+    if (slots->count <= run->request->query.max_count) {
+        return true;
+    }
     const Viewpoint from = viewpoint_of_list(run->request, list);
     if (!cull_ranking_resize(&context->ranking, context->memory, slots->count)) {
         return false;
@@ -60,30 +63,31 @@ static bool cut_list(const Run *run, int list) {
     Ranked first_cut = count ? select_ranked(contenders, count, room) : (Ranked){0};
     size_t kept = 0;
     for (size_t i = 0; i < slots->count; i++) {
-        if (entries[i].id == NO_ID || precedes(entries[i], first_cut)) {
-            kept = settle_entry(context, list, i, kept, REASON_VISIBLE);
-        }
+        kept = settle_entry(context, list, i, kept,
+                            entries[i].id == NO_ID || precedes(entries[i], first_cut));
     }
     context->over_budget = slots->count - kept;
     slots->count = kept;
     return true;
 }
 
-// The object of an explanation competes with the others in the view's result.
-static Reason rivals_rule(const Run *run, int list, uint32_t slot) {
+// One object competes with the others in the view's result. With no view, its rivals are unknown.
+static Reason judge_budget(const Run *run, int list, uint32_t slot) {
     const Request *request = run->request;
     const ViewResult *view = request->view;
-    const Ranked own = {
-        cull_rank_of(run, &request->viewpoint, slot, detail_in(run->context, list, 0)), slot};
+    if (!view) {
+        return REASON_VISIBLE;
+    }
+    const Viewpoint from = viewpoint_of_list(request, list);
+    const Detail detail = cull_detail_of(run, slot);
+    const Ranked own = {cull_rank_of(run, &from, slot, &detail), slot};
     size_t ahead = 0;
     for (size_t i = 0; i < view->slots.count; i++) {
         uint32_t rival = view->slots.at[i];
-        ahead +=
-            rival != slot && collection_has(request->source, rival) &&
-            (precedes((Ranked){cull_rank_of(run, &request->viewpoint, rival, &view->details.at[i]),
-                               rival},
-                      own) ||
-             scene_flag(run->scene, rival, OBJECT_UNCULLED));
+        ahead += rival != slot && collection_has(request->source, rival) &&
+                 (precedes((Ranked){cull_rank_of(run, &from, rival, &view->details.at[i]), rival},
+                           own) ||
+                  scene_flag(run->scene, rival, OBJECT_UNCULLED));
     }
     bool fits = ahead < request->query.max_count || is_exempt(run, slot);
     return fits ? REASON_VISIBLE : REASON_BUDGET;
@@ -93,16 +97,4 @@ static bool needs_budget(const Run *run) {
     return run->request->query.max_count != NO_LIMIT;
 }
 
-static bool apply_budget(const Run *run, int list) {
-    const Request *request = run->request;
-    if (request->only != NO_ID && request->view) {
-        cull_apply_rule(run, rivals_rule, list);
-    }
-    if (request->only != NO_ID ||
-        run->context->hits.lists[list].count <= request->query.max_count) {
-        return true;
-    }
-    return cut_list(run, list);
-}
-
-const Stage CULL_BUDGET_STAGE = {.is_needed = needs_budget, .apply = apply_budget};
+const Stage CULL_BUDGET_STAGE = {needs_budget, judge_budget, apply_budget};

@@ -48,8 +48,6 @@ typedef struct {
     bool has_details;
     bool has_keys;          // the lists hold integer items in place of slots
     bool has_visible_boxes; // the walk has left out the boxes that occluders hide
-    Reason reason;          // for which an object was last dropped
-    uint32_t occluder;      // for REASON_OCCLUDED in an explanation: one that is in the way
     size_t over_budget;     // how many the budget cut
     Draws draws;
 

@@ -12,7 +12,7 @@ unsigned cull_frustums_exact(const Run *run, uint32_t slot, unsigned among) {
     return inside;
 }
 
-static Reason exact_rule(const Run *run, int list, uint32_t slot) {
+static Reason judge_exact(const Run *run, int list, uint32_t slot) {
     return cull_frustums_exact(run, slot, frustums_holding(run, list, slot)) ? REASON_VISIBLE
                                                                              : REASON_FRUSTUM;
 }
@@ -21,4 +21,4 @@ static bool needs_exact(const Run *run) {
     return run->request->query.exact;
 }
 
-const Stage CULL_EXACT_STAGE = {.is_needed = needs_exact, .rule = exact_rule};
+const Stage CULL_EXACT_STAGE = {.is_needed = needs_exact, .judge = judge_exact};

@@ -1,4 +1,5 @@
-// Puts a run over one object into an explanation.
+#include "core/pipeline/explain.h"
+
 #include "core/pipeline/stage.h"
 
 static Explanation miss_of(const PlacedShape *shape, const Frustum *frustum) {
@@ -20,34 +21,55 @@ static Explanation miss_of(const PlacedShape *shape, const Frustum *frustum) {
     return miss;
 }
 
-// The walk keeps to the hull of the light and its receivers, as well as to the pass's frustum.
-static bool only_receivers_drop_it(const Request *request, const PlacedShape *shape) {
-    Request whole = *request;
-    Search search;
-    whole.receivers = NULL;
-    cull_plan_search(&whole, &search);
-    unsigned found =
-        cull_frustums_found(&(Run){.request = &whole, .search = &search}, request->only);
-    return (found >> request->first_list & 1) &&
-           (!request->query.exact ||
-            cull_shape_in_frustum(shape, request->frustums.at[request->first_list], NULL));
-}
-
-Explanation cull_explain(const Request *request, const Context *context) {
-    const Collection *source = request->source;
-    Reason reason =
-        context->hits.lists[request->first_list].count ? REASON_VISIBLE : context->reason;
-    if (reason != REASON_FRUSTUM || !collection_has(source, request->only)) {
-        return (Explanation){reason, context->occluder, .plane = -1};
-    }
-    PlacedShape shape = source->kind->shape(source, request->only);
-    if (request->receivers && only_receivers_drop_it(request, &shape)) {
-        return (Explanation){REASON_RECEIVERS, .plane = -1};
-    }
-    Explanation closest = miss_of(&shape, request->frustums.at[request->first_list]);
+static Explanation closest_miss(const Request *request, int list, uint32_t slot) {
+    const PlacedShape shape = request->source->kind->shape(request->source, slot);
+    Explanation closest = miss_of(&shape, request->frustums.at[list]);
     for (int i = 1; request->kind == REQUEST_CAMERA && i < request->frustums.count; i++) {
         Explanation miss = miss_of(&shape, request->frustums.at[i]);
         closest = miss.margin < closest.margin ? miss : closest;
     }
     return closest;
+}
+
+bool cull_explain_begin(Request *request, int list, uint32_t slot, Questions *questions) {
+    Search search;
+    const Run run = {request, as_scene(request->source), NULL, &search};
+    cull_plan_search(request, &search);
+    Candidate candidate = cull_judge_candidate(&run, list, slot);
+    if (scene_flag(run.scene, slot, OBJECT_UNLISTED)) {
+        candidate = (Candidate){slot, candidate.generation, .reason = REASON_HIDDEN};
+    } else if (candidate.reason == REASON_FRUSTUM) {
+        // The walk's volumes are cut short by the distance limit and by the receivers.
+        Request whole = *request;
+        whole.receivers = NULL;
+        whole.has_limits = false;
+        cull_plan_search(&whole, &search);
+        candidate.reason = (uint8_t)cull_judge(&run, list, slot);
+        if (candidate.reason == REASON_VISIBLE) {
+            candidate.reason = request->receivers ? REASON_RECEIVERS : REASON_DISTANCE;
+        }
+    }
+    return cull_questions_begin(questions, request) &&
+           ARRAY_PUSH(questions->memory, &questions->candidates, candidate);
+}
+
+Explanation cull_explain_end(const Request *request, int list, const Questions *questions) {
+    ASSERT(questions->candidates.count == 1 && questions->next == 1);
+    const Candidate *candidate = questions->candidates.at;
+    const uint32_t slot = candidate->slot;
+    if (!collection_still_has(request->source, slot, candidate->generation)) {
+        return (Explanation){.reason = REASON_HIDDEN};
+    }
+    if (!candidate->kept) {
+        return candidate->reason == REASON_FRUSTUM ? closest_miss(request, list, slot)
+                                                   : (Explanation){.reason = candidate->reason};
+    }
+    Search search;
+    const Run run = {request, as_scene(request->source), NULL, &search};
+    cull_plan_search(request, &search);
+    const Stage *const unoccluded[] = {&CULL_BUDGET_STAGE, NULL};
+    const Reason reason = cull_judge_by(
+        &run, candidate->detail.is_forced ? unoccluded : CULL_LATE_STAGES, list, slot);
+    return (Explanation){
+        reason, .occluder = reason == REASON_OCCLUDED ? cull_hidden_by(&run, list, slot) : NO_ID};
 }

@@ -3,9 +3,9 @@
 #include "core/kernels/kernels.h"
 #include "core/pipeline/stage.h"
 
-static LodRules lod_rules_of(const Request *request) {
+static LodSettings lod_settings_of(const Request *request) {
     const Query *query = &request->query;
-    return (LodRules){
+    return (LodSettings){
         .rows = request->source->lod_table.rows.at,
         .has_sizes = request->source->lod_table.size_user_count > 0,
         .has_squares = measures_squares(&request->viewpoint),
@@ -74,15 +74,15 @@ static Span measures_of_bounds(const Viewpoint *from, const Collection *source, 
 }
 
 // Leaves in `alone` the kernel's verdict on one row, as if it had another measure.
-static void judge_at(const LodRules *rules, const LodColumns *columns, unsigned row, double measure,
-                     LodColumns *alone) {
+static void judge_at(const LodSettings *settings, const LodColumns *columns, unsigned row,
+                     double measure, LodColumns *alone) {
     alone->measures[0] = measure;
     alone->diameters[0] = columns->diameters[row];
     alone->previous_levels[0] = columns->previous_levels[row];
     alone->rows[0] = columns->rows[row];
     alone->count = 1;
     alone->share_a_row = true;
-    cull_lod_judge(SIMD_SCALAR, rules, alone);
+    cull_lod_judge(SIMD_SCALAR, settings, alone);
 }
 
 static void copy_bit(uint64_t *bits, unsigned row, uint64_t lowest) {
@@ -91,8 +91,8 @@ static void copy_bit(uint64_t *bits, unsigned row, uint64_t lowest) {
 
 // Reading bounds is slow, so the kernel judges all by their centres, and only those on which a
 // limit may fall are judged again. A batch must pass wherever one of its instances could.
-static void judge_by_bounds(const Request *request, const LodRules *rules, const uint32_t *slots,
-                            LodColumns *columns) {
+static void judge_by_bounds(const Request *request, const LodSettings *settings,
+                            const uint32_t *slots, LodColumns *columns) {
     const Collection *source = request->source;
     const bool has_batches = as_scene(source) && as_scene(source)->followers.count > 0;
     const bool goes_by_nearest = request->viewpoint.measure == MEASURE_NONE;
@@ -106,17 +106,18 @@ static void judge_by_bounds(const Request *request, const LodRules *rules, const
         }
         const Span measures = measures_of_bounds(&request->viewpoint, source, slots[row]);
         LodColumns alone;
-        judge_at(rules, columns, row, measures.low, &alone);
+        judge_at(settings, columns, row, measures.low, &alone);
         copy_bit(&columns->too_far, row, alone.too_far);
         if (stands_for_many) {
             copy_bit(&columns->too_small, row, alone.too_small);
-            judge_at(rules, columns, row, measures.high, &alone);
+            judge_at(settings, columns, row, measures.high, &alone);
         }
         copy_bit(&columns->too_near, row, alone.too_near);
     }
 }
 
-// What a lent view has kept is kept, at the level that it has there, which its policy may have set.
+// What the view that is the camera has kept is kept, at the level that it has there, which its
+// policy may have set.
 static uint64_t defer_to_view(LodColumns *columns) {
     uint64_t kept = 0;
     for (size_t i = 0; i < columns->count; i++) {
@@ -129,32 +130,39 @@ static uint64_t defer_to_view(LodColumns *columns) {
 }
 
 // Returns a bit for each object that passes.
-static uint64_t judge(const Request *request, Simd simd, const LodRules *rules,
+static uint64_t judge(const Request *request, Simd simd, const LodSettings *settings,
                       const uint32_t *slots, LodColumns *columns) {
-    cull_lod_judge(simd, rules, columns);
-    judge_by_bounds(request, rules, slots, columns);
-    bool defers = request_borrows_view(request) && view_of_source(request);
+    cull_lod_judge(simd, settings, columns);
+    judge_by_bounds(request, settings, slots, columns);
+    bool defers = request->view_is_camera && view_of_source(request);
     return (defers ? defer_to_view(columns) : 0) |
            ~(columns->too_near | columns->too_far | columns->too_small);
 }
 
 static bool judge_one(const Request *request, uint32_t slot, LodColumns *columns) {
-    LodRules rules = lod_rules_of(request);
+    LodSettings settings = lod_settings_of(request);
     gather(request, (IdList){&slot, 1, 1}, 0, columns);
-    return judge(request, SIMD_SCALAR, &rules, &slot, columns) & 1;
+    return judge(request, SIMD_SCALAR, &settings, &slot, columns) & 1;
 }
 
 Detail cull_detail_of(const Run *run, uint32_t slot) {
-    LodColumns columns;
-    judge_one(run->request, slot, &columns);
-    Detail detail;
-    copy_detail(&detail, &columns, 0);
+    Detail detail = {0};
+    if (run->request->has_limits) {
+        LodColumns columns;
+        judge_one(run->request, slot, &columns);
+        copy_detail(&detail, &columns, 0);
+        detail.is_forced = scene_flag(run->scene, slot, OBJECT_UNCULLED);
+    }
     return detail;
 }
 
-bool cull_is_within_limits(const Run *run, uint32_t slot) {
+static Reason judge_limits(const Run *run, int list, uint32_t slot) {
+    (void)list;
     LodColumns columns;
-    return judge_one(run->request, slot, &columns);
+    if (judge_one(run->request, slot, &columns)) {
+        return REASON_VISIBLE;
+    }
+    return columns.too_near || columns.too_far ? REASON_DISTANCE : REASON_SCREEN_SIZE;
 }
 
 static bool apply_limits(const Run *run, int list) {
@@ -165,7 +173,7 @@ static bool apply_limits(const Run *run, int list) {
     if (!context_reserve(context, list, context->hits.lists[list].count)) {
         return false;
     }
-    const LodRules rules = lod_rules_of(request);
+    const LodSettings settings = lod_settings_of(request);
     const IdList slots = context->hits.lists[list];
     Detail *details = context->details[list].at;
     LodColumns columns = {0};
@@ -173,16 +181,12 @@ static bool apply_limits(const Run *run, int list) {
     for (size_t first = 0; first < slots.count; first += columns.count) {
         gather(request, slots, first, &columns);
         uint64_t passed =
-            judge(request, request->source->index.simd, &rules, slots.at + first, &columns);
+            judge(request, request->source->index.simd, &settings, slots.at + first, &columns);
         for (size_t i = 0, count = columns.count; i < count; i++, passed >>= 1) {
             slots.at[kept] = slots.at[first + i];
             copy_detail(&details[kept], &columns, i);
             kept += passed & 1;
         }
-    }
-    if (kept < slots.count) {
-        context->reason =
-            (columns.too_near | columns.too_far) & 1 ? REASON_DISTANCE : REASON_SCREEN_SIZE;
     }
     context->hits.lists[list].count = kept;
     return true;
@@ -192,4 +196,4 @@ static bool needs_limits(const Run *run) {
     return run->request->has_limits;
 }
 
-const Stage CULL_LIMITS_STAGE = {.is_needed = needs_limits, .apply = apply_limits};
+const Stage CULL_LIMITS_STAGE = {needs_limits, judge_limits, apply_limits};

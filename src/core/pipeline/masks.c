@@ -2,7 +2,7 @@
 // or stood in for is dropped. The index judges the first two for the objects that it finds.
 #include "core/pipeline/stage.h"
 
-Reason cull_query_masks(const Scene *scene, const Query *query, uint32_t slot) {
+static Reason filter_masks(const Scene *scene, const Query *query, uint32_t slot) {
     static const Reason reasons[] = {[FILTER_PASSED] = REASON_VISIBLE,
                                      [FILTER_HIDDEN] = REASON_HIDDEN,
                                      [FILTER_LAYERS] = REASON_LAYERS,
@@ -24,10 +24,10 @@ static Reason shadow_masks(const Run *run, int pass, uint32_t slot) {
     return is_masked ? REASON_CASCADE_MASK : REASON_VISIBLE;
 }
 
-Reason cull_masks_rule(const Run *run, int list, uint32_t slot) {
-    Reason reason = cull_query_masks(run->scene, &run->request->query, slot);
+Reason cull_judge_masks(const Run *run, int list, uint32_t slot) {
+    Reason reason = filter_masks(run->scene, &run->request->query, slot);
     reason = reason == REASON_VISIBLE ? shadow_masks(run, list, slot) : reason;
-    return reason == REASON_VISIBLE && run->scene->proxy_count ? cull_proxy_rule(run, slot)
+    return reason == REASON_VISIBLE && run->scene->proxy_count ? cull_judge_proxies(run, slot)
                                                                : reason;
 }
 
@@ -37,4 +37,4 @@ static bool needs_masks(const Run *run) {
             (run->request->kind == REQUEST_SHADOW && run->scene->shadow_mask_count > 0));
 }
 
-const Stage CULL_MASKS_STAGE = {.is_needed = needs_masks, .rule = cull_masks_rule};
+const Stage CULL_MASKS_STAGE = {.is_needed = needs_masks, .judge = cull_judge_masks};

@@ -1,8 +1,7 @@
 // Drops what the occluders hide: by its world box, as the walk may have done already, and by its
 // own box if that is turned.
-#include "core/pipeline/occlusion.h"
-
 #include "core/occlusion/raster.h"
+#include "core/pipeline/stage.h"
 
 static Boxes gather_boxes(const Scene *scene, IdList slots, float *sides) {
     for (size_t row = 0; row < slots.count; row++) {
@@ -50,54 +49,40 @@ static uint32_t rows_seen(const Run *run, const Occlusion *occlusion, IdList slo
     return seen;
 }
 
-static void drop_hidden(const Run *run, const Occlusion *occlusion) {
+static bool apply_occlusion(const Run *run, int list) {
+    const Occlusion *occlusion = run->request->occlusion;
     Context *context = run->context;
-    IdList *slots = &context->hits.lists[0];
-    size_t kept = 0;
-    for (size_t first = 0; first < slots->count; first += MAX_BOXES) {
+    IdList *slots = &context->hits.lists[list];
+    size_t kept = occlusion->drawn.count > 0 ? 0 : slots->count;
+    for (size_t first = kept; first < slots->count; first += MAX_BOXES) {
         size_t count = run_length(slots->count - first, MAX_BOXES, 0);
         uint32_t seen = rows_seen(run, occlusion, (IdList){slots->at + first, count, count});
         for (size_t place = first; place < first + count; place++, seen >>= 1) {
-            bool is_kept = seen & 1 || context->details[0].at[place].is_forced;
-            kept =
-                settle_entry(context, 0, place, kept, is_kept ? REASON_VISIBLE : REASON_OCCLUDED);
+            kept = settle_entry(context, list, place, kept,
+                                seen & 1 || context->details[list].at[place].is_forced);
         }
     }
     slots->count = kept;
+    return true;
 }
 
-// An explanation goes by the latest cull's depths, unless what hid the object has gone since.
-static void explain(const Run *run) {
-    Context *context = run->context;
-    uint32_t slot = run->request->only;
-    if (context->hits.lists[0].count > 0 && run->request->view->occlusion.drawn.count > 0) {
-        drop_hidden(run, &run->request->view->occlusion);
-        unsigned frustums = context->hits.lists[0].count ? 0 : frustums_holding(run, 0, slot);
-        if (frustums) {
-            context->occluder = cull_find_blocker(run, (int)lowest_bit(frustums), slot);
-            context->hits.lists[0].count = context->occluder == NO_ID;
-        }
-    }
+// What hid it may have gone since the depths were drawn.
+uint32_t cull_hidden_by(const Run *run, int list, uint32_t slot) {
+    const Occlusion *occlusion = &run->request->view->occlusion;
+    const unsigned frustums = frustums_holding(run, list, slot);
+    const PlacedShape shape = cull_object_shape(run->scene, slot);
+    return occlusion->drawn.count > 0 && frustums &&
+                   cull_occlusion_hides(occlusion, frustums, &shape)
+               ? cull_find_blocker(run, list, occlusion, (int)lowest_bit(frustums), slot)
+               : NO_ID;
+}
+
+static Reason judge_occlusion(const Run *run, int list, uint32_t slot) {
+    return cull_hidden_by(run, list, slot) == NO_ID ? REASON_VISIBLE : REASON_OCCLUDED;
 }
 
 static bool needs_occlusion(const Run *run) {
     return run->request->query.resolution > 0;
 }
 
-static bool apply_occlusion(const Run *run, int list) {
-    const Request *request = run->request;
-    const IdList *slots = &run->context->hits.lists[list];
-    if (request->only != NO_ID) {
-        explain(run);
-        return true;
-    }
-    size_t before = slots->count;
-    if (request->occlusion->drawn.count > 0) {
-        drop_hidden(run, request->occlusion);
-    }
-    request->occlusion->passed = slots->count;
-    request->occlusion->tested = run->context->has_visible_boxes ? UNCOUNTED : before;
-    return true;
-}
-
-const Stage CULL_OCCLUSION_STAGE = {.is_needed = needs_occlusion, .apply = apply_occlusion};
+const Stage CULL_OCCLUSION_STAGE = {needs_occlusion, judge_occlusion, apply_occlusion};

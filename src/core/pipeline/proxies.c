@@ -11,13 +11,17 @@ static double switching_distance(const Request *request, uint32_t group, const R
     return rules->proxy_distance * (view_level(request->view, group) ? 1 + share : 1);
 }
 
+static bool is_shown(const Run *run, const Query *query, uint32_t slot) {
+    const Filter filter = filter_of(query);
+    return filter_judge(&filter, run->scene, slot) == FILTER_PASSED;
+}
+
 static bool is_replaced(const Run *run, uint32_t group) {
     const Request *request = run->request;
     const Rules *rules = rules_of(run->scene, group);
     uint32_t proxy = rules->partner;
-    if (proxy == NO_ID || cull_query_masks(run->scene, &request->query, proxy) != REASON_VISIBLE ||
-        (request_borrows_view(request) &&
-         cull_query_masks(run->scene, &request->view->query, proxy) != REASON_VISIBLE)) {
+    if (proxy == NO_ID || !is_shown(run, &request->query, proxy) ||
+        (request->view_is_camera && !is_shown(run, &request->view->query, proxy))) {
         return false;
     }
     double distance = distance_of(&request->viewpoint, request->source, proxy,
@@ -33,7 +37,7 @@ static bool is_in_replaced_group(const Run *run, uint32_t slot) {
     return group != NO_ID;
 }
 
-Reason cull_proxy_rule(const Run *run, uint32_t slot) {
+Reason cull_judge_proxies(const Run *run, uint32_t slot) {
     bool has_view = view_of_source(run->request);
     if (scene_flag(run->scene, slot, OBJECT_PROXY)) {
         uint32_t group = rules_of(run->scene, slot)->partner;

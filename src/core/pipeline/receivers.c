@@ -1,4 +1,5 @@
-// Drops the casters whose shadows can fall only where a lent view's occluders hide them.
+// Drops the casters whose shadows can fall only where the occluders of the view that is the camera
+// hide them.
 #include "core/pipeline/stage.h"
 
 // The depths along a camera's axis between which a pass's shadows can fall.
@@ -42,6 +43,13 @@ static bool needs_receivers(const Run *run) {
     return request->receivers && request->view && request->view->sightlines.count > 0;
 }
 
+static Reason judge_receivers(const Run *run, int list, uint32_t slot) {
+    ReceiverMask mask;
+    draw_mask(run->request, list, &mask);
+    PlacedShape shape = cull_object_shape(run->scene, slot);
+    return cull_mask_may_shade(&mask, &shape) ? REASON_VISIBLE : REASON_RECEIVERS;
+}
+
 static bool apply_receivers(const Run *run, int list) {
     IdList *slots = &run->context->hits.lists[list];
     ReceiverMask mask;
@@ -51,11 +59,10 @@ static bool apply_receivers(const Run *run, int list) {
     }
     for (size_t i = 0; i < slots->count; i++) {
         PlacedShape shape = cull_object_shape(run->scene, slots->at[i]);
-        kept = settle_entry(run->context, list, i, kept,
-                            cull_mask_may_shade(&mask, &shape) ? REASON_VISIBLE : REASON_RECEIVERS);
+        kept = settle_entry(run->context, list, i, kept, cull_mask_may_shade(&mask, &shape));
     }
     slots->count = kept;
     return true;
 }
 
-const Stage CULL_RECEIVERS_STAGE = {.is_needed = needs_receivers, .apply = apply_receivers};
+const Stage CULL_RECEIVERS_STAGE = {needs_receivers, judge_receivers, apply_receivers};

@@ -10,13 +10,12 @@ static void begin(Request *request, RequestKind kind, const Collection *source, 
         (Viewpoint){.measure = query->measure, .eye = query->has_eye ? query->eye : eye};
     request->frustums.count = 0;
     request->has_limits = kind == REQUEST_CAMERA && source->common_lod;
-    request->has_filter = request->has_policy = request->accepts_keys = false;
-    request->first_list = 0;
-    request->end_list = 1;
+    request->has_filter = request->has_policy = request->accepts_keys = request->view_is_camera =
+        false;
+    request->list_count = 1;
     request->view = NULL;
     request->occlusion = NULL;
     request->min_caster_size = 0;
-    request->only = NO_ID;
     request->receivers = NULL;
 }
 
@@ -32,7 +31,7 @@ void cull_request_shadow(Request *request, const Collection *source, const Query
                          const Frustums *passes) {
     begin(request, REQUEST_SHADOW, source, query, request->shadow.light.position);
     request->frustums = *passes;
-    request->end_list = passes->count;
+    request->list_count = passes->count;
     request->query.layers = request->shadow.light.layers;
 }
 

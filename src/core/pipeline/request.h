@@ -11,16 +11,16 @@ typedef struct {
     const Collection *source;
     Query query;
     Viewpoint viewpoint;
-    Frustums frustums;        // a camera's, or a light's passes
-    int first_list, end_list; // a light has a list for each pass, and all else has one
+    Frustums frustums; // a camera's, or a light's passes
+    int list_count;    // a light has a list for each pass, and a camera has one
 
     bool has_limits; // limits and levels apply
     bool has_filter, has_policy;
     bool accepts_keys; // the result may hold integer items in place of slots
-    uint32_t only;     // the one slot to consider, for an explanation; else NO_ID
 
-    const ViewResult *view; // of the view that culls, or that is lent as the camera; or NULL
-    Occlusion *occlusion;   // where a view that culls may draw; else NULL
+    const ViewResult *view; // that of the view that culls, or that is the camera; or NULL
+    bool view_is_camera;
+    Occlusion *occlusion; // where to draw, if the query has a resolution
 
     const Frustum *receivers; // a light's casters must shade it, unless it is NULL
     double min_caster_size;
@@ -38,10 +38,6 @@ void cull_request_shadow(Request *request, const Collection *source, const Query
 
 // Makes a cull measure distances and choose levels as the view did.
 void cull_request_measure_as(Request *request, const ViewResult *view);
-
-static inline bool request_borrows_view(const Request *request) {
-    return request->view && !request->occlusion;
-}
 
 // The view, if its slots are those of the request's own source.
 static inline const ViewResult *view_of_source(const Request *request) {

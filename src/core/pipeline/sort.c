@@ -9,10 +9,6 @@ uint64_t cull_rank_of(const Run *run, const Viewpoint *from, uint32_t slot, cons
     return rank_in_order(request->query.sort, from, request->source, slot);
 }
 
-static bool needs_sort(const Run *run) {
-    return run->request->query.sort != SORT_NONE;
-}
-
 // The ranking's ids are places in the list, so that the details can follow their objects.
 static bool sort_list(const Run *run, int list) {
     Context *context = run->context;
@@ -43,4 +39,12 @@ static bool sort_list(const Run *run, int list) {
     return true;
 }
 
-const Stage CULL_SORT_STAGE = {.is_needed = needs_sort, .apply = sort_list};
+bool cull_sort_lists(const Run *run) {
+    bool has_room = true;
+    for (int list = 0;
+         has_room && run->request->query.sort != SORT_NONE && list < run->request->list_count;
+         list++) {
+        has_room = sort_list(run, list);
+    }
+    return has_room;
+}

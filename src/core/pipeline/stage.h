@@ -1,8 +1,8 @@
 // What the stages share. Each is one rule, in one file: it takes the context's lists and leaves
-// shorter or reordered ones. pipeline.c puts them in order.
+// shorter or reordered ones. stages.c puts them in order.
 #pragma once
 
-#include "core/pipeline/pipeline.h"
+#include "core/pipeline/questions.h"
 #include "core/store/object.h"
 
 typedef struct {
@@ -12,33 +12,29 @@ typedef struct {
     const Search *search; // the walk's
 } Run;
 
-// Why an object of a list must go, or REASON_VISIBLE.
-typedef Reason Rule(const Run *run, int list, uint32_t slot);
+// Why an object must go from a list, or REASON_VISIBLE. It reads nothing of the context.
+typedef Reason Judge(const Run *run, int list, uint32_t slot);
 
-// It has either a rule, which is put to each object, or work of its own on a whole list.
 typedef struct {
     bool (*is_needed)(const Run *run);
-    Rule *rule;
-    bool (*apply)(const Run *run, int list); // false when out of memory
-    bool works_on_keys;
+    Judge *judge;
+    // The same for a whole list at once, where that is quicker; else NULL. False when out of
+    // memory.
+    bool (*apply)(const Run *run, int list);
 } Stage;
 
 extern const Stage CULL_MASKS_STAGE, CULL_EXACT_STAGE, CULL_LIMITS_STAGE, CULL_CASTER_SIZE_STAGE,
-    CULL_RECEIVERS_STAGE, CULL_UNCULLED_STAGE, CULL_EARLY_OCCLUDERS_STAGE,
-    CULL_LATE_OCCLUDERS_STAGE, CULL_OCCLUSION_STAGE, CULL_BUDGET_STAGE, CULL_SORT_STAGE;
+    CULL_RECEIVERS_STAGE, CULL_OCCLUSION_STAGE, CULL_BUDGET_STAGE;
 
 // A step in shortening a list in place: takes how many entries it has kept, and returns that anew.
 static inline size_t settle_entry(Context *context, int list, size_t place, size_t kept,
-                                  Reason reason) {
+                                  bool is_kept) {
     context->hits.lists[list].at[kept] = context->hits.lists[list].at[place];
     if (context->has_details) {
         context->details[list].at[kept] = context->details[list].at[place];
     }
-    context->reason = reason == REASON_VISIBLE ? context->reason : reason;
-    return kept + (reason == REASON_VISIBLE);
+    return kept + is_kept;
 }
-
-void cull_apply_rule(const Run *run, Rule *rule, int list);
 
 // Sets the marks of a list's slots, which must be within the marks' capacity.
 static inline void mark_slots(Context *context, IdList slots, uint32_t mark) {
@@ -60,24 +56,16 @@ static inline Viewpoint viewpoint_of_list(const Request *request, int list) {
     return (Viewpoint){MEASURE_CENTER, pass->pose.position, pass->pose.forward, {0, width}};
 }
 
-// The items with `cull = false` or `is_visible` that a cull must consider.
+// The items with `cull = false` or `is_visible`, which are hidden in the index.
 static inline IdList overrides_of(const Run *run) {
-    const Request *request = run->request;
-    if (!run->scene) {
-        return (IdList){0};
-    }
-    if (request->only == NO_ID) {
-        return run->scene->overrides;
-    }
-    return (IdList){(uint32_t *)&request->only,
-                    scene_flag(run->scene, request->only, OBJECT_OVERRIDES), 1};
+    return run->scene ? run->scene->overrides : (IdList){0};
 }
 
-// walk.c
+// Each of these files calls only those above it.
+
+// volumes.c
 
 void cull_plan_search(const Request *request, Search *search);
-bool cull_walk(const Run *run);
-bool cull_append(const Run *run, int list, uint32_t slot);
 
 // The frustums in which the walk would find the object.
 unsigned cull_frustums_found(const Run *run, uint32_t slot);
@@ -88,18 +76,10 @@ static inline unsigned frustums_holding(const Run *run, int list, uint32_t slot)
     return among & (among - 1) ? cull_frustums_found(run, slot) : among;
 }
 
-// masks.c
+// proxies.c and masks.c, for an object of a scene
 
-// What the first rule says by `visible`, `layers` and `group` alone.
-Reason cull_query_masks(const Scene *scene, const Query *query, uint32_t slot);
-
-// The first rule, whole, for an object of a scene.
-Rule cull_masks_rule;
-
-// proxies.c
-
-// The part of the first rule that chooses between groups and their proxies.
-Reason cull_proxy_rule(const Run *run, uint32_t slot);
+Reason cull_judge_proxies(const Run *run, uint32_t slot);
+Judge cull_judge_masks;
 
 // exact.c
 
@@ -108,22 +88,59 @@ unsigned cull_frustums_exact(const Run *run, uint32_t slot, unsigned among);
 
 // limits.c
 
-// The detail of an object to which the limits do not apply.
+// Whether or not the limits keep it. All zeros for a request that has none.
 Detail cull_detail_of(const Run *run, uint32_t slot);
-
-// Whether the limits keep one object.
-bool cull_is_within_limits(const Run *run, uint32_t slot);
 
 // sort.c
 
 // Lower comes first. `detail` may be NULL.
 uint64_t cull_rank_of(const Run *run, const Viewpoint *from, uint32_t slot, const Detail *detail);
+bool cull_sort_lists(const Run *run);
+
+// blocker.c
+
+// Of the occluders that were drawn for a list, one that is now between a frustum's eye and an
+// object that it hides, or NO_ID.
+uint32_t cull_find_blocker(const Run *run, int list, const Occlusion *occlusion, int frustum,
+                           uint32_t slot);
+
+// occlusion.c
+
+// One that hides the object in what was last drawn for the list, or NO_ID.
+uint32_t cull_hidden_by(const Run *run, int list, uint32_t slot);
+
+// walk.c
+
+// Fills the lists, without the boxes that `occlusion` hides, unless that is NULL.
+bool cull_walk(const Run *run, const Occlusion *occlusion);
+
+// An item with `cull = false` joins every list that its masks leave open.
+bool cull_add_unculled(const Run *run);
+
+// stages.c
+
+// Before the callbacks, and after them. Each ends with NULL.
+extern const Stage *const CULL_EARLY_STAGES[], *const CULL_LATE_STAGES[];
+
+bool cull_needs_stages(const Run *run, const Stage *const *stages);
+bool cull_apply_stages(const Run *run, const Stage *const *stages);
+Reason cull_judge_by(const Run *run, const Stage *const *stages, int list, uint32_t slot);
+
+// All that comes before the callbacks, for one item of a scene.
+Judge cull_judge;
 
 // callbacks.c
 
-// Adds the lists' objects to the candidates, unless there is nothing to ask.
+// An item of a scene as it would come to the callbacks of one list.
+Candidate cull_judge_candidate(const Run *run, int list, uint32_t slot);
+
+// Adds the lists' objects to the candidates.
 bool cull_gather_questions(const Run *run, Questions *questions);
-bool cull_copy_frustums(Request *request, Questions *questions);
 
 // Refills the lists with the candidates that are kept and have not been removed.
 bool cull_take_answers(const Run *run, const Questions *questions);
+
+// occluders.c
+
+// Those that are in `listed` or, if that is NULL, that would come to the callbacks.
+bool cull_draw_occluders(const Run *run, const IdList *listed);

@@ -1,5 +1,5 @@
 // A view's latest cull, as the pipeline reads it: for hysteresis, for an explanation, and for the
-// culls to which the view is lent. frame/view.c keeps it up to date.
+// culls that have the view as their camera. frame/view.c keeps it up to date.
 #pragma once
 
 #include "core/occlusion/occlusion.h"
@@ -16,9 +16,6 @@ typedef struct {
     bool is_leaving : 1;         // its leave is queued
 } ItemState;
 
-// What a walk has skipped, it has not counted.
-#define UNCOUNTED SIZE_MAX
-
 typedef struct {
     const Collection *source;
     Query query;
@@ -30,6 +27,7 @@ typedef struct {
     IdList slots; // NO_ID for an object that has been removed since
     Details details;
     size_t over_budget;
+    Work work;
     ARRAY(ItemState) states; // by slot
 } ViewResult;
 

@@ -171,8 +171,8 @@ WIDE bool scan_leaf_with_depths(const Walk *walk, const Visit *visit, int list) 
     if (!scan_leaf(walk, visit, list, list + 1, &depths)) {
         return false;
     }
-    Reach *reach = &walk->hits->reaches[list];
-    depths_end(&depths, &reach->depths);
-    reach->count = walk->hits->lists[list].count;
+    DepthRange *range = &walk->hits->depth_ranges[list];
+    depths_end(&depths, &range->depths);
+    range->count = walk->hits->lists[list].count;
     return true;
 }

@@ -28,7 +28,7 @@ typedef struct {
 
 typedef enum {
     SEARCH_UNION,    // one list of what any volume holds
-    SEARCH_CASCADES, // a list for each volume, and its Reach
+    SEARCH_CASCADES, // a list for each volume, and its DepthRange
     SEARCH_CUBE_MAP, // of what one volume holds, a list for each of `faces`
 } SearchMode;
 
@@ -50,14 +50,14 @@ typedef struct {
 typedef struct {
     Span depths;
     size_t count; // of the list, when they were measured
-} Reach;
+} DepthRange;
 
-#define REACH_NONE ((Reach){{INFINITY, -INFINITY}, 0})
-#define REACH_UNKNOWN ((Reach){{-INFINITY, INFINITY}, 0})
+#define DEPTHS_NONE ((DepthRange){{INFINITY, -INFINITY}, 0})
+#define DEPTHS_UNKNOWN ((DepthRange){{-INFINITY, INFINITY}, 0})
 
 typedef struct {
     IdList lists[MAX_VOLUMES];
-    Reach reaches[MAX_VOLUMES];
+    DepthRange depth_ranges[MAX_VOLUMES];
     IdList visits; // the walk's own queues
     Work work;
 } Hits;

@@ -1,6 +1,5 @@
 // A view after its cull: it stands for its camera, its limits and what its occluders hide.
 #include "core/frame/view.h"
-#include "core/pipeline/occlusion.h"
 
 // How finely a picture is cut up for the receivers of shadows.
 enum { SIGHTLINE_COLUMNS = 32, SIGHTLINE_ROWS = 18 };
@@ -24,8 +23,9 @@ void cull_view_follow_origin(View *view) {
     }
 }
 
-void cull_view_lend_camera(const View *view, Request *request) {
+void cull_view_as_batch_camera(const View *view, Request *request) {
     request->view = &view->latest;
+    request->view_is_camera = true;
     request->query.min_screen_size = view->latest.query.min_screen_size;
     request->has_limits |= request->query.min_screen_size > 0;
 }
@@ -71,11 +71,12 @@ static bool find_sightlines(View *view) {
     return true;
 }
 
-bool cull_view_lend_to_light(View *view, Scene *scene, Request *request) {
+bool cull_view_as_light_camera(View *view, Scene *scene, Request *request) {
     if (view->latest.source == &scene->collection) {
         cull_view_forget_removed(view);
     }
     request->view = &view->latest;
+    request->view_is_camera = true;
     request->has_limits = true;
     cull_request_measure_as(request, &view->latest);
     bool lacks_sightlines = request->receivers && view->latest.occlusion.drawn.count > 0 &&
