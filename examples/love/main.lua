@@ -17,7 +17,7 @@ local frozen ---@type village.Camera?
 local time = 0
 
 function love.load()
-  love.graphics.setNewFont(13)
+  love.graphics.setFont(love.graphics.newFont(13))
   renderer = Renderer.new(Stage.new(World.new(FOREST_REACH)))
   inset = DepthInset.new()
   camera = Camera.new({ 3, 17, 46 }, -0.1, -0.15)

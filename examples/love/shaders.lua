@@ -4,8 +4,12 @@ local Stage = require "examples.love.stage"
 local VERTEX = [[
 uniform mat4 view, projection, model;
 uniform bool instanced;
-attribute vec4 Paint, Column1, Column2, Column3, Column4;
-attribute vec3 Tint;
+layout(location = 4) in vec4 Paint;
+layout(location = 5) in vec4 Column1;
+layout(location = 6) in vec4 Column2;
+layout(location = 7) in vec4 Column3;
+layout(location = 8) in vec4 Column4;
+layout(location = 9) in vec3 Tint;
 varying vec3 point;
 varying vec4 paint;
 
@@ -13,9 +17,13 @@ vec4 position(mat4 unused, vec4 vertex) {
   vec4 world = (instanced ? mat4(Column1, Column2, Column3, Column4) : model) * vertex;
   point = world.xyz;
   paint = instanced ? Paint * vec4(Tint, 1.0) : Paint;
-  return projection * (view * world);
+  return projection * (view * world) * vec4(1.0, Y_SIGN, 1.0, 1.0);
 }
 ]]
+
+-- LÖVE 12 negates Y on a canvas. A shadow map is sampled by OpenGL's rules, so that is undone.
+local TO_SCREEN = "#define Y_SIGN 1.0\n"
+local TO_MAP = love.getVersion() >= 12 and "#define Y_SIGN -1.0\n" or TO_SCREEN
 
 local DEPTH_ONLY = [[
 vec4 effect(vec4 color, Image image, vec2 uv, vec2 pixel) { return color; }
@@ -131,8 +139,8 @@ end
 ---@return { depth: love.Shader, sky: love.Shader, surface: love.Shader }
 return function(lamp_count)
   return {
-    depth = compile(DEPTH_ONLY, VERTEX),
+    depth = compile(DEPTH_ONLY, TO_MAP .. VERTEX),
     sky = compile(ATMOSPHERE .. SKY, SKY_VERTEX),
-    surface = compile(constants(lamp_count) .. ATMOSPHERE .. SURFACE, VERTEX),
+    surface = compile(constants(lamp_count) .. ATMOSPHERE .. SURFACE, TO_SCREEN .. VERTEX),
   }
 end

@@ -1,4 +1,5 @@
 -- Builds low-polygon meshes, and their bounds, from coloured solids.
+local attribute = require "examples.love.attribute"
 local cull = require "cull"
 
 ---@class village.Model
@@ -14,7 +15,7 @@ local Shape = {}
 Shape.__index = Shape
 
 -- A colour's fourth value is how much it glows.
-local FORMAT = { { "VertexPosition", "float", 3 }, { "Paint", "float", 4 } }
+local FORMAT = { attribute("VertexPosition", 3), attribute("Paint", 4) }
 
 ---@return village.Shape
 function Shape.new()

@@ -1,13 +1,14 @@
 -- Draws the forest with one instanced call for each species.
+local attribute = require "examples.love.attribute"
 local cull = require "cull"
 
 -- A record as cull packs it: the matrix's columns, then the three extra values.
 local RECORD = {
-  { "Column1", "float", 4 },
-  { "Column2", "float", 4 },
-  { "Column3", "float", 4 },
-  { "Column4", "float", 4 },
-  { "Tint", "float", 3 },
+  attribute("Column1", 4),
+  attribute("Column2", 4),
+  attribute("Column3", 4),
+  attribute("Column4", 4),
+  attribute("Tint", 3),
 }
 local RECORD_BYTES = 19 * 4
 
@@ -54,8 +55,8 @@ end
 ---@param records love.Mesh
 ---@param count integer
 local function draw_instanced(model, records, count)
-  for _, attribute in ipairs(RECORD) do
-    model.mesh:attachAttribute(attribute[1], records, "perinstance")
+  for _, entry in ipairs(RECORD) do
+    model.mesh:attachAttribute(entry.key, records, "perinstance")
   end
   love.graphics.drawInstanced(model.mesh, count)
 end
