@@ -121,6 +121,23 @@ describe("beside a large Lua heap,", function()
   end)
 end)
 
+for mode, choose in pairs(MODES) do
+  it("a stopped collector stays stopped, " .. mode, function()
+    local script = [[
+      local cull = require "cull"
+      collectgarbage "stop"
+      local weak, heap = setmetatable({ {} }, { __mode = "v" }), collectgarbage "count"
+      for _ = 1, 60 do cull.Buffer.new(2 ^ 20) end
+      local growth = collectgarbage "count" / heap
+      for _ = 1, 1e5 do local _ = {} end
+      io.write(weak[1] and growth or -1)
+    ]]
+    local growth = number_from(choose .. script)
+    expect.that(growth > 0, "the collector ran")
+    expect.that(growth < 4, "the Lua heap grew %g times", growth)
+  end)
+end
+
 if MODES.generational then
   it("the collector is left in the mode that the host chose", function()
     for mode, choose in pairs(MODES) do
@@ -224,19 +241,54 @@ describe("the collector", function()
 
   it("frees a level's passes while its light lives on", function()
     local lamp = cull.Light.omni { range = 9 }
-    for _, refers_to_renderer in ipairs { false, true } do
+    for _, buffers in ipairs { false, true } do
       local left = survivors(function()
         local scene, crate = cull.Scene.new(), {}
-        local shadows = cull.ShadowRenderer.new(scene)
-        scene:add(crate, cube(0, 0, -5))
-        local passes = shadows:cull(lamp)
-        if refers_to_renderer then
-          crate.shadows = shadows
-          shadows:close()
-        end
-        return { scene = scene, crate = crate, shadows = shadows, passes = passes }
+        local shadows = cull.ShadowRenderer.new(scene, { buffers = buffers })
+        local view = cull.View.new(scene)
+        scene:add(crate, cube(0, 0, buffers and -50 or -5))
+        crate.shadows, crate.lamp = shadows, lamp
+        view:cull(camera)
+        local passes = shadows:cull(lamp, view)
+        return { scene = scene, crate = crate, shadows = shadows, view = view, passes = passes }
       end)
       assert.same({}, left)
+    end
+  end)
+
+  it("frees level after level, each of which refers to its renderer", function()
+    local lamp, heaps = cull.Light.omni { range = 9 }, {}
+    for level = 1, 100 do
+      local scene = cull.Scene.new()
+      local shadows = cull.ShadowRenderer.new(scene)
+      scene:add({ shadows = shadows, data = lists.range(1, 10000) }, cube(0, 0, -5))
+      assert.equal(1, shadows:cull(lamp)[6].count)
+      if level == 10 or level == 100 then
+        collect()
+        heaps[level] = collectgarbage "count"
+      end
+    end
+    expect.that(heaps[100] - heaps[10] < 300, "it grew by %g KB", heaps[100] - heaps[10])
+  end)
+
+  it("leaves a light's passes, held or not, while it and its renderer live", function()
+    for _, buffers in ipairs { false, true } do
+      local scene, lamp = fixtures.scene { { 0, 0, -5 } }, cull.Light.omni { range = 9 }
+      local shadows = cull.ShadowRenderer.new(scene, { buffers = buffers })
+      local first = setmetatable({}, { __mode = "v" })
+      coroutine.wrap(function()
+        local view = cull.View.new(scene)
+        view:cull(camera)
+        first.pass = shadows:cull(lamp, view)[6]
+      end)()
+      collect()
+      assert.is_true(shadows:explain(1, lamp, 6).visible)
+      local view = cull.View.new(scene)
+      view:cull(camera)
+      local pass = shadows:cull(lamp, view)[6]
+      assert.equal(first.pass, pass)
+      assert.is_false(pass.changed)
+      assert.is_true(pass.frustum:contains_point(0, 0, -5))
     end
   end)
 

@@ -1,29 +1,20 @@
--- Draws into an omni light's faces as each host does, with the convention that docs/shadows.md
--- gives for it, and samples them as a GPU does.
+-- Draws into the faces of an omni light as each host does, and samples them as a GPU does.
 local Random = require "spec.support.random"
-local conventions = require "spec.support.conventions"
 local cull = require "cull"
 local expect = require "spec.support.expect"
 local lists = require "spec.support.lists"
 local matrix = require "spec.support.matrix"
 
-local file = assert(io.open "docs/shadows.md")
-local PAGE = file:read "*a"
-file:close()
-
 -- The preset of each, and whether it negates clip Y on the way to a texture.
 local HOSTS = {
-  { "OpenGL", preset = "opengl" },
-  { "g3d", preset = "g3d", negates_y = true },
-  { "Menori", preset = "menori", negates_y = true },
-  { "raylib%-lua", preset = "raylib" },
-  { "Vulkan", preset = "vulkan" },
-  { "LÖVR", preset = "lovr" },
+  { preset = "opengl" },
+  { preset = "g3d", negates_y = true },
+  { preset = "menori", negates_y = true },
+  { preset = "raylib" },
+  { preset = "vulkan" },
+  { preset = "lovr" },
+  { preset = "cpml" },
 }
-
-local function documented_convention(host)
-  return assert(load("return " .. assert(PAGE:match("\n| " .. host .. "[^|]*| `([^`]+)` |"))))()
-end
 
 -- The face, s and t for a direction, by the rule that OpenGL and Vulkan share.
 local function sampled(direction)
@@ -39,8 +30,8 @@ local function sampled(direction)
 end
 
 -- In both, clip Y of -1 is a texture's first row, where t is 0.
-local function drawn(host, convention, face, point)
-  local shadows = cull.ShadowRenderer.new(cull.Scene.new(), { convention = convention })
+local function drawn(host, face, point)
+  local shadows = cull.ShadowRenderer.new(cull.Scene.new(), { convention = host.preset })
   local pass = shadows:cull(cull.Light.omni { range = 50 })[face]
   local projection = cull.mat4.from(pass.projection, host.preset)
   local clip =
@@ -58,12 +49,10 @@ describe("a cube map's texel is drawn where it is sampled", function()
   }
   for _, host in ipairs(HOSTS) do
     it("in " .. host.preset, function()
-      local convention = documented_convention(host[1])
       for _, point in ipairs(points) do
         local face, texel = sampled(point)
-        expect.close(texel, drawn(host, convention, face, point))
+        expect.close(texel, drawn(host, face, point))
       end
-      assert.same({ conventions.depths(host.preset) }, { conventions.depths(convention) })
     end)
   end
 end)

@@ -350,6 +350,37 @@ for _, host in ipairs(HOSTS) do
   end)
 end
 
+describe("a wall hides what is behind it, and not what is before it, under LÖVR's", function()
+  local plain = { 0.1, 0, 0, 0, 0, 0.1, 0, 0, 0, 0, -1 / 99, 0, 0, 0, -1 / 99, 1 }
+  local with_far = { 1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -100 / 99, -1, 0, 0, -100 / 99, 0 }
+  local endless = lists.with(with_far, { [11] = 0, [15] = 1 })
+  local swapped = lists.with(plain, { [6] = -0.1, [11] = 1 / 99, [15] = 100 / 99 })
+  local view_matrix = cull.mat4.trs(0, 0, 0)
+
+  for name, camera in pairs {
+    ["orthographic matrix"] = cull.Frustum.from_camera(plain, view_matrix, "lovr"),
+    ["orthographic product"] = cull.Frustum.from_matrix(plain, "lovr"),
+    ["orthographic matrix with sides swapped"] = cull.Frustum.from_camera(
+      swapped,
+      view_matrix,
+      "lovr"
+    ),
+    ["perspective with a far plane"] = cull.Frustum.from_camera(with_far, view_matrix, "lovr"),
+    ["product with a far plane"] = cull.Frustum.from_matrix(with_far, "lovr"),
+    ["perspective with none"] = cull.Frustum.from_matrix(endless, "lovr"),
+  } do
+    it(name, function()
+      local scene = cull.Scene.new()
+      scene:add_occluder("wall", cull.Aabb.from_center(0, 0, -20, 9, 9, 0.1))
+      scene:add("before", cull.Aabb.from_center(0, 0, -10, 0.5, 0.5, 0.5))
+      scene:add("behind", cull.Aabb.from_center(0, 0, -30, 0.5, 0.5, 0.5))
+      expect.items({ "before" }, (cull.View.new(scene, { occlusion = true }):cull(camera)))
+      local bottom = camera:planes()[3]
+      assert.is_true(bottom[2] > 0)
+    end)
+  end
+end)
+
 describe("a projection that strays from its host's preset", function()
   it("keeps its volume when LÖVR's has a far plane, and so is not reversed", function()
     local frustum = cull.Frustum.from_camera(CAMERA:projection "vulkan", CAMERA:view(), "lovr")

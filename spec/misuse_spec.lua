@@ -30,6 +30,21 @@ describe("misuse", function()
     end
   end)
 
+  it("by a table after the arguments is refused, wherever it stands", function()
+    for name, prepare in pairs(calls) do
+      local call, arguments = prepare(World.new())
+      local given = #arguments
+      for position = given + 1, 12 do
+        arguments[position - 1] = position - 1 <= given and arguments[position - 1] or nil
+        arguments[position] = { sort = "nowhere" }
+        local ok = pcall(call, compat.unpack(arguments, 1, position))
+        expect.that(not ok, "%s ignores a table as argument %d", name, position)
+      end
+      arguments[12] = "harmless"
+      assert(pcall(call, compat.unpack(arguments, 1, 12)))
+    end
+  end)
+
   -- The kind, how often it must have taken effect, and what it is.
   for _, trial in ipairs {
     { "values", 2000, "wrong types, NaN and huge numbers" },

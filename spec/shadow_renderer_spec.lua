@@ -181,7 +181,10 @@ for _, kind in ipairs(lights.KINDS) do
       local plain = passes_of(scene)
       for _, convention in ipairs(conventions.ALL) do
         for number, pass in ipairs(passes_of(scene, { convention = convention })) do
-          local projection = matrix.multiply(clip_change(convention), plain[number].projection)
+          local projection = matrix.multiply(
+            clip_change(kind == "omni" and conventions.of_faces(convention) or convention),
+            plain[number].projection
+          )
           expect.close(conventions.lay_out(projection, convention), pass.projection)
           expect.close(conventions.lay_out(plain[number].view, convention), pass.view)
           expect.items(plain[number].casters, pass.casters, pass.count)

@@ -16,13 +16,24 @@ local report = require "cull.debug.audit"
 ---@field shadows? cull.ShadowRenderer Colours the items that cast the shadows of `lights`.
 ---@field up? cull.Vector The axis that points at the reader. Default +Y.
 
+---@param name string
+---@param ... any What follows the call's last argument.
+local function refuse_surplus_table(name, ...)
+  for position = 1, select("#", ...) do
+    if type((select(position, ...))) == "table" then
+      error(("cull.debug.%s: a table follows the last argument; leave it out"):format(name), 3)
+    end
+  end
+end
+
 ---@class cull.debug
 local pictures = {}
 
 ---A top-down SVG picture, with items coloured by why they were kept or dropped.
 ---@param options cull.SvgOptions
 ---@return string
-function pictures.svg(options)
+function pictures.svg(options, ...)
+  refuse_surplus_table("svg", ...)
   local problem = arguments.svg_problem(options)
   if problem then
     error("cull.debug.svg: " .. problem, 2)
@@ -34,7 +45,8 @@ end
 ---@param shape cull.Frustum|cull.Bounds
 ---@param out? number[]
 ---@return number[] numbers, integer count
-function pictures.lines(shape, out)
+function pictures.lines(shape, out, ...)
+  refuse_surplus_table("lines", ...)
   local problem = arguments.lines_problem(shape, out)
   if problem then
     error("cull.debug.lines: " .. problem, 2)
@@ -51,7 +63,8 @@ end
 ---@param view cull.View
 ---@param resolution? integer The picture's height, from 1 to 4,320. Default 270.
 ---@return cull.Audit
-function pictures.audit(view, resolution)
+function pictures.audit(view, resolution, ...)
+  refuse_surplus_table("audit", ...)
   return report(view, core.audit(view, resolution))
 end
 

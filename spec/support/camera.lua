@@ -57,6 +57,9 @@ end
 
 -- Column-major, whatever the convention's layout.
 function Camera:projection(convention)
+  if convention == "lovr" and not self.fov then
+    convention = { depth = "0..1" }
+  end
   local half_width, half_height = self:half_size(1)
   local flip = conventions.fields(convention).flip_y and -1 or 1
   local at_near, at_far = conventions.depths(convention)

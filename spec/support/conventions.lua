@@ -42,6 +42,15 @@ function conventions.fields(convention)
   return conventions.PRESETS[convention] or convention or {}
 end
 
+-- That of a cube map's faces, which the host's picture does not decide.
+function conventions.of_faces(convention)
+  if type(convention) ~= "string" then
+    return convention
+  end
+  local flip_y = convention == "g3d" or convention == "menori"
+  return lists.with(conventions.PRESETS[convention], { flip_y = flip_y })
+end
+
 -- The depths of the near and far planes after the division by w.
 function conventions.depths(convention)
   local fields = conventions.fields(convention)

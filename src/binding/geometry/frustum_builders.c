@@ -13,7 +13,8 @@ static Convention read_convention(lua_State *L, int index, const LuaFrustum *obj
 static bool set_matrices(LuaFrustum *object, const Mat4 *projection, const Mat4 *view,
                          const Convention *convention) {
     Frustum frustum;
-    if (!cull_frustum_from_matrices(&frustum, projection, view, convention->clip)) {
+    if (!cull_frustum_from_matrices(&frustum, projection, view,
+                                    cull_clip_of_host(convention, projection, !view))) {
         return false;
     }
     set_frustum(object, &frustum);

@@ -4,8 +4,6 @@
 #include "core/shadow/light.h"
 
 // Its user value is a table with weak keys, in which each renderer keeps the light's passes.
-// LuaJIT has no ephemerons, so if a renderer held them, a caster that refers to its light would
-// keep that light alive.
 typedef struct {
     Header header;
     Light light;

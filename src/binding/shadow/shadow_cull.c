@@ -85,7 +85,7 @@ static LuaPasses *push_values(lua_State *L) {
 
 static LuaPasses *replace_passes(lua_State *L, const PassForm *form) {
     lua_pop(L, 1);
-    cull_passes_new(L, form);
+    cull_passes_new(L, SELF, form);
     lua_pushvalue(L, VALUES);
     lua_pushvalue(L, PASSES);
     lua_rawset(L, PASSES_BY_RENDERER);
@@ -105,7 +105,9 @@ static void note_inputs(lua_State *L, PassInputs *inputs, const Light *light,
     bool has_view = cull_to_object(L, CAMERA, &CULL_VIEW);
     if (has_view || inputs->has_view) {
         has_view ? lua_pushvalue(L, CAMERA) : lua_pushboolean(L, false);
-        cull_set_value(L, PASSES, PASS_CAMERA_VIEW);
+        lua_pushvalue(L, -1);
+        cull_set_value(L, SELF, RENDERER_VIEW);
+        cull_passes_set_view(L, PASSES);
     }
     inputs->light = *light;
     inputs->has_view = has_view;
@@ -176,11 +178,12 @@ static int renderer_cull(lua_State *L) {
     refuse_surplus(
         L, CAMERA,
         "options go to ShadowRenderer.new, and two eyes into Frustum.enclosing{left, right}");
+    take_arguments(L, CAMERA);
     lua_settop(L, NUMBER);
     plan->light = *read_light(argument(L, LIGHT, "light"));
     LuaPasses *passes = push_values(L);
     // A light or renderer that a finalizer brought back may find that its passes did not.
-    if (!passes || !cull_passes_are_usable(passes, &renderer->form)) {
+    if (!cull_passes_are_usable(L, PASSES, &renderer->form)) {
         passes = replace_passes(L, &renderer->form);
     }
     cull_passes_reserve(L, PASSES, &plan->light);
@@ -204,7 +207,7 @@ static int renderer_cull(lua_State *L) {
 
 // Turns the arguments of `explain` into the stack of the light's latest cull.
 static const LuaPasses *push_latest_cull(lua_State *L) {
-    lua_settop(L, 4);
+    take_arguments(L, 4);
     read_light(argument(L, 3, "light"));
     lua_pushvalue(L, 3);
     lua_insert(L, LIGHT);
@@ -240,7 +243,7 @@ static int renderer_explain(lua_State *L) {
         cull_frustum_from_camera(&object->frustum, &plan->cameras[pass]);
         frustums.at[pass] = &object->frustum;
     }
-    cull_push_value(L, PASSES, PASS_CAMERA_VIEW);
+    cull_passes_push_view(L, PASSES);
     lua_replace(L, CAMERA);
     cull_begin_explanation(&call);
     make_request(L, &call.query, scene, &frustums);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "binding/scene/passes.h"
+#include "binding/shadow/passes.h"
 
 typedef struct {
     Owner owner;
@@ -12,7 +12,12 @@ typedef struct {
     Context batches; // for culls of the batches among the casters
 } LuaShadowRenderer;
 
-enum { RENDERER_SCENE = 1, RENDERER_FILTER, RENDERER_VALUES = RENDERER_FILTER };
+enum {
+    RENDERER_SCENE = 1,
+    RENDERER_FILTER,
+    RENDERER_VIEW, // the latest to be its camera, which passes alone would not keep open
+    RENDERER_VALUES = RENDERER_VIEW
+};
 
 extern const Type CULL_SHADOW_RENDERER;
 

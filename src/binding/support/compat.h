@@ -17,10 +17,10 @@
 #define lua_getuservalue lua_getfenv // always a table
 #define lua_setuservalue lua_setfenv
 
-// Lua 5.1 cannot tell. It answers -1, and is taken to be running.
-static inline bool is_collector_running(lua_State *L) {
+// 1 or 0; or -1 from Lua 5.1, which cannot tell.
+static inline int ask_if_collector_runs(lua_State *L) {
     enum { LUAJIT_GCISRUNNING = 9 };
-    return lua_gc(L, LUAJIT_GCISRUNNING, 0) != 0;
+    return lua_gc(L, LUAJIT_GCISRUNNING, 0);
 }
 
 // Pushes `#table`.
@@ -45,7 +45,7 @@ static inline void push_preload_table(lua_State *L) {
 
 #else
 
-static inline bool is_collector_running(lua_State *L) {
+static inline int ask_if_collector_runs(lua_State *L) {
     return lua_gc(L, LUA_GCISRUNNING, 0) == 1;
 }
 

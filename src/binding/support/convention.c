@@ -11,27 +11,34 @@ static const char *const DEPTH_NAMES[] = {"-1..1", "0..1", NULL};
 static const char *const PRESET_NAMES[] = {"opengl", "vulkan", "cpml",   "g3d",    "3dreamengine",
                                            "menori", "lovr",   "defold", "raylib", NULL};
 
-// In the order of the names.
+// In the order of the names. A GPU samples a cube map by one rule everywhere, so a face is flipped
+// only to undo a flip that the host applies after the matrices, as g3d and Menori do on a canvas.
 static const struct {
     Layout layout;
     ClipSpace clip;
+    bool flips_faces, has_plain_orthographic;
     const char *keys;
 } PRESETS[] = {
     {.layout = LAYOUT_COLUMN},
     {.layout = LAYOUT_COLUMN, .clip = {.zero_to_one = true, .flip_y = true}},
     {.layout = LAYOUT_COLUMN},
+    {.layout = LAYOUT_ROW, .flips_faces = true},
     {.layout = LAYOUT_ROW},
-    {.layout = LAYOUT_ROW},
-    {.layout = LAYOUT_COLUMN},
-    {.layout = LAYOUT_COLUMN, .clip = {.zero_to_one = true, .reversed = true, .flip_y = true}},
+    {.layout = LAYOUT_COLUMN, .flips_faces = true},
+    {.layout = LAYOUT_COLUMN,
+     .clip = {.zero_to_one = true, .reversed = true, .flip_y = true},
+     .has_plain_orthographic = true},
     {.layout = LAYOUT_KEYS,
      .keys = "m00 m10 m20 m30 m01 m11 m21 m31 m02 m12 m22 m32 m03 m13 m23 m33 "},
     {.layout = LAYOUT_KEYS, .keys = "m0 m1 m2 m3 m4 m5 m6 m7 m8 m9 m10 m11 m12 m13 m14 m15 "},
 };
 
 static Convention preset(int number) {
-    Convention convention = {
-        .layout = PRESETS[number].layout, .clip = PRESETS[number].clip, .preset = number};
+    Convention convention = {.layout = PRESETS[number].layout,
+                             .clip = PRESETS[number].clip,
+                             .flips_faces = PRESETS[number].flips_faces,
+                             .has_plain_orthographic = PRESETS[number].has_plain_orthographic,
+                             .preset = number};
     const char *keys = PRESETS[number].keys;
     for (int i = 0; keys && i < 16; i++) {
         size_t length = strcspn(keys, " ");
@@ -110,7 +117,20 @@ Convention cull_read_convention(Argument argument) {
     Convention convention = {.preset = -1};
     cull_convention_options_defaults(&convention, ANY_CALL);
     cull_overlay_options(argument, cull_convention_options(), ANY_CALL, &convention);
+    convention.flips_faces = convention.clip.flip_y;
     return convention;
+}
+
+// A perspective matrix shows for itself which way its depth runs. An orthographic one does so only
+// on its own, where the camera is known to look down -Z; a script may have swapped its sides.
+ClipSpace cull_clip_of_host(const Convention *convention, const Mat4 *projection, bool is_product) {
+    ClipSpace clip = convention->clip;
+    const double *at = projection->at;
+    if (convention->has_plain_orthographic && at[3] == 0 && at[7] == 0 && at[11] == 0) {
+        clip.flip_y = !is_product && at[5] < 0;
+        clip.reversed = !is_product && at[10] > 0;
+    }
+    return clip;
 }
 
 void cull_push_convention(lua_State *L, const Convention *convention) {

@@ -21,11 +21,16 @@ typedef struct {
 typedef struct {
     Layout layout;
     ClipSpace clip;
-    int preset;         // its number, or -1 for a table
-    MatrixKey keys[16]; // in column-major order
+    bool flips_faces;            // in place of `flip_y`, for the faces of a cube map
+    bool has_plain_orthographic; // the host neither flips nor reverses those
+    int preset;                  // its number, or -1 for a table
+    MatrixKey keys[16];          // in column-major order
 } Convention;
 
 extern const Convention CULL_OPENGL;
+
+// That of a projection that the host made. `is_product` if a view matrix is part of it.
+ClipSpace cull_clip_of_host(const Convention *convention, const Mat4 *projection, bool is_product);
 
 const OptionSet *cull_convention_options(void);
 

@@ -23,6 +23,9 @@ typedef struct {
     size_t paid_bytes;    // steps have been taken for the growth up to here
     bool has_large_block; // allocated since the ledger was last settled
     int cycles_left;      // of the collection that is under way
+
+    bool has_canary, canary_died; // these three on Lua 5.1
+    size_t litter_left;
 } Ledger;
 
 static const char REGISTRY_KEY = 0;
@@ -62,7 +65,7 @@ void cull_ledger_open(lua_State *L) {
 // Whether memory has grown by `times` as much as makes a collection due.
 static bool is_due(lua_State *L, const Ledger *ledger, size_t times) {
     size_t growth = (ledger->bytes - ledger->fewest_bytes) / times;
-    return growth >= ledger->fewest_bytes + LEAST_GROWTH && is_collector_running(L) &&
+    return growth >= ledger->fewest_bytes + LEAST_GROWTH && ask_if_collector_runs(L) &&
            growth - ledger->fewest_bytes >= (size_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024;
 }
 
@@ -91,10 +94,66 @@ static void begin_collection(lua_State *L, Ledger *ledger) {
     }
 }
 
+#if LUA_VERSION_NUM == 501
+
+static int note_death(lua_State *L) {
+    (*(Ledger **)lua_touserdata(L, 1))->canary_died = true;
+    return 0;
+}
+
+// Garbage that tells when a cycle has ended.
+static void drop_canary(lua_State *L, Ledger *ledger) {
+    *(Ledger **)lua_newuserdata(L, sizeof(Ledger *)) = ledger;
+    lua_createtable(L, 0, 1);
+    lua_pushcfunction(L, note_death);
+    lua_setfield(L, -2, "__gc");
+    lua_setmetatable(L, -2);
+    lua_pop(L, 1);
+    int pause = lua_gc(L, LUA_GCSETPAUSE, 0);
+    lua_gc(L, LUA_GCSETPAUSE, pause);
+    ledger->has_canary = true;
+    ledger->litter_left = (size_t)lua_gc(L, LUA_GCCOUNT, 0) * (size_t)pause / 100;
+}
+
+// On Lua 5.1 a step would restart a stopped collector, and nothing says whether it is stopped. So
+// this makes garbage, which only a running one answers, and no more kilobytes than a cycle needs.
+static bool take_step(lua_State *L, Ledger *ledger) {
+    if (ask_if_collector_runs(L) >= 0) {
+        return lua_gc(L, LUA_GCSTEP, 0) == 1;
+    }
+    if (ledger->canary_died) {
+        ledger->has_canary = ledger->canary_died = false;
+        return true;
+    }
+    if (!ledger->has_canary) {
+        drop_canary(L, ledger);
+    }
+    for (int piece = 0; piece < 2 && ledger->litter_left > 0; piece++) {
+        ledger->litter_left--;
+        lua_newuserdata(L, 1024);
+        lua_pop(L, 1);
+    }
+    return false;
+}
+
+#else
+
+// Whether it ended a cycle.
+static bool take_step(lua_State *L, Ledger *ledger) {
+    (void)ledger;
+#if LUA_VERSION_NUM >= 505
+    return lua_gc(L, LUA_GCSTEP, (size_t)0) == 1; // through `...`, so the type must be exact
+#else
+    return lua_gc(L, LUA_GCSTEP, 0) == 1;
+#endif
+}
+
+#endif
+
 static void take_steps(lua_State *L, Ledger *ledger, size_t growth) {
     size_t paid = growth > MOST_PAID_AT_ONCE && !is_due(L, ledger, 2) ? MOST_PAID_AT_ONCE : growth;
     for (size_t steps = paid / STEP_BYTES; steps && ledger->cycles_left; steps--) {
-        if (lua_gc(L, LUA_GCSTEP, 0) == 1 && --ledger->cycles_left <= 0) {
+        if (take_step(L, ledger) && --ledger->cycles_left <= 0) {
             end_collection(ledger);
         }
     }
@@ -104,7 +163,7 @@ static void pay_for_growth(lua_State *L, Ledger *ledger) {
     size_t growth = ledger->bytes > ledger->paid_bytes ? ledger->bytes - ledger->paid_bytes : 0;
     ledger->has_large_block = false;
     ledger->paid_bytes = ledger->bytes - growth % STEP_BYTES;
-    if (ledger->cycles_left && growth >= STEP_BYTES && is_collector_running(L)) {
+    if (ledger->cycles_left && growth >= STEP_BYTES && ask_if_collector_runs(L)) {
         take_steps(L, ledger, growth);
     }
 }

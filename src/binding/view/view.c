@@ -38,7 +38,7 @@ static void apply_options(lua_State *L, int view) {
 }
 
 static int view_new(lua_State *L) {
-    lua_settop(L, 2);
+    take_arguments(L, 2);
     LuaScene *scene = cull_read_object(argument(L, 1, "scene"), &CULL_SCENE);
     LuaView *made = cull_new_object(L, &CULL_VIEW, VIEW_VALUES);
     cull_view_init(&made->view, &made->owner.memory);
@@ -58,6 +58,7 @@ static int view_new(lua_State *L) {
 }
 
 static int view_set(lua_State *L) {
+    take_arguments(L, 2);
     cull_read_self(L, &CULL_VIEW);
     cull_require_options(argument(L, 2, "options"));
     apply_options(L, 1);
@@ -65,6 +66,7 @@ static int view_set(lua_State *L) {
 }
 
 static int view_get(lua_State *L) {
+    take_arguments(L, 1);
     const LuaView *self = cull_read_self(L, &CULL_VIEW);
     cull_push_options(L, cull_query_options(), VIEW_CULL,
                       &(QueryOptions){.query = self->view.query});
@@ -72,12 +74,14 @@ static int view_get(lua_State *L) {
 }
 
 static int view_sees(lua_State *L) {
+    take_arguments(L, 2);
     const View *view = culled_self(L);
     Shape shape = cull_read_shape(argument(L, 2, "bounds"), "an Aabb or a Sphere");
     return return_boolean(L, cull_view_sees(view, &shape));
 }
 
 static int view_depth(lua_State *L) {
+    take_arguments(L, 2);
     const Occlusion *occlusion = &culled_self(L)->latest.occlusion;
     LuaBuffer *buffer = cull_read_object(argument(L, 2, "buffer"), &CULL_BUFFER);
     if (occlusion->buffers.count == 0) {
@@ -96,6 +100,7 @@ static int view_depth(lua_State *L) {
 }
 
 static int view_stats(lua_State *L) {
+    take_arguments(L, 1);
     const ViewResult *latest = &((const LuaView *)cull_read_self(L, &CULL_VIEW))->view.latest;
     lua_createtable(L, 0, 5);
     cull_set_integer(L, "kept", (int64_t)latest->slots.count);
@@ -108,7 +113,7 @@ static int view_stats(lua_State *L) {
 
 static int return_column(lua_State *L, Column column) {
     cull_read_self(L, &CULL_VIEW);
-    lua_settop(L, 2);
+    take_arguments(L, 2);
     ItemsOut out = cull_read_items_out(argument(L, 2, "out"));
     const ViewResult *latest = &((const LuaView *)cull_read_self(L, &CULL_VIEW))->view.latest;
     cull_write_column(L, latest->details.at, latest->slots.count, column, out);

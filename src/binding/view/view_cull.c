@@ -193,7 +193,7 @@ static int view_cull(lua_State *L) {
     static const char fix[] = "a view's options go to View.new or view:set";
     cull_read_self(L, &CULL_VIEW);
     refuse_surplus(L, 3, fix);
-    lua_settop(L, 3);
+    take_arguments(L, 3);
     ViewCall call;
     Frustums camera;
     begin_query(&call.query, &CULL_SCENE_SOURCE, commit, sizeof call);
@@ -220,7 +220,7 @@ static int push_latest_frustums(lua_State *L, const View *view, int item) {
 
 static int view_explain(lua_State *L) {
     cull_read_self(L, &CULL_VIEW);
-    lua_settop(L, 2);
+    take_arguments(L, 2);
     const View *view = cull_read_culled_view(argument(L, 1, "self"));
     ExplainCall call;
     cull_begin_explanation(&call);

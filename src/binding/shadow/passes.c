@@ -1,6 +1,7 @@
-#include "binding/scene/passes.h"
+#include "binding/shadow/passes.h"
 
 #include "binding/scene/columns.h"
+#include "binding/support/ephemeron.h"
 #include "binding/support/list.h"
 #include "binding/support/matrix.h"
 
@@ -16,20 +17,53 @@ typedef enum {
 
 static const char *const FIELDS[PARTS] = {NULL, "casters", "frustum", "view", "projection", "lods"};
 
+// The table of parts starts with these, and then has those of each pass. The user cannot reach it.
+enum { PASS_ARRAY = 1, CAMERA_VIEW };
+
 static int position_of(int pass, Part part) {
-    return PASS_VALUES + 1 + pass * PARTS + (int)part;
+    return CAMERA_VIEW + 1 + pass * PARTS + (int)part;
 }
 
-void cull_passes_new(lua_State *L, const PassForm *form) {
-    LuaPasses *made = cull_new_object(L, &CULL_PASSES, PASS_VALUES);
+void cull_passes_new(lua_State *L, int renderer, const PassForm *form) {
+    LuaPasses *made = cull_new_object(L, &CULL_PASSES, 1);
+    int passes = lua_gettop(L);
     made->form = *form;
     made->history.memory = &made->owner.memory;
+    lua_createtable(L, CAMERA_VIEW, 0);
     lua_createtable(L, MAX_PASSES, 0);
-    cull_set_value(L, lua_gettop(L) - 1, PASS_ARRAY);
+    lua_rawseti(L, -2, PASS_ARRAY);
+    cull_hold_ephemerally(L, passes, renderer);
 }
 
-bool cull_passes_are_usable(const LuaPasses *passes, const PassForm *form) {
-    bool are_usable = !passes->owner.header.closed && passes->form.revision == form->revision;
+// Returns its index.
+static int push_parts(lua_State *L, int passes) {
+    check_open(L, lua_touserdata(L, passes));
+    if (cull_push_value(L, passes, 1) != LUA_TTABLE) {
+        cull_fail(L, "the light's passes have been collected; cull it again");
+    }
+    return lua_gettop(L);
+}
+
+void cull_passes_set_view(lua_State *L, int passes) {
+    push_parts(L, passes);
+    lua_insert(L, -2);
+    lua_rawseti(L, -2, CAMERA_VIEW);
+    lua_pop(L, 1);
+}
+
+void cull_passes_push_view(lua_State *L, int passes) {
+    lua_rawgeti(L, push_parts(L, passes), CAMERA_VIEW);
+    lua_replace(L, -2);
+}
+
+bool cull_passes_are_usable(lua_State *L, int index, const PassForm *form) {
+    const LuaPasses *passes = lua_touserdata(L, index);
+    if (!passes || passes->owner.header.closed) {
+        return false;
+    }
+    bool are_usable =
+        cull_push_value(L, index, 1) == LUA_TTABLE && passes->form.revision == form->revision;
+    lua_pop(L, 1);
     for (int pass = 0; are_usable && form->buffers && pass < passes->made; pass++) {
         are_usable =
             !passes->casters[pass]->owner.header.closed && !passes->lods[pass]->owner.header.closed;
@@ -76,10 +110,17 @@ static void make_pass(lua_State *L, int values, int pass, const Light *light,
     lua_rawseti(L, values, position_of(pass, PART_TABLE));
 }
 
-static void *object_of_part(lua_State *L, int values, int pass, Part part) {
-    lua_rawgeti(L, values, position_of(pass, part));
+// NULL for a table. A userdata refers to nothing of the user's, so the passes can hold it outright.
+static void *anchor_part(lua_State *L, int passes, int values, int position) {
+    check_open(L, lua_touserdata(L, passes));
+    lua_getuservalue(L, passes);
+    lua_rawgeti(L, values, position);
     void *object = lua_touserdata(L, -1);
-    lua_pop(L, 1);
+    if (object) {
+        lua_pushboolean(L, true);
+        lua_rawset(L, -3);
+    }
+    lua_settop(L, values);
     return object;
 }
 
@@ -90,13 +131,12 @@ void cull_passes_reserve(lua_State *L, int passes, const Light *light) {
     if (self->made >= count) {
         return;
     }
-    lua_getuservalue(L, passes);
-    int values = lua_gettop(L);
+    int values = push_parts(L, passes);
     for (int pass = self->made; pass < count; pass++) {
         make_pass(L, values, pass, light, &self->form);
-        self->frustums[pass] = object_of_part(L, values, pass, PART_FRUSTUM);
-        self->casters[pass] = object_of_part(L, values, pass, PART_CASTERS);
-        self->lods[pass] = object_of_part(L, values, pass, PART_LODS);
+        self->frustums[pass] = anchor_part(L, passes, values, position_of(pass, PART_FRUSTUM));
+        self->casters[pass] = anchor_part(L, passes, values, position_of(pass, PART_CASTERS));
+        self->lods[pass] = anchor_part(L, passes, values, position_of(pass, PART_LODS));
     }
     lua_pop(L, 1);
     self->made = count;
@@ -115,7 +155,7 @@ void cull_passes_push_frustums(lua_State *L, int passes, const ShadowPlan *plan,
     }
     if (are_needed) {
         check_memory(L, lua_checkstack(L, MAX_PASSES + LUA_MINSTACK));
-        lua_getuservalue(L, passes);
+        push_parts(L, passes);
         for (int pass = 0; pass < plan->count; pass++) {
             lua_rawgeti(L, -1 - pass, position_of(pass, PART_FRUSTUM));
         }
@@ -163,8 +203,9 @@ static void show_lods(lua_State *L, int values, int count, bool are_shown) {
     }
 }
 
-static void write_matrices(lua_State *L, int values, int pass, const Camera *camera,
+static void write_matrices(lua_State *L, int values, int pass, const ShadowPlan *plan,
                            const ShadowChanges *changes, const Convention *convention) {
+    const Camera *camera = &plan->cameras[pass];
     if ((changes->positions | changes->axes) >> pass & 1) {
         lua_rawgeti(L, values, position_of(pass, PART_VIEW));
         if (changes->axes >> pass & 1 ||
@@ -175,7 +216,9 @@ static void write_matrices(lua_State *L, int values, int pass, const Camera *cam
         lua_settop(L, values);
     }
     if (changes->lenses >> pass & 1) {
-        Mat4 projection = cull_projection_matrix(&camera->lens, convention->clip);
+        ClipSpace clip = convention->clip;
+        clip.flip_y = plan->light.kind == LIGHT_OMNI ? convention->flips_faces : clip.flip_y;
+        Mat4 projection = cull_projection_matrix(&camera->lens, clip);
         lua_rawgeti(L, values, position_of(pass, PART_PROJECTION));
         cull_write_matrix(L, values + 1, &projection, convention);
         lua_settop(L, values);
@@ -198,8 +241,7 @@ void cull_passes_publish(lua_State *L, int passes, int scene, const ShadowPlan *
     LuaScene *source = lua_touserdata(L, scene);
     const IdList *lists = source->source.context.hits.lists;
     self->history.count = 0; // should a table fail to grow, the next cull starts afresh
-    lua_getuservalue(L, passes);
-    int values = lua_gettop(L);
+    int values = push_parts(L, passes);
     for (int pass = 0; pass < plan->count; pass++) {
         write_lists(L, values, scene, self, pass,
                     !((changes->casters | changes->order) >> pass & 1));
@@ -211,7 +253,7 @@ void cull_passes_publish(lua_State *L, int passes, int scene, const ShadowPlan *
         fields[pass] = (PassFields){lists[pass].count, changed >> pass & 1};
     }
     for (int pass = 0; pass < plan->count; pass++) {
-        write_matrices(L, values, pass, &plan->cameras[pass], changes, &self->form.convention);
+        write_matrices(L, values, pass, plan, changes, &self->form.convention);
         update_fields(L, values, pass, &self->fields[pass], fields[pass],
                       plan->light.kind == LIGHT_DIRECTIONAL ? &plan->slices[pass] : NULL);
     }

@@ -1,5 +1,5 @@
-// The pass tables of one light in one renderer. They do not refer to the light, so a weak table
-// keyed by it lets both go. `passes` is always an absolute index.
+// The pass tables of one light in one renderer. They last while both do, though a caster in them
+// may refer to either. `passes` and `renderer` are absolute indices.
 #pragma once
 
 #include "binding/geometry/buffer.h"
@@ -41,14 +41,14 @@ typedef struct {
 
 extern const Type CULL_PASSES;
 
-// Its Lua values: the user's array, the view that was its camera, and then the parts of each pass,
-// out of the user's reach.
-enum { PASS_ARRAY = 1, PASS_CAMERA_VIEW, PASS_VALUES = PASS_CAMERA_VIEW };
+void cull_passes_new(lua_State *L, int renderer, const PassForm *form);
 
-void cull_passes_new(lua_State *L, const PassForm *form);
+// False for nil, if they have another form, or if they or one of their Buffers have been closed.
+bool cull_passes_are_usable(lua_State *L, int index, const PassForm *form);
 
-// False if they have another form, or if they or one of their Buffers have been closed.
-bool cull_passes_are_usable(const LuaPasses *passes, const PassForm *form);
+// Pop and push the view that was the camera of their latest cull, or false.
+void cull_passes_set_view(lua_State *L, int passes);
+void cull_passes_push_view(lua_State *L, int passes);
 
 // Makes the tables for the light's passes. Only this and cull_passes_new can run Lua code before
 // the scene's lists have been copied.
