@@ -14,7 +14,7 @@ function constructors.new(bytes) end
 function constructors.from_string(bytes) end
 
 ---A buffer in the host's memory. It never grows, and a wrong pointer or size can crash.
----@param pointer lightuserdata
+---@param pointer lightuserdata|any On LuaJIT, also an FFI pointer or array, which is kept alive.
 ---@param bytes integer
 ---@param owner? any Kept alive as long as the buffer.
 ---@return cull.Buffer

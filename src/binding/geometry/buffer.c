@@ -1,12 +1,13 @@
 #include "binding/geometry/buffer.h"
 
+#include "binding/support/ffi.h"
 #include "binding/support/ledger.h"
 
 #include <string.h>
 
 #define MAX_BYTES INT32_MAX
 
-enum { KEPT_OWNER = 1, VALUE_COUNT = KEPT_OWNER };
+enum { KEPT_OWNER = 1, KEPT_POINTER, VALUE_COUNT = KEPT_POINTER };
 
 static bool lies_within(const LuaBuffer *host, const unsigned char *bytes, size_t size) {
     uintptr_t offset = (uintptr_t)bytes - (uintptr_t)host->bytes;
@@ -100,25 +101,37 @@ static void keep_owner(lua_State *L, LuaBuffer *buffer, int owner) {
         }
         buffer->host = host->is_wrapped ? host->host : host;
     }
-    if (host && host->is_wrapped) {
-        cull_push_value(L, owner, KEPT_OWNER);
-    } else {
+    if (!host || !host->is_wrapped) {
         lua_pushvalue(L, owner);
+    } else if (host->is_ffi) {
+        lua_getuservalue(L, owner); // all that it keeps, which closing it would let go
+    } else {
+        cull_push_value(L, owner, KEPT_OWNER);
     }
     cull_set_value(L, lua_gettop(L) - 1, KEPT_OWNER);
 }
 
 static int buffer_wrap(lua_State *L) {
     take_arguments(L, 3);
-    if (!lua_islightuserdata(L, 1) || !lua_touserdata(L, 1)) {
+    FfiMemory memory = {lua_islightuserdata(L, 1) ? lua_touserdata(L, 1) : NULL, SIZE_MAX};
+    bool is_ffi = cull_to_ffi_memory(L, 1, &memory);
+    if (!memory.bytes) {
         cull_refuse(argument(L, 1, "pointer"),
-                    "pass a light userdata that is not NULL, such as data:getPointer()");
+                    "pass a light userdata that is not NULL, such as data:getPointer(), or on "
+                    "LuaJIT an FFI pointer or array");
     }
     size_t size = (size_t)cull_read_integer(argument(L, 2, "bytes"), 0, MAX_BYTES);
+    if (size > memory.size) {
+        cull_refuse(argument(L, 2, "bytes"), "the array has %lu, so pass at most that",
+                    (unsigned long)memory.size);
+    }
     LuaBuffer *buffer = cull_new_object(L, &CULL_BUFFER, VALUE_COUNT);
     buffer->is_wrapped = true;
-    buffer->bytes = lua_touserdata(L, 1);
+    buffer->is_ffi = is_ffi;
+    buffer->bytes = memory.bytes;
     buffer->size = buffer->capacity = size;
+    lua_pushvalue(L, 1);
+    cull_set_value(L, 4, KEPT_POINTER);
     keep_owner(L, buffer, 3);
     return 1;
 }

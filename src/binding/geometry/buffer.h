@@ -6,7 +6,7 @@ typedef struct LuaBuffer {
     Owner owner;
     unsigned char *bytes; // never NULL while it is open
     size_t size, capacity;
-    bool is_wrapped;
+    bool is_wrapped, is_ffi;
     const struct LuaBuffer *host; // the Buffer that owns a wrapped one's memory, if it is one
 } LuaBuffer;
 

@@ -1,5 +1,7 @@
 #include "binding/support/vector.h"
 
+#include "binding/support/ffi.h"
+
 #include <string.h>
 
 static const char *const FIELDS[] = {"x", "y", "z", "w"};
@@ -28,7 +30,6 @@ bool cull_try_index(lua_State *L, int value) {
 
 // Only LuaJIT's own refusal of a field starts with the C type, as in "'float [3]' has no member".
 const char *cull_ffi_array_type(lua_State *L, int value) {
-    enum { LUAJIT_CDATA = 10 };
     if (lua_type(L, value) != LUAJIT_CDATA || lua_type(L, -1) != LUA_TSTRING) {
         return NULL;
     }
