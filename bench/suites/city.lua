@@ -69,6 +69,34 @@ local function city_of(count)
   return { name = name, occluded = occluded, plain = plain, frame_count = #path }
 end
 
+---Each has a scene of its own, since an `is_visible` belongs to the scene.
+---@param count integer
+local function report_callbacks(count)
+  local blocks = math.floor(math.sqrt(count / (PROPS + 1)) + 0.5)
+  local path = street_cameras(blocks)
+  local function contender(name, scene, filter)
+    local view = cull.View.new(scene, { occlusion = true, filter = filter })
+    return subjects.view_into_table(name, view, path)
+  end
+  local function keeps(item)
+    return item * 7919 % 101 >= 50
+  end
+  local whole, halved = build(blocks), build(blocks)
+  for item = 1, #halved do
+    halved:set(item, { visible = keeps(item) })
+  end
+  local none, hidden = contender("no callback", whole), contender("half hidden", halved)
+  local asking = contender("one is_visible", build(blocks):set(2, { is_visible = function() end }))
+  local filtered = contender("a filter", whole, function()
+    return true
+  end)
+  local refusing = contender("a filter that refuses half", whole, keeps)
+  harness.time(#path, { none, asking, filtered, hidden, refusing })
+  report.cost("with one is_visible", asking, none, { target = 1.2 })
+  report.cost("with a filter", filtered, none, { target = 3 })
+  report.cost("with a filter that refuses half", refusing, hidden)
+end
+
 ---@param city bench.City
 local function report_counts(city)
   local in_frustum, kept = 0, 0
@@ -95,3 +123,4 @@ report.cost(
 report.cost("ten times the city", large.occluded, small.occluded, { target = 2, aim = 1.2 })
 report_counts(small)
 report_counts(large)
+report_callbacks(100000)

@@ -75,6 +75,12 @@ int cull_ask_next(lua_State *L, Continuation *continuation, LuaSource **source) 
     return 0;
 }
 
+static void mark_time(LuaSource *source, const Request *request) {
+    if (request->query.resolution) {
+        scene_end_epoch((Scene *)source->collection);
+    }
+}
+
 static int ask_and_resume(lua_State *L, Continuation *continuation) {
     for (RunStatus status = RUN_HAS_QUESTIONS; status == RUN_HAS_QUESTIONS;) {
         LuaSource *source = NULL;
@@ -82,8 +88,9 @@ static int ask_and_resume(lua_State *L, Continuation *continuation) {
         if (pushed) {
             return pushed;
         }
-        status = cull_resume(&((QueryCall *)&continuation->call)->request, &source->context,
-                             &continuation->questions);
+        Request *request = &((QueryCall *)&continuation->call)->request;
+        mark_time(source, request);
+        status = cull_resume(request, &source->context, &continuation->questions);
         check_memory(L, status != RUN_OUT_OF_MEMORY);
     }
     return 0;
@@ -94,6 +101,7 @@ int cull_run_query(lua_State *L, QueryCall *query) {
     Request *request = &query->request;
     request->has_filter = query->filter != 0;
     source_bring_up_to_date(source);
+    mark_time(source, request);
     RunStatus status =
         cull_run(request, &source->context,
                  request_may_ask(request) ? &cull_continuation_peek(L)->questions : NULL);

@@ -2,8 +2,7 @@
 // candidate is named by its slot and its generation, and so notices when it has been replaced.
 #include "core/pipeline/stage.h"
 
-// Meanwhile an object's mark is its place among the candidates, plus one.
-static void mark_candidates(const Run *run, const Questions *questions, bool on) {
+void cull_mark_candidates(const Run *run, const Questions *questions, bool on) {
     for (uint32_t i = 0; i < questions->candidates.count; i++) {
         const Candidate *candidate = &questions->candidates.at[i];
         if (collection_still_has(run->request->source, candidate->slot, candidate->generation)) {
@@ -54,13 +53,17 @@ Candidate cull_judge_candidate(const Run *run, int list, uint32_t slot) {
     return candidate;
 }
 
+static bool is_settled(const Questions *questions, const Candidate *candidate) {
+    return candidate < questions->candidates.at + questions->next;
+}
+
 static void add_override(const Run *run, Questions *questions, uint32_t slot) {
     unsigned to_ask = 0;
     for (int list = 0; list < run->request->list_count; list++) {
         to_ask |= frustums_to_ask(run, list, slot);
     }
-    if (to_ask) {
-        Candidate *candidate = candidate_for(run, questions, slot);
+    Candidate *candidate = to_ask ? candidate_for(run, questions, slot) : NULL;
+    if (candidate && !is_settled(questions, candidate)) {
         candidate->to_ask = (uint8_t)to_ask;
         candidate->detail = cull_detail_of(run, slot);
         keep_only_where_found(run, candidate);
@@ -72,8 +75,11 @@ static void add_list(const Run *run, Questions *questions, int list) {
     const IdList slots = context->hits.lists[list];
     for (size_t i = 0; i < slots.count; i++) {
         Candidate *candidate = candidate_for(run, questions, slots.at[i]);
-        candidate->kept |= (uint8_t)frustums_of_list(run->request, list);
-        candidate->detail = context->has_details ? context->details[list].at[i] : (Detail){0};
+        candidate->is_listed = true;
+        if (!is_settled(questions, candidate)) {
+            candidate->kept |= (uint8_t)frustums_of_list(run->request, list);
+            candidate->detail = context->has_details ? context->details[list].at[i] : (Detail){0};
+        }
     }
 }
 
@@ -89,13 +95,17 @@ bool cull_gather_questions(const Run *run, Questions *questions) {
         !ARRAY_RESERVE(context->memory, &context->marks, request->source->generations.count)) {
         return false;
     }
+    for (size_t i = 0; i < questions->candidates.count; i++) {
+        questions->candidates.at[i].is_listed = false;
+    }
+    cull_mark_candidates(run, questions, true);
     for (int list = 0; list < request->list_count; list++) {
         add_list(run, questions, list);
     }
     for (size_t i = 0; i < overrides.count; i++) {
         add_override(run, questions, overrides.at[i]);
     }
-    mark_candidates(run, questions, false);
+    cull_mark_candidates(run, questions, false);
     return true;
 }
 
@@ -119,6 +129,7 @@ bool cull_take_answers(const Run *run, const Questions *questions) {
             slots->at[slots->count] = candidate->slot;
             slots->count +=
                 (candidate->kept & frustums_of_list(request, list)) &&
+                (candidate->is_listed || candidate->detail.is_forced) &&
                 collection_still_has(request->source, candidate->slot, candidate->generation);
         }
     }

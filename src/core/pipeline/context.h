@@ -51,6 +51,7 @@ typedef struct {
     size_t over_budget;     // how many the budget cut
     Draws draws;
 
+    uint64_t turn; // counts the runs that may have drawn occluders, or replaced what was drawn
     DrawQueue draw_queue;
     Ranking ranking;
     Details spare_details;

@@ -49,6 +49,13 @@ static uint32_t rows_seen(const Run *run, const Occlusion *occlusion, IdList slo
     return seen;
 }
 
+static bool is_exempt(const Run *run, int list, size_t place) {
+    const Context *context = run->context;
+    return (context->has_details && context->details[list].at[place].is_forced) ||
+           (overrides_of(run).count > 0 &&
+            scene_flag(run->scene, context->hits.lists[list].at[place], OBJECT_UNCULLED));
+}
+
 static bool apply_occlusion(const Run *run, int list) {
     const Occlusion *occlusion = run->request->occlusion;
     Context *context = run->context;
@@ -58,8 +65,8 @@ static bool apply_occlusion(const Run *run, int list) {
         size_t count = run_length(slots->count - first, MAX_BOXES, 0);
         uint32_t seen = rows_seen(run, occlusion, (IdList){slots->at + first, count, count});
         for (size_t place = first; place < first + count; place++, seen >>= 1) {
-            kept = settle_entry(context, list, place, kept,
-                                seen & 1 || context->details[list].at[place].is_forced);
+            kept =
+                settle_entry(context, list, place, kept, seen & 1 || is_exempt(run, list, place));
         }
     }
     slots->count = kept;
@@ -72,6 +79,7 @@ uint32_t cull_hidden_by(const Run *run, int list, uint32_t slot) {
     const unsigned frustums = frustums_holding(run, list, slot);
     const PlacedShape shape = cull_object_shape(run->scene, slot);
     return occlusion->drawn.count > 0 && frustums &&
+                   !scene_flag(run->scene, slot, OBJECT_UNCULLED) &&
                    cull_occlusion_hides(occlusion, frustums, &shape)
                ? cull_find_blocker(run, list, occlusion, (int)lowest_bit(frustums), slot)
                : NO_ID;

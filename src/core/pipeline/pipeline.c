@@ -33,32 +33,68 @@ static RunStatus finish(const Run *run) {
                                                                             : RUN_OUT_OF_MEMORY;
 }
 
+static bool draws_first(const Request *request) {
+    return request->kind == REQUEST_CAMERA && request->query.resolution > 0;
+}
+
+// Callbacks that keep moving the occluders get a cull without them in the end.
+enum { MAX_ROUNDS = 16 };
+
+// Takes a run with callbacks on to its next questions. `is_drawn` says that what it drew is right.
+static RunStatus advance(const Run *run, Search *search, Questions *questions, bool is_drawn) {
+    const Request *request = run->request;
+    Rounds *rounds = &questions->rounds;
+    if (draws_first(request) && !is_drawn) {
+        rounds->has_walked = false;
+        if (++rounds->count > MAX_ROUNDS) {
+            occlusion_reset(request->occlusion);
+        } else if (!cull_draw_on_trust(run, questions)) {
+            return RUN_OUT_OF_MEMORY;
+        }
+    }
+    if (questions->next == questions->candidates.count && !rounds->has_walked) {
+        if (!find(run, search, draws_first(request)) || !cull_gather_questions(run, questions)) {
+            return RUN_OUT_OF_MEMORY;
+        }
+        rounds->has_walked = true;
+        rounds->has_visible_boxes = run->context->has_visible_boxes;
+    }
+    if (questions->next < questions->candidates.count) {
+        rounds->turn = run->context->turn;
+        return RUN_HAS_QUESTIONS;
+    }
+    run->context->has_visible_boxes = rounds->has_visible_boxes;
+    return cull_take_answers(run, questions) ? finish(run) : RUN_OUT_OF_MEMORY;
+}
+
 RunStatus cull_run(Request *request, Context *context, Questions *questions) {
     Search search;
     const Run run = {request, as_scene(request->source), context, &search};
+    context->turn += request->occlusion != NULL;
     cull_plan_search(request, &search);
     if (request_may_ask(request)) {
-        return cull_questions_begin(questions, request) && find(&run, &search, false) &&
-                       cull_gather_questions(&run, questions)
-                   ? RUN_HAS_QUESTIONS
-                   : RUN_OUT_OF_MEMORY;
+        return cull_questions_begin(questions, request) ? advance(&run, &search, questions, false)
+                                                        : RUN_OUT_OF_MEMORY;
     }
-    const bool draws = request->query.resolution > 0;
-    return (!draws || cull_draw_occluders(&run, NULL)) && find(&run, &search, draws)
-               ? finish(&run)
-               : RUN_OUT_OF_MEMORY;
+    const bool draws = draws_first(request);
+    return (!draws || cull_draw_occluders(&run)) && find(&run, &search, draws) ? finish(&run)
+                                                                               : RUN_OUT_OF_MEMORY;
 }
 
 RunStatus cull_resume(Request *request, Context *context, Questions *questions) {
+    ASSERT(questions->next == questions->candidates.count);
     Search search;
     const Run run = {request, as_scene(request->source), context, &search};
     if (request->query.has_group) {
         request->query.group = group_if_present(request->source, request->query.group);
     }
-    context->has_visible_boxes = false;
     cull_plan_search(request, &search);
-    return cull_take_answers(&run, questions) &&
-                   (!request->query.resolution || cull_draw_occluders(&run, context->hits.lists))
-               ? finish(&run)
-               : RUN_OUT_OF_MEMORY;
+    const bool is_undisturbed = questions->rounds.turn == context->turn;
+    context->turn += request->occlusion != NULL;
+    if (draws_first(request) && questions->rounds.count > MAX_ROUNDS) {
+        occlusion_reset(request->occlusion);
+        return advance(&run, &search, questions, true);
+    }
+    return advance(&run, &search, questions,
+                   draws_first(request) && is_undisturbed && cull_drawing_holds(&run, questions));
 }

@@ -6,7 +6,8 @@
 typedef enum { RUN_OUT_OF_MEMORY, RUN_DONE, RUN_HAS_QUESTIONS } RunStatus;
 
 // A scene must be up to date, and for limits the collection must keep its spheres. `questions` may
-// be NULL unless the request may ask.
+// be NULL unless the request may ask. If it may, and has occlusion, the scene must have just ended
+// an epoch, here and on resuming: that is how it tells what callbacks have moved.
 RunStatus cull_run(Request *request, Context *context, Questions *questions);
 
 // Once they have been answered.

@@ -3,6 +3,7 @@
 bool cull_questions_begin(Questions *questions, Request *request) {
     questions->candidates.count = questions->next = 0;
     questions->latest.callback = ASK_NOTHING;
+    questions->rounds = (Rounds){0};
     if (!ARRAY_RESERVE(questions->memory, &questions->frustums, (size_t)request->frustums.count)) {
         return false;
     }

@@ -12,6 +12,7 @@ typedef struct {
     uint8_t kept;   // a bit for each frustum that keeps it so far
     uint8_t to_ask; // a bit for each frustum about which `is_visible` is yet to be asked
     uint8_t reason; // the Reason for which it was last dropped
+    bool is_listed; // by the latest walk
     Detail detail;
 } Candidate;
 
@@ -26,12 +27,23 @@ typedef struct {
 
 typedef enum { ANSWER_NIL, ANSWER_FALSE, ANSWER_TRUE } Answer;
 
+// How far a view with occlusion has got: see occluders.c.
+typedef struct {
+    int count;        // of the drawings so far
+    size_t passed_by; // the end of the candidates that the latest one left out, to be asked about
+    size_t first_new; // and their start
+    uint64_t epoch;   // the scene's, as it was drawn
+    uint64_t turn;    // the context's, when this run last had it
+    bool has_walked, has_visible_boxes;
+} Rounds;
+
 typedef struct {
     Memory *memory;
     ARRAY(Candidate) candidates;
     ARRAY(Frustum) frustums; // copies, since a callback may change the user's own
     size_t next;             // the candidates before it are settled
     Question latest;
+    Rounds rounds;
 } Questions;
 
 static inline bool request_may_ask(const Request *request) {

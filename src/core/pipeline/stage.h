@@ -56,6 +56,11 @@ static inline Viewpoint viewpoint_of_list(const Request *request, int list) {
     return (Viewpoint){MEASURE_CENTER, pass->pose.position, pass->pose.forward, {0, width}};
 }
 
+// A stamp is the low half of an epoch. An old one that wraps into the window only costs a redraw.
+static inline bool is_stamped_since(const Scene *scene, uint32_t slot, uint64_t epoch) {
+    return (uint32_t)(scene->objects.at[slot].stamp - epoch - 1) < scene->epoch - epoch;
+}
+
 // The items with `cull = false` or `is_visible`, which are hidden in the index.
 static inline IdList overrides_of(const Run *run) {
     return run->scene ? run->scene->overrides : (IdList){0};
@@ -134,6 +139,9 @@ Judge cull_judge;
 // An item of a scene as it would come to the callbacks of one list.
 Candidate cull_judge_candidate(const Run *run, int list, uint32_t slot);
 
+// Makes each one's mark its place among them plus one, or zero again. The marks must have room.
+void cull_mark_candidates(const Run *run, const Questions *questions, bool on);
+
 // Adds the lists' objects to the candidates.
 bool cull_gather_questions(const Run *run, Questions *questions);
 
@@ -142,5 +150,11 @@ bool cull_take_answers(const Run *run, const Questions *questions);
 
 // occluders.c
 
-// Those that are in `listed` or, if that is NULL, that would come to the callbacks.
-bool cull_draw_occluders(const Run *run, const IdList *listed);
+// For a camera's run with no callbacks.
+bool cull_draw_occluders(const Run *run);
+
+// For one with callbacks. It leaves them the questions on which the drawing depends.
+bool cull_draw_on_trust(const Run *run, Questions *questions);
+
+// Whether that drawing is right, now that they have been answered.
+bool cull_drawing_holds(const Run *run, const Questions *questions);

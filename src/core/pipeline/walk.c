@@ -29,9 +29,18 @@ static bool append_to_each(const Run *run, unsigned frustums, uint32_t slot) {
 }
 
 // Lists an item of a scene where the index would have.
-static bool walk_to(const Run *run, uint32_t slot) {
-    return scene_flag(run->scene, slot, OBJECT_GROUP | OBJECT_UNLISTED | OBJECT_UNCULLED) ||
-           append_to_each(run, cull_frustums_found(run, slot), slot);
+static bool walk_to(const Run *run, uint32_t slot, const Occlusion *occlusion) {
+    if (scene_flag(run->scene, slot, OBJECT_GROUP | OBJECT_UNLISTED | OBJECT_UNCULLED)) {
+        return true;
+    }
+    const unsigned found = cull_frustums_found(run, slot);
+    if (found && occlusion) {
+        const PlacedShape shape = cull_object_shape(run->scene, slot);
+        if (cull_occlusion_hides(occlusion, found, &shape)) {
+            return true;
+        }
+    }
+    return append_to_each(run, found, slot);
 }
 
 static bool walk_group(const Run *run) {
@@ -43,7 +52,7 @@ static bool walk_group(const Run *run) {
     for (uint32_t slot = group; has_room && slot != NO_ID;
          slot = cull_scene_next_within(run->scene, group, slot)) {
         hits->work.boxes_tested += !scene_flag(run->scene, slot, OBJECT_GROUP);
-        has_room = walk_to(run, slot);
+        has_room = walk_to(run, slot, NULL);
     }
     return has_room;
 }
@@ -64,7 +73,7 @@ bool cull_walk(const Run *run, const Occlusion *occlusion) {
                         : cull_index_search(index, run->search, &context->hits, context->memory);
     const IdList overrides = overrides_of(run);
     for (size_t i = 0; has_room && i < overrides.count; i++) {
-        has_room = walk_to(run, overrides.at[i]);
+        has_room = walk_to(run, overrides.at[i], context->has_visible_boxes ? occlusion : NULL);
     }
     return has_room;
 }
