@@ -108,13 +108,6 @@ static void push_event_item(lua_State *L, const Scene *scene, const Event *event
     }
 }
 
-// An event is delivered once it is taken, so the call of its callback must not then fail for want
-// of memory. That needs stack for the largest frame that a function can have.
-static void reserve_callback_stack(lua_State *L) {
-    enum { MAX_REGISTERS = 255 };
-    check_memory(L, lua_checkstack(L, MAX_REGISTERS + LUA_MINSTACK));
-}
-
 #ifdef CAN_YIELD_ACROSS_C
 static int do_nothing(lua_State *L) {
     (void)L;
@@ -122,20 +115,24 @@ static int do_nothing(lua_State *L) {
 }
 #endif
 
-// It also needs a record of the call, which Lua keeps from an earlier one.
-static void reserve_callback_record(lua_State *L) {
+// An event is delivered once it is taken, so the call of its callback must not then fail for want
+// of memory. That needs stack for the largest frame, and a record of the call, which Lua keeps from
+// an earlier one. A dispatcher in Lua has that record from its call of `resume`.
+static void reserve_callback(lua_State *L) {
+    enum { MAX_REGISTERS = 255 };
+    check_memory(L, lua_checkstack(L, MAX_REGISTERS + 2 * LUA_MINSTACK));
 #ifdef CAN_YIELD_ACROSS_C
     lua_pushcfunction(L, do_nothing);
     lua_call(L, 0, 0);
-#else
-    (void)L; // the dispatcher calls at the depth at which it called this
 #endif
 }
 
 static int next_event(lua_State *L, Continuation *continuation) {
     static const size_t callbacks[] = {
         [EVENT_LEAVE] = VIEW_ON_LEAVE, [EVENT_ENTER] = VIEW_ON_ENTER, [EVENT_LOD] = VIEW_ON_LOD};
-    reserve_callback_stack(L);
+#ifndef CAN_YIELD_ACROSS_C
+    reserve_callback(L); // each step is a call of its own
+#endif
     lua_rawgeti(L, SAVED, 1);
     lua_rawgeti(L, SAVED, ((const QueryCall *)&continuation->call)->source);
     View *view = view_at(L, EVENT_VIEW);
@@ -185,7 +182,7 @@ static int commit(lua_State *L, Call *call) {
         return return_visible(L, call);
     }
     call->finish = return_visible;
-    reserve_callback_record(L);
+    reserve_callback(L);
     return cull_continuation_start(L, cull_continuation_take(L, call), next_event);
 }
 

@@ -57,20 +57,43 @@ WIDE void open_node(const NearWalk *walk, Ranking *pending, Ranked visit, float 
     }
 }
 
-WIDE void open_leaf(const NearWalk *walk, Ranking *pending, const Block block, float limit) {
+// A point is near few of a leaf's rows, so the leaf gives them up in rings of growing width. Worlds
+// are mostly flat, so the squares of the rows' distances are taken to be evenly spread.
+WIDE float end_of_ring(const Leaf *leaf, float start) {
+    enum { ROWS_IN_RING = 12 };
+    const FloatBox *bounds = &leaf->extent.bounds;
+    float spread = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        spread += (bounds->max[axis] - bounds->min[axis]) * (bounds->max[axis] - bounds->min[axis]);
+    }
+    return 2 * start + spread * (ROWS_IN_RING / 6.0F) / (float)leaf->block.count;
+}
+
+WIDE void open_leaf(const NearWalk *walk, Ranking *pending, Ranked visit, float limit) {
     enum { ROWS = 64 };
+    const Leaf *leaf = leaf_at(walk->index, visit.id);
+    const Block block = leaf->block;
+    const float start = walk->has_ray ? 0 : entry_of_rank(visit.rank);
+    const float end = walk->has_ray ? limit : glm_min(end_of_ring(leaf, start), limit);
+    uint64_t any_left = 0;
     for (uint32_t first = 0; first < block.count; first += ROWS) {
         uint32_t count = block.count - first < ROWS ? block.count - first : ROWS;
         float entries[ROWS];
         uint64_t missed = boxes_passed_by(walk, (Columns){block.sides + first, block.capacity},
-                                          count, limit, entries);
-        for (uint64_t met = ~missed & low_bits(count); met; met &= met - 1) {
+                                          count, end, entries) &
+                          low_bits(count);
+        any_left |= missed;
+        for (uint64_t met = missed ^ low_bits(count); met; met &= met - 1) {
             unsigned row = lowest_bit(met);
-            if (block_ids(&block, COLUMN_LAYERS)[first + row] & walk->layers) {
+            if (block_ids(&block, COLUMN_LAYERS)[first + row] & walk->layers &&
+                entries[row] >= start) {
                 heap_push(pending, (Ranked){rank_of_entry(entries[row], false),
                                             block_ids(&block, COLUMN_SLOTS)[first + row]});
             }
         }
+    }
+    if (any_left && end < limit) {
+        heap_push(pending, (Ranked){rank_of_entry(end, true) + 2, visit.id}); // the next float
     }
     walk->work->boxes_tested += block.count;
 }
@@ -90,7 +113,7 @@ WIDE_TARGET static bool next_nearest(const NearWalk *walk, float limit, uint32_t
             return false;
         }
         pending = (Ranking){walk->pending->at, pending.count, walk->pending->capacity};
-        block ? open_leaf(walk, &pending, *block, limit) : open_node(walk, &pending, next, limit);
+        block ? open_leaf(walk, &pending, next, limit) : open_node(walk, &pending, next, limit);
         walk->work->nodes_visited++;
     }
     walk->pending->count = pending.count;

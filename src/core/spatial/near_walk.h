@@ -28,3 +28,10 @@ FORCE_INLINE uint64_t rank_of_entry(float entry, bool is_branch) {
     memcpy(&bits, &entry, sizeof bits);
     return bits << 1 | is_branch;
 }
+
+FORCE_INLINE float entry_of_rank(uint64_t rank) {
+    uint32_t bits = (uint32_t)(rank >> 1);
+    float entry = 0;
+    memcpy(&entry, &bits, sizeof entry);
+    return entry;
+}
