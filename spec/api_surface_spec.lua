@@ -29,7 +29,8 @@ local PUBLIC = {
   ["Scene:"] = [[add add_group add_occluder begin_frame clear close cull get has items line_of_sight
     members nearest query_aabb query_sphere raycast raycast_all remove remove_group set
     set_bounds set_position set_positions set_transform
-    set_transforms shrink stats touch translate visible_this_frame world_bounds]],
+    set_transforms shrink stats touch translate visible_this_frame world_bounds
+    world_transform]],
   ["View."] = "new",
   ["View:"] = "close cull depth distances explain get levels screen_sizes sees set stats",
   ["Light."] = "directional omni spot",

@@ -234,12 +234,12 @@ end)
 describe("scene:translate", function()
   local OFFSET = { 1000, -2000, 3000 }
 
-  it("moves every item and occluder, but none that follows instances", function()
+  it("moves every item, occluder and batch", function()
     local scene = walls.scene():add("batch", fixtures.instances { { 1, 2, 3 } })
     scene:add_occluder("door", cube(15, 0, -15, 3)):add("beyond", cube(20, 0, -20)):add_group "all"
     assert.equal(scene, scene:translate(OFFSET))
     assert.same(fixtures.at(1000, -2000, 2980), scene:get("cube").transform)
-    expect.close({ 1, 2, 3 }, { scene:world_bounds("batch"):center() }, 1e-4)
+    expect.close({ 1001, -1998, 3003 }, { scene:world_bounds("batch"):center() }, 1e-3)
     expect.items({ "wall" }, walls.kept(scene, nil, fixtures.camera { position = OFFSET }))
     expect.items(
       { "wall", "batch" },

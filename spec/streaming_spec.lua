@@ -199,7 +199,7 @@ describe("scene:shrink", function()
       local self = setmetatable({ random = Random.new(seed), log = {}, items = {} }, Twin)
       local whim = Random.new(seed + 1)
       self.scene = cull.Scene.new { index = index, capacity = shrinks and 50 or 0 }
-      self.batch, self.mesh = fixtures.instances { { 0, 0, -30 } }, walls.quad()
+      self.mesh = walls.quad()
       function self.perhaps_shrink()
         return not shrinks or not whim:chance(0.1) or self.scene:shrink()
       end
@@ -219,7 +219,8 @@ describe("scene:shrink", function()
       local item = random:chance(0.5) and serial or "item " .. serial
       local position = { random:number(-30, 30), random:number(-5, 5), random:number(-60, 10) }
       local is_wall = random:chance(0.03)
-      scene:add(item, is_wall and self.mesh or random:chance(0.03) and self.batch or cube(), {
+      local batch = random:chance(0.03) and fixtures.instances { { 0, 0, -30 } }
+      scene:add(item, is_wall and self.mesh or batch or cube(), {
         transform = cull.mat4.trs(position, { 0, random:pick { 0, 0.2 }, 0, 1 }),
         group = random:chance(0.5) and self.group,
         lods = random:chance(0.7) and { random:integer(10, 50) },

@@ -74,7 +74,7 @@ static void damage_objects(Scene *scene, uint32_t slot) {
            "a member disagrees with its groups");
     DAMAGE(scene->keys.at[slot], 0, "a key does not lead to its slot");
     DAMAGE(scene->overrides.at[0], slot, "the overrides have lost an object");
-    DAMAGE(scene->followers.at[0].slot, slot, "the followers have lost an object");
+    DAMAGE(scene->followers.at[0]->slot, slot, "the followers have lost an object");
     DAMAGE(scene->callback_count, 0, "the scene miscounts its objects");
     DAMAGE(scene->proxy_count, 1, "the scene miscounts its objects");
     DAMAGE(object->flags, object->flags | OBJECT_PROXY, "a group and its proxy disagree");

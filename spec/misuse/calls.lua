@@ -42,7 +42,7 @@ local function item_options(w)
     lods = { 5, 9 },
     min_distance = 1,
     max_distance = 50,
-    occluder = w.mesh,
+    occluder = cull.Mesh.new { 0, 0, -3, 0.1, 0, -3, 0, 0.1, -3 },
   }
 end
 
@@ -226,7 +226,7 @@ local ARGUMENTS = {
     return 8, w.box, item_options(w)
   end,
   ["scene:add/instances"] = function(w)
-    return "forest", w.instances, { transform = m() }
+    return "forest", w.instances, { transform = w.scene:get(7).transform }
   end,
   ["scene:add_group"] = function()
     return "inner", { visible = false, group = "group", proxy = 4, proxy_distance = 9 }
@@ -278,6 +278,12 @@ local ARGUMENTS = {
   end,
   ["scene:world_bounds"] = function(w)
     return 7, w.box
+  end,
+  ["scene:world_transform"] = function()
+    return 7, {}
+  end,
+  ["scene:set_transform/group"] = function()
+    return "group", m()
   end,
   ["scene:cull"] = function(w)
     return { w.frustum, w.frustum }, {}, lists.with(sorted(w), { exact = true })

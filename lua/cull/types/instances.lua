@@ -92,7 +92,7 @@ function Instances:set_transforms(indices, data) end
 ---@return cull.Instances self
 function Instances:remove(index) end
 
----Moves the whole batch, in time proportional to its size.
+---Moves the whole batch, and its item in a scene, in time proportional to its size.
 ---@param matrix cull.Matrix
 ---@return cull.Instances self
 function Instances:set_batch_transform(matrix) end

@@ -9,6 +9,7 @@
 ---@alias cull.IsVisible fun(item: cull.Item, frustum: cull.Frustum, kind: "camera"|"shadow", light: cull.Light?): boolean?
 
 ---@class cull.MemberOptions
+---@field transform? cull.Matrix From its own space to its group's, or to the world.
 ---@field visible? boolean Default true.
 ---@field group? cull.Item The group that it is in; false for none.
 
@@ -17,7 +18,6 @@
 ---@field proxy_distance? number|false From how far the proxy stands in.
 
 ---@class cull.OccluderOptions: cull.MemberOptions
----@field transform? cull.Matrix From local to world space.
 ---@field layers? integer A 32-bit mask. Default 1.
 
 ---@class cull.ItemOptions: cull.OccluderOptions
@@ -61,7 +61,7 @@
 ---@class cull.Stats
 ---@field items integer
 ---@field nodes integer
----@field bytes integer All of the scene's C memory.
+---@field bytes integer Its C memory, with the meshes and batches that it holds.
 ---@field nodes_visited integer By the latest query.
 ---@field boxes_tested integer By the latest query.
 
@@ -83,7 +83,7 @@ local Scene = {}
 ---@return cull.Scene self
 function Scene:add(item, bounds, options) end
 
----Adds an item with no bounds, which hides or shows all that is in it.
+---Adds an item with no bounds, which hides, shows or moves all that is in it.
 ---@param item cull.Item
 ---@param options? cull.GroupOptions
 ---@return cull.Scene self
@@ -234,6 +234,12 @@ function Scene:nearest(point, count, out, query, out_distances) end
 ---@overload fun(self: cull.Scene, x: number, y: number, z: number, to_x: number, to_y: number, to_z: number, query?: cull.FilterQuery): boolean, cull.Item?
 function Scene:line_of_sight(from, to, query) end
 
+---The matrix to draw it with: its own transform, under those of its groups.
+---@param item cull.Item
+---@param out? cull.Matrix
+---@return cull.Matrix
+function Scene:world_transform(item, out) end
+
 ---Starts a new frame for `visible_this_frame`.
 ---@return cull.Scene self
 function Scene:begin_frame() end
@@ -243,7 +249,7 @@ function Scene:begin_frame() end
 ---@return boolean
 function Scene:visible_this_frame(item) end
 
----Moves every item and occluder, but none that follows an Instances. Views keep their levels.
+---Moves every item, occluder and batch. Views keep their levels.
 ---@param offset cull.Vector
 ---@return cull.Scene self
 ---@overload fun(self: cull.Scene, x: number, y: number, z: number): cull.Scene

@@ -9,14 +9,14 @@ local open_module = assert(package.loadlib(module_file, "luaopen_cull_core"))
 local TURNED = cull.mat4.trs({ 1, 2, 3 }, { 0, 1, 0, 1 })
 local ORIGIN, ALONG_X = { -5, 0, 0 }, { 1, 0, 0 }
 local SPHERE = cull.Sphere.new({ 0, 0, 0 }, 20)
-local BESIDE_THE_NAMED = cull.Aabb.from_min_max({ 3, -9, -99 }, { 99, 9, 9 })
+local BESIDE_THE_NAMED = cull.Aabb.from_min_max({ 10, -9, -99 }, { 99, 9, 9 })
 local STEREO = { camera, World.narrow }
 local IN_GROUP = { group = "group" }
 local FILTERED = { filter = World.keep }
 local QUERY = { filter = World.keep, sort = "far", exact = true }
 local EVERY_OPTION = {
   transform = TURNED,
-  margin = 1,
+  margin = 9,
   group = "group",
   is_visible = World.keep,
   lods = { 10, 20 },
@@ -55,6 +55,13 @@ call("scene:set", function(w) return w.scene:set(1, EVERY_OPTION) end)
 call("scene:get", function(w) return w.scene:get(2) end)
 call("scene:set_bounds", function(w) return w.scene:set_bounds(1, w.instances) end)
 call("scene:set_transform", function(w) return w.scene:set_transform(1, TURNED) end)
+call("scene:set_transform of a group", function(w)
+  return w.scene:set_transform("group", TURNED)
+end)
+call("scene:add_group with a transform", function(w)
+  return w.scene:add_group("new group", { transform = TURNED })
+end)
+call("scene:world_transform", function(w) return w.scene:world_transform(4) end)
 call("scene:set_positions", function(w) return w.scene:set_positions(w.items, w.positions) end)
 call("scene:set_transforms", function(w) return w.scene:set_transforms(w.items, w.matrices) end)
 call("scene:remove", function(w) return w.scene:remove("named") end)

@@ -44,7 +44,7 @@ end
 
 local function fill(world, size)
   world.scene:add_group("group")
-  world.scene:add("named", World.box, { occluder = World.mesh })
+  world.scene:add("named", World.box, { occluder = World.mesh, margin = 8 })
   for item = 1, size do
     local transform = cull.mat4.trs { item % 8 * 4, 0, math.floor(item / 8) * -4 }
     world.scene:add(item, World.box, { transform = transform, group = item == 4 and "group" })

@@ -95,6 +95,21 @@ static void survey_groups(const char **flaw, const Scene *scene, uint32_t slot, 
     }
 }
 
+static void survey_space(const char **flaw, const Scene *scene, uint32_t slot) {
+    const Space *outer = space_round(scene, slot);
+    const Space *space = rules_of(scene, slot)->space;
+    expect(flaw, (space != NULL) == (scene->has_spaces && scene_flag(scene, slot, OBJECT_GROUP)),
+           "a group has no space");
+    if (space) {
+        expect(flaw, space->outer == outer && space->slot == slot, "a space is another's");
+    } else if (scene_flag(scene, slot, OBJECT_FOLLOWS)) {
+        expect(flaw, object_follower(scene, slot)->space == outer, "a space is another's");
+    } else if (!scene->stale_spaces && !scene_flag(scene, slot, OBJECT_GROUP)) {
+        expect(flaw, scene_flag(scene, slot, OBJECT_CARRIED) == space_carries_now(outer),
+               "a member disagrees with its groups");
+    }
+}
+
 static void survey_lists(const char **flaw, const Scene *scene, uint32_t slot) {
     const Rules *rules = rules_of(scene, slot);
     expect(flaw,
@@ -107,7 +122,7 @@ static void survey_lists(const char **flaw, const Scene *scene, uint32_t slot) {
            "the overrides have lost an object");
     expect(flaw,
            !scene_flag(scene, slot, OBJECT_FOLLOWS) ||
-               scene->followers.at[rules->follower_place].slot == slot,
+               scene->followers.at[rules->follower_place]->slot == slot,
            "the followers have lost an object");
     expect(flaw, !scene_flag(scene, slot, OBJECT_OCCLUDER) || scene->occluders.at[slot].has_row,
            "an occluder has no row");
@@ -150,6 +165,7 @@ const char *scene_flaw(const Scene *scene) {
             survey_groups(&flaw, scene, slot, &census);
             survey_lists(&flaw, scene, slot);
             survey_partner(&flaw, scene, slot);
+            survey_space(&flaw, scene, slot);
             if (!scene_flag(scene, slot, OBJECT_GROUP)) {
                 survey_row(&flaw, scene, slot);
             }

@@ -74,7 +74,7 @@ Operation *operation_numbered(unsigned number) {
         add_occluder,    add_occluder, add_group,     set_group_options, remove_group,
         replace_mesh,    cast_ray,     find_nearest,  check_sight,       cull_view,
         explain_in_view, audit_view,   ask_view,      cast_at_mesh,      narrow_camera,
-        query_shape};
+        query_shape,     move_group,   move_group,    shift_scene,       shrink_scene};
     return number == UINT8_MAX ? clear_scene : operations[number % COUNT_OF(operations)];
 }
 
@@ -125,11 +125,8 @@ static void digest_object(Digest *state, const Scene *scene, uint32_t slot) {
     digest_add(state, set_term(options.layers, options.cascade_mask));
     digest_add(state, set_term(options.group, (uint32_t)options.sort_key));
     digest_add(state, set_term(scene->keys.at[slot], scene_was_seen(scene, slot)));
-    // Even a query that fails brings a follower's bounds up to date.
-    bool follows = scene_flag(scene, slot, OBJECT_FOLLOWS);
-    uint32_t lagging = follows ? OBJECT_EMPTY | OBJECT_SPHERE : 0;
-    digest_add(state, scene->objects.at[slot].flags & ~lagging);
-    for (int side = 0; !follows && side < SIDES; side++) {
+    digest_add(state, scene->objects.at[slot].flags);
+    for (int side = 0; side < SIDES; side++) {
         digest_add(state, rank_of_number(scene->objects.at[slot].local.side[side]));
     }
 }
@@ -150,7 +147,9 @@ static void digest_view(Digest *state, const View *view, const Collection *colle
     digest_add(state, set_term((uint32_t)view->culls, (uint32_t)view->latest.occlusion.triangles));
 }
 
-Digest world_state(const World *world) {
+// Even a query that fails does the work that edits have put off.
+Digest world_state(World *world) {
+    cull_scene_update(&world->scene);
     Digest state = world->instances.version;
     digest_list(&state, &world->instances.collection.generations);
     digest_list(&state, &world->scene.collection.generations);
@@ -180,7 +179,7 @@ static void answer(Questions *questions, Question question) {
 
 bool world_run(World *world, Request *request) {
     Questions *questions = &world->questions;
-    cull_scene_follow(&world->scene);
+    cull_scene_update(&world->scene);
     RunStatus status = cull_run(request, &world->context, questions);
     while (status == RUN_HAS_QUESTIONS) {
         Question next = cull_next_question(request, questions);
@@ -194,7 +193,7 @@ bool world_run(World *world, Request *request) {
 }
 
 bool world_look_up(World *world, Lookup *lookup, bool has_filter) {
-    cull_scene_follow(&world->scene);
+    cull_scene_update(&world->scene);
     if (!has_filter) {
         return cull_look_up(lookup, true, &world->collector);
     }
@@ -214,7 +213,7 @@ bool world_look_up(World *world, Lookup *lookup, bool has_filter) {
 bool world_explain(World *world, const Request *request, int list, uint32_t slot, Reason *reason) {
     Request copy = *request;
     Questions *questions = &world->questions;
-    cull_scene_follow(&world->scene);
+    cull_scene_update(&world->scene);
     if (!cull_explain_begin(&copy, list, slot, questions)) {
         return false;
     }

@@ -14,6 +14,17 @@
 
 enum { LIGHT_KINDS = LIGHT_DIRECTIONAL + 1, MESHES = 3 };
 
+#define ITEM_DEFAULTS                                                                              \
+    ((ItemOptions){.transform = MAT4_IDENTITY,                                                     \
+                   .layers = 1,                                                                    \
+                   .cascade_mask = UINT32_MAX,                                                     \
+                   .group = NO_ID,                                                                 \
+                   .proxy = NO_ID,                                                                 \
+                   .visible = true,                                                                \
+                   .cull = true,                                                                   \
+                   .cast_shadows = true,                                                           \
+                   .lod = LOD_NONE})
+
 // It points into itself, so it must stay where it was opened.
 typedef struct {
     Heap heap;
@@ -39,8 +50,8 @@ typedef bool Operation(World *world, Random *random);
 
 // world_edits.c
 Operation add_item, add_occluder, add_group, remove_item, remove_group, set_options,
-    set_group_options, set_bounds, move_item, move_in_bulk, touch_item, clear_scene, change_region,
-    replace_mesh;
+    set_group_options, set_bounds, move_item, move_group, shift_scene, shrink_scene, move_in_bulk,
+    touch_item, clear_scene, change_region, replace_mesh;
 
 // world_queries.c
 Operation cull_camera, query_region, cull_shadows, begin_frame;
@@ -70,7 +81,7 @@ Operation *operation_numbered(unsigned number);
 void world_validate(const World *world);
 
 // Of all that a user could observe.
-Digest world_state(const World *world);
+Digest world_state(World *world);
 
 // Stands in for the binding, with callbacks that answer by an item's slot alone.
 bool world_run(World *world, Request *request);

@@ -1,5 +1,5 @@
 // The operations that change a world's scene.
-#include "core/store/object.h"
+#include "core/store/scene.h"
 #include "support/check.h"
 #include "support/world.h"
 
@@ -71,13 +71,20 @@ static ItemBounds random_bounds(World *world, Random *random, bool is_solid) {
     return (ItemBounds){.shape = shape, random_one_in(random, 60) ? &world->instances : NULL};
 }
 
+// The binding refuses to put a batch under a further item if either is in a group with a transform.
+static bool would_split_batch(const Scene *scene, const ItemBounds *bounds, uint32_t group) {
+    const Follower *other = bounds && bounds->instances ? bounds->instances->followers : NULL;
+    return other && (space_carries_now(other->space) || space_carries_now(space_of(scene, group)));
+}
+
 static bool add(Scene *scene, Random *random, const ItemBounds *bounds,
                 const ItemOptions *options) {
     uint32_t key = random_bits(random);
     bool keyless = id_map_find(&scene->slots_by_key, key) != NO_ID || random_one_in(random, 200);
     uint32_t slot = 0;
-    return cull_collection_reserve(&scene->collection, &slot) &&
-           cull_scene_add(scene, slot, keyless ? NULL : &key, bounds, options);
+    return would_split_batch(scene, bounds, options->group) ||
+           (cull_collection_reserve(&scene->collection, &slot) &&
+            cull_scene_add(scene, slot, keyless ? NULL : &key, bounds, options));
 }
 
 bool add_item(World *world, Random *random) {
@@ -103,6 +110,8 @@ bool add_group(World *world, Random *random) {
     ItemOptions options = ITEM_DEFAULTS;
     vary_group_options(&world->scene, random, &options);
     vary_proxy(world, random, &options);
+    options.has_transform = random_one_in(random, 4);
+    options.transform = random_transform(random, &(Region){.reach = world->region.reach});
     return add(&world->scene, random, NULL, &options);
 }
 
@@ -152,6 +161,8 @@ static bool check_options(World *world, uint32_t slot, const ItemOptions *option
         options->group, options->proxy == NO_ID ? NO_ID : rules_of(scene, options->proxy)->group};
     *is_refused = options->occluder_kind == OCCLUDER_OWN &&
                   scene_flag(scene, slot, OBJECT_SPHERE | OBJECT_FOLLOWS);
+    *is_refused |= cull_scene_holds_shared_batch(scene, slot) &&
+                   space_carries_now(space_of(scene, options->group));
     for (size_t i = 0; i < COUNT_OF(above) && !*is_refused; i++) {
         if (!cull_scene_leads_to(scene, above[i], moved, &world->context.marks, is_refused)) {
             return false;
@@ -202,19 +213,44 @@ bool set_bounds(World *world, Random *random) {
     }
     ItemBounds bounds =
         random_bounds(world, random, scene_flag(&world->scene, slot, OBJECT_OWN_OCCLUDER));
-    return cull_scene_set_bounds(&world->scene, slot, &bounds);
+    return would_split_batch(&world->scene, &bounds, rules_of(&world->scene, slot)->group) ||
+           cull_scene_set_bounds(&world->scene, slot, &bounds);
 }
 
-bool move_item(World *world, Random *random) {
+static uint32_t random_mover(Random *random, const Scene *scene, bool group) {
+    uint32_t slot = random_object(random, scene, group);
+    return slot == NO_ID || cull_scene_holds_shared_batch(scene, slot) ? NO_ID : slot;
+}
+
+static bool move_object(World *world, Random *random, bool group) {
     Scene *scene = &world->scene;
-    uint32_t slot = random_object(random, scene, false);
+    uint32_t slot = random_mover(random, scene, group);
     if (slot != NO_ID && random_one_in(random, 2)) {
+        Mat4 own = cull_object_own_transform(scene, slot);
         Vec3 step = random_vector(random, world->region.reach / 50);
-        cull_scene_set_position(scene, slot, vec3_add(scene->objects.at[slot].translation, step));
-        return true;
+        return cull_scene_set_position(scene, slot, vec3_add(mat4_column(&own, 3), step));
     }
     Mat4 transform = random_transform(random, &world->region);
     return slot == NO_ID || cull_scene_set_transform(scene, slot, &transform);
+}
+
+bool move_item(World *world, Random *random) {
+    return move_object(world, random, false);
+}
+
+bool move_group(World *world, Random *random) {
+    return move_object(world, random, true);
+}
+
+bool shift_scene(World *world, Random *random) {
+    cull_scene_translate(&world->scene, random_vector(random, world->region.reach));
+    return true;
+}
+
+bool shrink_scene(World *world, Random *random) {
+    (void)random;
+    cull_scene_shrink(&world->scene);
+    return true;
 }
 
 // Small steps in float32, as a Buffer gives them.
@@ -229,7 +265,7 @@ static void step_in_bulk(World *world, Random *random) {
         }
     }
     moves.floats = (const unsigned char *)positions;
-    cull_scene_apply_positions(&world->scene, &moves);
+    CHECK(cull_scene_apply_positions(&world->scene, &moves));
 }
 
 bool move_in_bulk(World *world, Random *random) {
@@ -242,7 +278,7 @@ bool move_in_bulk(World *world, Random *random) {
     }
     IdList *movers = &moves->slots;
     for (movers->count = 0; movers->count < count; movers->count++) {
-        movers->at[movers->count] = random_object(random, &world->scene, false);
+        movers->at[movers->count] = random_mover(random, &world->scene, random_one_in(random, 30));
         if (movers->at[movers->count] == NO_ID) {
             break;
         }
@@ -253,7 +289,9 @@ bool move_in_bulk(World *world, Random *random) {
     if (width == 16) {
         return cull_scene_apply_transforms(&world->scene, moves);
     }
-    cull_scene_apply_positions(&world->scene, moves);
+    if (!cull_scene_apply_positions(&world->scene, moves)) {
+        return false;
+    }
     step_in_bulk(world, random);
     return true;
 }

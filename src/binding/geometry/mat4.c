@@ -5,17 +5,7 @@
 #include "binding/support/vector.h"
 
 static int return_matrix(lua_State *L, int out, Mat4 matrix) {
-    take_arguments(L, out);
-    if (lua_isnil(L, out)) {
-        lua_createtable(L, 16, 0);
-    } else if (lua_istable(L, out)) {
-        cull_refuse_options_in(argument(L, out, "out"));
-        lua_pushvalue(L, out);
-    } else {
-        cull_refuse(argument(L, out, "out"), "pass a table to fill, or nil");
-    }
-    cull_write_matrix(L, lua_gettop(L), &matrix, &CULL_OPENGL);
-    return 1;
+    return cull_return_matrix(L, out, matrix, &CULL_OPENGL);
 }
 
 static int mat4_perspective(lua_State *L) {

@@ -8,7 +8,7 @@
 typedef struct {
     LuaSource source;
     Cells cells;
-    const LuaInstances *batch;
+    LuaInstances *batch;
 } LuaCells;
 
 enum { CELLS_BATCH = DRAWS_VALUES + 1, CELLS_VALUES = CELLS_BATCH };
@@ -16,6 +16,7 @@ enum { CELLS_BATCH = DRAWS_VALUES + 1, CELLS_VALUES = CELLS_BATCH };
 static LuaCells *self(lua_State *L) {
     LuaCells *object = cull_read_self(L, &CULL_CELLS);
     check_open(L, object->batch);
+    cull_instances_update(&object->batch->instances);
     if (object->batch->instances.version != object->cells.version) {
         cull_fail(L, "the instances have changed since these cells were made; call "
                      "instances:partition again");
@@ -49,7 +50,7 @@ static void fit_to_budget(lua_State *L, uint32_t max_draws, const Frustums *came
 
 int cull_instances_method_partition(lua_State *L) {
     take_arguments(L, 2);
-    const LuaInstances *batch = cull_read_self(L, &CULL_INSTANCES);
+    LuaInstances *batch = cull_read_self(L, &CULL_INSTANCES);
     PartitionOptions options;
     cull_partition_options_defaults(&options, ANY_CALL);
     cull_overlay_options(argument(L, 2, "options"), cull_partition_options(), ANY_CALL, &options);
@@ -70,6 +71,7 @@ int cull_instances_method_partition(lua_State *L) {
     cull_draws_open(L);
 
     check_open(L, batch);
+    cull_instances_update(&batch->instances);
     if (has_budget) {
         fit_to_budget(L, options.max_draws, &camera, &batch->instances, &made->cells);
     } else {

@@ -3,20 +3,9 @@
 #include "binding/geometry/bounds.h"
 #include "binding/support/ledger.h"
 #include "binding/support/list.h"
-#include "binding/support/vector.h"
 
 static LuaScene *self(lua_State *L) {
     return cull_read_self(L, &CULL_SCENE);
-}
-
-static uint32_t read_placed(lua_State *L) {
-    self(L);
-    return cull_read_placed_item(1, argument(L, 2, "item"));
-}
-
-static int settle_and_return_self(lua_State *L, const LuaScene *object) {
-    cull_ledger_settle(L, &object->source.owner.memory);
-    return return_self(L);
 }
 
 typedef struct {
@@ -65,50 +54,10 @@ static int scene_clear(lua_State *L) {
     return return_self(L);
 }
 
-static int scene_set_transform(lua_State *L) {
-    take_arguments(L, 3);
-    LuaScene *object = self(L);
-    Mat4 transform = cull_read_transform(argument(L, 3, "matrix"), &object->convention);
-    check_memory(L, cull_scene_set_transform(&object->scene, read_placed(L), &transform));
-    return settle_and_return_self(L, object);
-}
-
-static int scene_set_position(lua_State *L) {
-    LuaScene *object = self(L);
-    Vec3 position = cull_last_vector(L, 3, "position", MAX_COORDINATE);
-    check_open(L, object);
-    cull_scene_set_position(&object->scene, cull_read_placed_item(1, argument(L, 2, "item")),
-                            position);
-    return return_self(L);
-}
-
-static int scene_set_positions(lua_State *L) {
-    LuaScene *object = cull_read_moves(L, &CULL_SCENE_SOURCE, "items", POSITION_NUMBERS);
-    cull_scene_apply_positions(&object->scene, &object->source.moves);
-    return return_self(L);
-}
-
-static int scene_set_transforms(lua_State *L) {
-    LuaScene *object = cull_read_moves(L, &CULL_SCENE_SOURCE, "items", TRANSFORM_NUMBERS);
-    check_memory(L, cull_scene_apply_transforms(&object->scene, &object->source.moves));
-    return settle_and_return_self(L, object);
-}
-
-static int scene_translate(lua_State *L) {
-    LuaScene *object = self(L);
-    Vec3 offset = cull_last_vector(L, 2, "offset", MAX_COORDINATE);
-    check_open(L, object);
-    if (!cull_scene_translate(&object->scene, offset)) {
-        cull_fail(L, "offset is %s, which would move an item past %s; pass a shorter one",
-                  vector_phrase(offset).text, cull_number_phrase(MAX_COORDINATE).text);
-    }
-    return return_self(L);
-}
-
 static int scene_touch_item(lua_State *L) {
     take_arguments(L, 2);
     Scene *scene = &self(L)->scene;
-    scene_touch(scene, read_placed(L));
+    scene_touch(scene, cull_read_placed_item(1, argument(L, 2, "item")));
     return return_self(L);
 }
 
@@ -143,20 +92,19 @@ static int scene_world_bounds(lua_State *L) {
     take_arguments(L, 3);
     Scene *scene = &self(L)->scene;
     uint32_t slot = cull_read_item(1, argument(L, 2, "item"));
-    if (scene_flag(scene, slot, OBJECT_FOLLOWS)) {
-        cull_scene_follow(scene);
-    }
+    cull_scene_update(scene);
     return return_aabb(L, 3, collection_bounds(&scene->collection, slot));
 }
 
 static int scene_stats(lua_State *L) {
     take_arguments(L, 1);
-    const LuaScene *object = self(L);
+    LuaScene *object = self(L);
+    size_t held = cull_scene_held_bytes(&object->scene);
     lua_createtable(L, 0, 5);
     const Collection *collection = &object->scene.collection;
     cull_set_integer(L, "items", collection->count);
     cull_set_integer(L, "nodes", collection->index.branch_count);
-    cull_set_integer(L, "bytes", (int64_t)object->source.owner.memory.bytes);
+    cull_set_integer(L, "bytes", (int64_t)(object->source.owner.memory.bytes + held));
     cull_set_integer(L, "nodes_visited", (int64_t)object->source.context.hits.work.nodes_visited);
     cull_set_integer(L, "boxes_tested", (int64_t)object->source.context.hits.work.boxes_tested);
     return 1;
@@ -195,15 +143,16 @@ static const luaL_Reg METHODS[] = {
     {"set", cull_scene_method_set},
     {"get", cull_scene_method_get},
     {"set_bounds", cull_scene_method_set_bounds},
-    {"set_transform", scene_set_transform},
-    {"set_position", scene_set_position},
-    {"set_positions", scene_set_positions},
-    {"set_transforms", scene_set_transforms},
-    {"translate", scene_translate},
+    {"set_transform", cull_scene_method_set_transform},
+    {"set_position", cull_scene_method_set_position},
+    {"set_positions", cull_scene_method_set_positions},
+    {"set_transforms", cull_scene_method_set_transforms},
+    {"translate", cull_scene_method_translate},
     {"touch", scene_touch_item},
     {"has", scene_has},
     {"items", scene_items},
     {"world_bounds", scene_world_bounds},
+    {"world_transform", cull_scene_method_world_transform},
     {"stats", scene_stats},
     {"begin_frame", scene_begin_frame},
     {"visible_this_frame", scene_visible_this_frame},

@@ -61,6 +61,33 @@ ItemsOut cull_read_items_out(Argument out);
 void cull_write_items(lua_State *L, int scene, const IdList *slots, ItemsOut out);
 void cull_write_keys(lua_State *L, IdList keys, ItemsOut out);
 
+// scene_transforms.c; the checks are for the scene at index 1.
+
+// Refuses to move what would take another item's batch along.
+void cull_check_movable(lua_State *L, const Scene *scene, uint32_t slot);
+
+// Refuses a batch for a further item, if the two would not be in one place.
+void cull_check_sharing(lua_State *L, const Scene *scene, const Instances *batch,
+                        const ItemOptions *values);
+
+int cull_scene_method_set_transform(lua_State *L);
+int cull_scene_method_set_position(lua_State *L);
+int cull_scene_method_set_transforms(lua_State *L);
+int cull_scene_method_set_positions(lua_State *L);
+int cull_scene_method_translate(lua_State *L);
+int cull_scene_method_world_transform(lua_State *L);
+
+// scene_occluders.c
+
+void cull_resolve_occluder(Argument occluder, ItemOptions *values);
+
+// Refuses an occluder that does not suit its item's bounds.
+void cull_check_occluder(lua_State *L, const Scene *scene, const ItemBounds *bounds,
+                         const ItemOptions *values);
+
+// Returns its index, or 0 for none. `spare` is an empty Mesh. Only for a box can this run Lua code.
+int cull_push_occluder(lua_State *L, const ItemOptions *values, int spare);
+
 // scene_options.c
 
 typedef enum { ITEM_PLACED = 1 << 0, ITEM_GROUP = 1 << 1, ITEM_OCCLUDER = 1 << 2 } ItemKind;
@@ -80,9 +107,6 @@ void cull_read_new_item(Argument table, const Convention *convention, ItemKind k
 // Then finds those, for the scene at index 1, once no more Lua code will run. `slot` is NO_ID for
 // an item being added.
 void cull_resolve_item_edit(lua_State *L, uint32_t slot, ItemEdit *edit);
-
-// Refuses bounds that cannot be their item's own occluder.
-void cull_check_own_occluder(lua_State *L, bool is_solid);
 
 int cull_scene_method_set(lua_State *L);
 int cull_scene_method_get(lua_State *L);

@@ -79,22 +79,22 @@ uint32_t cull_read_placed_item(int scene, Argument item) {
     uint32_t slot = cull_read_item(scene, item);
     const Scene *objects = scene_at(item.L, scene);
     if (objects->group_count && scene_flag(objects, slot, OBJECT_GROUP)) {
-        cull_refuse(item,
-                    "it is a group, which has no bounds or transform, so pass one of its members");
+        cull_refuse(item, "it is a group, which has no bounds, so pass one of its members");
     }
     return slot;
 }
 
 static void find_movers(int scene, Argument items, IdList *keys) {
-    const Scene *objects = scene_at(items.L, scene);
-    for (uint32_t i = 0; i < keys->count; i++) {
-        uint32_t slot = id_map_find(&objects->slots_by_key, keys->at[i]);
-        if (slot == NO_ID || (objects->group_count && scene_flag(objects, slot, OBJECT_GROUP))) {
-            push_integer(items.L, keys->at[i]);
-            cull_read_placed_item(scene,
-                                  (Argument){items.L, items.name, lua_gettop(items.L), i + 1});
+    const IdMap map = scene_at(items.L, scene)->slots_by_key;
+    const IdList list = *keys;
+    for (size_t i = 0; i < list.count; i++) {
+        uint32_t slot = id_map_find(&map, list.at[i]);
+        if (!USUALLY(slot != NO_ID)) {
+            push_integer(items.L, list.at[i]);
+            cull_read_item(scene,
+                           (Argument){items.L, items.name, lua_gettop(items.L), (uint32_t)i + 1});
         }
-        keys->at[i] = slot;
+        list.at[i] = slot;
     }
 }
 
@@ -208,6 +208,6 @@ const SourceType CULL_SCENE_SOURCE = {
     .push_item = cull_push_item,
     .push_is_visible = push_is_visible,
     .read_group = cull_read_group,
-    .read_mover = cull_read_placed_item,
+    .read_mover = cull_read_item,
     .find_movers = find_movers,
 };

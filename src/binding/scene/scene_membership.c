@@ -5,7 +5,6 @@
 #include "binding/scene/scene.h"
 #include "binding/support/ledger.h"
 #include "binding/support/list.h"
-#include "core/store/object.h"
 
 static LuaScene *self(lua_State *L) {
     return cull_read_self(L, &CULL_SCENE);
@@ -29,10 +28,6 @@ static ItemBounds read_bounds(lua_State *L, ItemKind kind) {
         cull_refuse(given, "pass %s", solids);
     }
     return bounds;
-}
-
-static bool is_solid(const ItemBounds *bounds) {
-    return !bounds->instances && !bounds->shape.is_sphere;
 }
 
 static void check_new_item(lua_State *L, const Scene *scene) {
@@ -120,8 +115,9 @@ static int add_item(lua_State *L, ItemKind kind) {
     ItemBounds bounds = kind == ITEM_GROUP ? (ItemBounds){0} : read_bounds(L, kind);
     check_new_item(L, &object->scene);
     cull_resolve_item_edit(L, NO_ID, &edit);
-    if (edit.values.occluder_kind == OCCLUDER_OWN) {
-        cull_check_own_occluder(L, is_solid(&bounds));
+    cull_check_occluder(L, &object->scene, &bounds, &edit.values);
+    if (bounds.instances) {
+        cull_check_sharing(L, &object->scene, bounds.instances, &edit.values);
     }
     insert_item(L, &object->scene, kind == ITEM_GROUP ? NULL : &bounds, &edit);
     cull_ledger_settle(L, &object->source.owner.memory);
@@ -175,6 +171,16 @@ int cull_scene_method_remove_group(lua_State *L) {
     return return_self(L);
 }
 
+static void check_new_bounds(lua_State *L, const Scene *scene, uint32_t slot,
+                             const ItemBounds *bounds) {
+    ItemOptions values;
+    cull_scene_options(scene, slot, &values);
+    cull_check_occluder(L, scene, bounds, &values);
+    if (bounds->instances && bounds->instances != object_batch(scene, slot)) {
+        cull_check_sharing(L, scene, bounds->instances, &values);
+    }
+}
+
 // A batch is anchored before C points at it, and let go after.
 int cull_scene_method_set_bounds(lua_State *L) {
     take_arguments(L, 3);
@@ -182,8 +188,8 @@ int cull_scene_method_set_bounds(lua_State *L) {
     uint32_t slot = cull_read_placed_item(1, argument(L, 2, "item"));
     ItemBounds bounds = read_bounds(
         L, scene_flag(&object->scene, slot, OBJECT_UNLISTED) ? ITEM_OCCLUDER : ITEM_PLACED);
-    if (scene_flag(&object->scene, slot, OBJECT_OWN_OCCLUDER)) {
-        cull_check_own_occluder(L, is_solid(&bounds));
+    if (bounds.instances || scene_flag(&object->scene, slot, OBJECT_OCCLUDER)) {
+        check_new_bounds(L, &object->scene, slot, &bounds);
     }
     bool followed = scene_flag(&object->scene, slot, OBJECT_FOLLOWS);
     if (bounds.instances && !followed) {

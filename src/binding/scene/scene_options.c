@@ -1,11 +1,9 @@
 // An item's options, to and from a table.
-#include "binding/geometry/bounds.h"
 #include "binding/geometry/mesh.h"
 #include "binding/scene/scene.h"
 #include "binding/support/ledger.h"
 #include "binding/support/lod.h"
 #include "binding/support/matrix.h"
-#include "core/store/object.h"
 
 static void read_transform(Argument matrix, const Option *option, void *fields) {
     *(Mat4 *)field_of(option, fields) =
@@ -22,7 +20,8 @@ static bool push_transform(lua_State *L, const Option *option, const void *field
 static const OptionType TRANSFORM = {read_transform, push_transform, false};
 
 #define ITEM_OPTIONS(ROW)                                                                          \
-    ROW("transform", values.transform, MAT4_IDENTITY, ITEM_PLACED | ITEM_OCCLUDER, AS(TRANSFORM))  \
+    ROW("transform", values.transform, MAT4_IDENTITY, ANY_CALL, AS(TRANSFORM),                     \
+        FLAG(values.has_transform))                                                                \
     ROW("margin", values.margin, 0, ITEM_PLACED, AS_NUMBER(MARGIN_RANGE))                          \
     ROW("layers", values.layers, 1, ITEM_PLACED | ITEM_OCCLUDER, AS_MASK)                          \
     ROW("visible", values.visible, true, ANY_CALL, AS_BOOLEAN)                                     \
@@ -82,7 +81,7 @@ static uint32_t find_group(Argument group, uint32_t slot) {
     if (slot == NO_ID) {
         return found;
     }
-    if (cull_scene_holds(scene, slot, found)) {
+    if (cull_scene_would_nest(scene, slot, found)) {
         cull_refuse(group,
                     "a group cannot be inside itself, so choose one that is outside this item");
     }
@@ -134,47 +133,45 @@ static void resolve_proxy(lua_State *L, uint32_t slot, ItemEdit *edit) {
     }
 }
 
-static void resolve_occluder(Argument occluder, ItemOptions *values) {
-    static const char wanted[] = "true for its own bounds, a Mesh, an Aabb, or false for none";
-    if (lua_isboolean(occluder.L, occluder.index)) {
-        values->occluder_kind = is_set(occluder) ? OCCLUDER_OWN : OCCLUDER_NONE;
-        return;
-    }
-    Shape shape = cull_read_bounds(occluder, wanted, &values->occluder.mesh);
-    if (shape.is_sphere) {
-        cull_refuse(occluder, "pass %s", wanted);
-    }
-    values->occluder_kind = OCCLUDER_GIVEN;
-    values->occluder.box = shape.box;
-}
-
 void cull_resolve_item_edit(lua_State *L, uint32_t slot, ItemEdit *edit) {
     if (edit->group) {
         edit->values.group = find_group(argument(L, edit->group, "group"), slot);
     }
     if (edit->occluder) {
-        resolve_occluder(argument(L, edit->occluder, "occluder"), &edit->values);
+        cull_resolve_occluder(argument(L, edit->occluder, "occluder"), &edit->values);
     }
     resolve_proxy(L, slot, edit);
-}
-
-void cull_check_own_occluder(lua_State *L, bool is_solid) {
-    if (!is_solid) {
-        cull_fail(L, "a Sphere or an Instances cannot be its own occluder; give an Aabb or a Mesh "
-                     "as its bounds, or one that lies within it as the option occluder");
-    }
 }
 
 // These name what a metamethod may have taken away while the options were being read.
 static void refresh_references(const Scene *scene, uint32_t slot, ItemEdit *edit) {
     ItemOptions now;
     cull_scene_options(scene, slot, &now);
+    edit->values.transform = edit->values.has_transform ? edit->values.transform : now.transform;
     edit->values.group = now.group;
     edit->values.has_callback = edit->callback ? edit->values.has_callback : now.has_callback;
     edit->values.occluder_kind = now.occluder_kind;
     edit->values.occluder = now.occluder;
     edit->values.proxy = now.proxy;
     edit->values.proxy_distance = now.proxy_distance;
+}
+
+// Setting what `get` gave changes nothing, so a group is not given the identity that it lacked.
+static void check_edit(lua_State *L, const Scene *scene, uint32_t slot, ItemEdit *edit) {
+    ItemOptions *values = &edit->values;
+    if (values->has_transform) {
+        Mat4 own = cull_object_own_transform(scene, slot);
+        values->has_transform = !affine_equal(affine_of(&values->transform), affine_of(&own));
+    }
+    if (values->has_transform || (scene_shares_batches(scene) && edit->group &&
+                                  space_carries_now(space_of(scene, values->group)))) {
+        cull_check_movable(L, scene, slot);
+    }
+    if (edit->occluder || values->margin < rules_of(scene, slot)->margin) {
+        const ItemBounds bounds = {cull_object_given_shape(scene, slot), object_batch(scene, slot),
+                                   object_mesh(scene, slot)};
+        cull_check_occluder(L, scene, &bounds, values);
+    }
 }
 
 int cull_scene_method_set(lua_State *L) {
@@ -194,9 +191,7 @@ int cull_scene_method_set(lua_State *L) {
     }
     refresh_references(scene, slot, &edit);
     cull_resolve_item_edit(L, slot, &edit);
-    if (edit.values.occluder_kind == OCCLUDER_OWN) {
-        cull_check_own_occluder(L, !scene_flag(scene, slot, OBJECT_SPHERE | OBJECT_FOLLOWS));
-    }
+    check_edit(L, scene, slot, &edit);
     check_memory(L, cull_scene_reserve_options(scene, slot, &edit.values));
     if (edit.callback) {
         cull_store_by_slot(L, 1, SCENE_CALLBACKS, slot,
@@ -207,28 +202,12 @@ int cull_scene_method_set(lua_State *L) {
     return return_self(L);
 }
 
-// This and the next return the index of what they push, or 0 for nothing.
+// Returns the index of what it pushes, or 0 for nothing.
 static int push_item_or_none(lua_State *L, uint32_t slot) {
     if (slot == NO_ID) {
         return 0;
     }
     cull_push_item(L, 1, slot);
-    return lua_gettop(L);
-}
-
-// `spare` is an empty Mesh. Only for a box can this run Lua code.
-static int push_occluder(lua_State *L, const ItemOptions *values, int spare) {
-    if (values->occluder_kind == OCCLUDER_NONE) {
-        return 0;
-    }
-    if (values->occluder_kind == OCCLUDER_OWN) {
-        lua_pushboolean(L, true);
-    } else if (values->occluder.mesh) {
-        lua_pushvalue(L, spare);
-        cull_adopt_mesh(L, values->occluder.mesh);
-    } else {
-        ((LuaAabb *)cull_new_object(L, &CULL_AABB, 0))->box = values->occluder.box;
-    }
     return lua_gettop(L);
 }
 
@@ -256,7 +235,7 @@ int cull_scene_method_get(lua_State *L) {
     lua_pushnumber(L, shown.values.proxy_distance);
     shown.proxy_distance = shown.proxy ? lua_gettop(L) : 0;
     shown.callback = CULL_SCENE_SOURCE.push_is_visible(L, 1, slot) ? lua_gettop(L) : 0;
-    shown.occluder = push_occluder(L, &shown.values, SPARE_MESH);
+    shown.occluder = cull_push_occluder(L, &shown.values, SPARE_MESH);
     cull_push_options(L, cull_item_options(), kind, &shown);
     return 1;
 }

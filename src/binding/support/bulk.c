@@ -7,39 +7,49 @@
 typedef struct {
     Argument argument;
     LuaBuffer *buffer;
-    size_t count; // known at once for an array
+    size_t count;               // known at once for an array
+    const unsigned char *bytes; // NULL for an array
 } Values;
 
-static Values open_values(Argument argument, const char *elements) {
-    Values values = {argument, cull_to_object(argument.L, argument.index, &CULL_BUFFER), 0};
+static Values open_values(Argument argument, uint32_t most, const char *elements) {
+    Values values = {argument, cull_to_object(argument.L, argument.index, &CULL_BUFFER), 0, NULL};
     if (!values.buffer) {
-        values.count = cull_read_array(argument, 0, MAX_OBJECTS * TRANSFORM_NUMBERS, elements);
+        values.count = cull_read_array_length(argument, 0, most, elements);
     }
     return values;
 }
 
-// NULL for an array.
-static const unsigned char *bytes_of(Values *values) {
+static void look_at_buffer(Values *values) {
     if (!values->buffer) {
-        return NULL;
+        return;
     }
-    const unsigned char *bytes = cull_buffer_bytes(values->argument.L, values->buffer);
+    values->bytes = cull_buffer_bytes(values->argument.L, values->buffer);
     if (values->buffer->size % 4) {
         cull_fail(values->argument.L, "%s has %lu bytes; pass a Buffer of whole four-byte values",
                   values->argument.name, (unsigned long)values->buffer->size);
     }
     values->count = values->buffer->size / 4;
-    return bytes;
 }
 
-static void read_movers(LuaSource *self, const SourceType *kind, const Values *items,
-                        const unsigned char *bytes) {
+static void check_counts(Values *items, Values *data, uint32_t numbers_each) {
+    look_at_buffer(items);
+    look_at_buffer(data);
+    if (data->count != (uint64_t)items->count * numbers_each) {
+        cull_fail(
+            data->argument.L,
+            "data has a length of %lu, and %s of %lu; pass %lu numbers for each, in one flat list",
+            (unsigned long)data->count, items->argument.name, (unsigned long)items->count,
+            (unsigned long)numbers_each);
+    }
+}
+
+static void read_movers(LuaSource *self, const SourceType *kind, const Values *items) {
     Moves *moves = &self->moves;
     check_memory(items->argument.L,
-                 ARRAY_RESERVE(&self->owner.memory, &moves->slots, items->count));
+                 ARRAY_RESERVE_BLANK(&self->owner.memory, &moves->slots, items->count));
     moves->slots.count = items->count;
-    if (bytes && items->count) {
-        memcpy(moves->slots.at, bytes, items->count * 4);
+    if (items->bytes && items->count) {
+        memcpy(moves->slots.at, items->bytes, items->count * 4);
         kind->find_movers(1, items->argument, &moves->slots);
         return;
     }
@@ -102,24 +112,23 @@ void *cull_read_moves(lua_State *L, const SourceType *kind, const char *items_na
                       uint32_t numbers_each) {
     cull_read_self(L, kind->type);
     take_arguments(L, 3);
-    Values items = open_values(argument(L, 2, items_name), items_name);
-    Values data = open_values(argument(L, 3, "data"), "numbers");
+    Values items = open_values(argument(L, 2, items_name), MAX_OBJECTS, items_name);
+    Values data = open_values(argument(L, 3, "data"), MAX_OBJECTS * TRANSFORM_NUMBERS, "numbers");
+    check_counts(&items, &data, numbers_each);
+    if (!items.buffer) {
+        cull_make_array_plain(items.argument, (uint32_t)items.count, items_name);
+    }
+    if (!data.buffer) {
+        cull_make_array_plain(data.argument, (uint32_t)data.count, "numbers");
+    }
 
     LuaSource *self = cull_read_self(L, kind->type);
     Moves *moves = &self->moves;
-    const unsigned char *item_bytes = bytes_of(&items);
-    const unsigned char *data_bytes = bytes_of(&data);
-    if (data.count != (uint64_t)items.count * numbers_each) {
-        cull_fail(
-            L,
-            "data has a length of %lu, and %s of %lu; pass %lu numbers for each, in one flat list",
-            (unsigned long)data.count, items_name, (unsigned long)items.count,
-            (unsigned long)numbers_each);
-    }
-    read_movers(self, kind, &items, item_bytes);
-    moves->floats = data_bytes;
-    if (data_bytes) {
-        check_floats(&data, data_bytes);
+    check_counts(&items, &data, numbers_each); // a metamethod may have written a Buffer
+    read_movers(self, kind, &items);
+    moves->floats = data.bytes;
+    if (data.bytes) {
+        check_floats(&data, data.bytes);
     } else {
         check_memory(L, ARRAY_RESERVE_BLANK(&self->owner.memory, &moves->numbers, data.count));
         read_numbers(&data, moves->numbers.at);

@@ -1,6 +1,7 @@
 #include "binding/support/matrix.h"
 
 #include "binding/support/list.h"
+#include "binding/support/options.h"
 #include "binding/support/vector.h"
 
 #include <string.h>
@@ -169,6 +170,20 @@ void cull_write_matrix(lua_State *L, int table, const Mat4 *matrix, const Conven
     } else {
         cull_write_numbers(L, table, listed, 16);
     }
+}
+
+int cull_return_matrix(lua_State *L, int out, Mat4 matrix, const Convention *convention) {
+    take_arguments(L, out);
+    if (lua_isnil(L, out)) {
+        lua_createtable(L, 16, 0);
+    } else if (lua_istable(L, out)) {
+        cull_refuse_options_in(argument(L, out, "out"));
+        lua_pushvalue(L, out);
+    } else {
+        cull_refuse(argument(L, out, "out"), "pass a table to fill, or nil");
+    }
+    cull_write_matrix(L, lua_gettop(L), &matrix, convention);
+    return 1;
 }
 
 bool cull_write_translation(lua_State *L, int table, Vec3 translation,

@@ -17,6 +17,9 @@ _Noreturn void cull_refuse_projective(Argument argument, const Mat4 *matrix, con
 // Overwrites the table at an absolute index.
 void cull_write_matrix(lua_State *L, int table, const Mat4 *matrix, const Convention *convention);
 
+// In the table that is the call's last argument, at `out`, or else in a new one.
+int cull_return_matrix(lua_State *L, int out, Mat4 matrix, const Convention *convention);
+
 // Changes only the translation of a matrix. False, with nothing written, unless it is a flat array.
 bool cull_write_translation(lua_State *L, int table, Vec3 translation,
                             const Convention *convention);

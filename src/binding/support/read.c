@@ -81,8 +81,12 @@ int cull_read_choice(Argument argument, const char *const *names) {
     return choice;
 }
 
-static void replace_with_copy(Argument array, uint32_t length, const char *elements) {
+void cull_make_array_plain(Argument array, uint32_t length, const char *elements) {
     lua_State *L = array.L;
+    if (!lua_getmetatable(L, array.index)) {
+        return;
+    }
+    lua_pop(L, 1);
     lua_newtable(L);
     for (array.element = 1; array.element <= length; array.element++) {
         push_integer(L, array.element);
@@ -96,12 +100,12 @@ static void replace_with_copy(Argument array, uint32_t length, const char *eleme
     lua_replace(L, array.index);
 }
 
-uint32_t cull_read_array(Argument array, uint32_t fewest, uint32_t most, const char *elements) {
+uint32_t cull_read_array_length(Argument array, uint32_t fewest, uint32_t most,
+                                const char *elements) {
     lua_State *L = array.L;
     if (!lua_istable(L, array.index)) {
         cull_refuse(array, "pass an array of %s", elements);
     }
-    bool is_proxy = lua_getmetatable(L, array.index);
     push_length(L, array.index);
     int64_t length = 0;
     if (!to_integer(L, -1, &length) || length < fewest || length > most) {
@@ -111,9 +115,12 @@ uint32_t cull_read_array(Argument array, uint32_t fewest, uint32_t most, const c
         cull_fail(L, "%s has a length of %s; pass an array of %s %s", cull_name_phrase(array).text,
                   cull_value_phrase(L, lua_gettop(L)).text, wanted.text, elements);
     }
-    lua_pop(L, 1 + is_proxy);
-    if (is_proxy) {
-        replace_with_copy(array, (uint32_t)length, elements);
-    }
+    lua_pop(L, 1);
     return (uint32_t)length;
+}
+
+uint32_t cull_read_array(Argument array, uint32_t fewest, uint32_t most, const char *elements) {
+    uint32_t length = cull_read_array_length(array, fewest, most, elements);
+    cull_make_array_plain(array, length, elements);
+    return length;
 }

@@ -43,6 +43,11 @@ int cull_read_choice(Argument argument, const char *const *names);
 // that its elements can be read without running Lua code.
 uint32_t cull_read_array(Argument array, uint32_t fewest, uint32_t most, const char *elements);
 
+// Its two steps, for a caller that can refuse a length before a long copy is made.
+uint32_t cull_read_array_length(Argument array, uint32_t fewest, uint32_t most,
+                                const char *elements);
+void cull_make_array_plain(Argument array, uint32_t length, const char *elements);
+
 // Pushes an element of an array that has been read.
 static inline Argument push_element(Argument array, uint32_t position) {
     raw_element(array.L, array.index, position);

@@ -38,11 +38,8 @@ static inline void source_free_working_memory(LuaSource *source) {
     moves_free(&source->moves, &source->owner.memory);
 }
 
-// An edit of a batch reaches the items that follow it only when someone looks.
 static inline void source_bring_up_to_date(LuaSource *source) {
-    if (source->collection->kind->is_scene) {
-        cull_scene_follow((Scene *)source->collection);
-    }
+    collection_update(source->collection);
 }
 
 // run.c

@@ -99,7 +99,7 @@ static void judge(const Audit *audit) {
 bool cull_audit(View *view, Scene *scene, int resolution, Finding *findings) {
     const Frustums camera = view->latest.camera;
     Request request;
-    cull_scene_follow(scene);
+    cull_scene_update(scene);
     if (!cull_view_request(view, scene, &camera, &request)) {
         return false;
     }

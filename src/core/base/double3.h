@@ -19,6 +19,7 @@ FORCE_INLINE Double3 double3_add(Double3 a, Double3 b) { return (Double3){a.xy +
 FORCE_INLINE Double3 double3_scale(Double3 a, double b) { return (Double3){a.xy * b, a.z * b}; }
 FORCE_INLINE Double3 double3_min(Double3 a, Double3 b) { return (Double3){_mm_min_pd(a.xy, b.xy), _mm_min_pd(a.z, b.z)}; }
 FORCE_INLINE Double3 double3_max(Double3 a, Double3 b) { return (Double3){_mm_max_pd(a.xy, b.xy), _mm_max_pd(a.z, b.z)}; }
+FORCE_INLINE bool double3_equal(Double3 a, Double3 b) { return _mm_movemask_pd(_mm_cmpeq_pd(a.xy, b.xy)) == 3 && a.z[0] == b.z[0]; }
 
 #else
 
@@ -32,6 +33,7 @@ FORCE_INLINE Double3 double3_add(Double3 a, Double3 b) { return double3(a.x + b.
 FORCE_INLINE Double3 double3_scale(Double3 a, double b) { return double3(a.x * b, a.y * b, a.z * b); }
 FORCE_INLINE Double3 double3_min(Double3 a, Double3 b) { return double3(a.x < b.x ? a.x : b.x, a.y < b.y ? a.y : b.y, a.z < b.z ? a.z : b.z); }
 FORCE_INLINE Double3 double3_max(Double3 a, Double3 b) { return double3(a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y, a.z > b.z ? a.z : b.z); }
+FORCE_INLINE bool double3_equal(Double3 a, Double3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 
 #endif
 // clang-format on

@@ -43,8 +43,7 @@ typedef struct {
 static bool digest_batch(const PassBatches *pass, uint32_t item, const Gauge *gauge,
                          uint64_t *digest) {
     const Scene *scene = pass->scene;
-    Collection *batch =
-        &scene->followers.at[rules_of(scene, item)->follower_place].instances->collection;
+    Collection *batch = &object_batch(scene, item)->collection;
     Frustum frustum;
     cull_frustum_from_camera(&frustum, pass->camera);
     Query query = QUERY_DEFAULTS;
@@ -75,8 +74,7 @@ static bool digest_pass(const PassBatches *pass, const Gauge *gauge, bool is_lim
     for (size_t i = 0; i < pass->casters.count; i++) {
         uint32_t item = pass->casters.at[i];
         if (scene_flag(scene, item, OBJECT_FOLLOWS) &&
-            (is_limited || scene->followers.at[rules_of(scene, item)->follower_place]
-                               .instances->collection.common_lod) &&
+            (is_limited || object_batch(scene, item)->collection.common_lod) &&
             !digest_batch(pass, item, gauge, digest)) {
             return false;
         }

@@ -42,6 +42,19 @@ FORCE_INLINE Mat4 affine_matrix(Affine a) {
     return m;
 }
 
+FORCE_INLINE Affine affine_translation(Double3 origin) {
+    return (Affine){double3(1, 0, 0), double3(0, 1, 0), double3(0, 0, 1), origin};
+}
+
+FORCE_INLINE bool affine_equal(Affine a, Affine b) {
+    return double3_equal(a.origin, b.origin) && double3_equal(a.x, b.x) &&
+           double3_equal(a.y, b.y) && double3_equal(a.z, b.z);
+}
+
+FORCE_INLINE bool affine_only_translates(Affine a) {
+    return affine_equal(a, affine_translation(a.origin));
+}
+
 FORCE_INLINE Double3 affine_vector(Affine a, Double3 v) {
     return double3_add(
         double3_add(double3_scale(a.x, double3_at(v, 0)), double3_scale(a.y, double3_at(v, 1))),

@@ -49,6 +49,7 @@ typedef struct {
 typedef struct Mesh {
     Memory memory; // its own, since it outlives whatever made it
     size_t references;
+    bool is_counted;           // scratch for cull_scene_held_bytes
     Side side;                 // from which it hides things
     Aabb bounds;               // holds each triangle given, both before and after rounding
     ARRAY(vec3) vertices;      // no two equal, in the order of their first use

@@ -158,9 +158,14 @@ void cull_tree_after_loss(Index *index, Branch branch) {
         (void)cull_block_resize(&leaf->block, index->memory, count + count / 4);
     }
     Branch sparse = NO_BRANCH;
+    Branch empty = NO_BRANCH;
     for (Branch up = link.parent; up && index->nodes.at[up].count <= MERGED_ROWS;) {
         sparse = up;
+        empty = index->nodes.at[up].count ? empty : up;
         up = index->nodes.at[up].link.parent;
+    }
+    if (empty && empty != sparse) { // this needs no memory, where the next may fail
+        merge(index, empty);
     }
     if (sparse) {
         merge(index, sparse);

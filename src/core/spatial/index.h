@@ -122,21 +122,3 @@ typedef void (*Refill)(void *owner, Block *block, Vec3 offset);
 
 // Moves every row. The grid goes with them, so they all stay in their leaves.
 void cull_index_translate(Index *index, Vec3 offset, Refill refill, void *owner);
-
-// A move reads the slot's place, then its leaf, then its row. At its turn `i`, a loop over moves
-// fetches each of those for a later one.
-FORCE_INLINE void index_prefetch(const Index *index, IdList slots, size_t i) {
-    enum { PLACE_LEAD = 24, LEAF_LEAD = 16, ROW_LEAD = 8 };
-    if (i + PLACE_LEAD >= slots.count) {
-        return;
-    }
-    const Place *places = index->places.at;
-    PREFETCH(&places[slots.at[i + PLACE_LEAD]]);
-    const Leaf *leaf = &index->leaves.at[places[slots.at[i + LEAF_LEAD]].leaf];
-    PREFETCH(leaf);
-    PREFETCH(&leaf->link);
-    Place place = places[slots.at[i + ROW_LEAD]];
-    for (int side = 0; side < SIDES; side++) {
-        PREFETCH(block_side(&index->leaves.at[place.leaf].block, side) + place.row);
-    }
-}

@@ -17,6 +17,20 @@ void cull_collection_clear(Collection *collection) {
     collection->count = collection->free_slot = collection->common_lod = 0;
 }
 
+// Columns are zeroed as they are taken, so one blank block of their whole size is tried first.
+bool cull_collection_set_capacity(Collection *collection, uint32_t capacity, size_t bytes_each) {
+    ASSERT(collection->count == 0);
+    bytes_each += sizeof(uint32_t) + sizeof(Place) + (collection->index.flat ? sizeof(Row) : 0);
+    if (capacity > SIZE_MAX / bytes_each) {
+        return false;
+    }
+    void *trial = capacity ? cull_allocate_blank(collection->memory, capacity * bytes_each) : NULL;
+    bool fits = trial || !capacity;
+    cull_free(collection->memory, trial, capacity * bytes_each);
+    collection->index.capacity = fits ? capacity : 0;
+    return fits;
+}
+
 bool cull_collection_reserve(Collection *collection, uint32_t *slot) {
     *slot =
         collection->free_slot ? collection->free_slot - 1 : (uint32_t)collection->generations.count;

@@ -25,6 +25,7 @@ typedef struct {
     BoundingSphere (*sphere)(const Collection *collection, uint32_t slot);
     const Mesh *(*mesh)(const Collection *collection, uint32_t slot); // in that shape, or NULL
     OccluderSet (*occluders)(const Collection *collection);           // NULL if it never has any
+    void (*update)(Collection *collection);                           // NULL if it puts no work off
     bool is_scene;
     bool is_coarse; // an object stands for many, so distances are to its nearest point
 } CollectionKind;
@@ -49,6 +50,10 @@ void cull_collection_init(Collection *collection, const CollectionKind *kind, Me
 
 // Leaves it empty and usable.
 void cull_collection_clear(Collection *collection);
+
+// Keeps room for so many objects from now on. False, having touched none of it, if there is not the
+// memory for them: the owner's own columns take `bytes_each`.
+bool cull_collection_set_capacity(Collection *collection, uint32_t capacity, size_t bytes_each);
 
 // Makes room for one more object, and says which slot it will have.
 bool cull_collection_reserve(Collection *collection, uint32_t *slot);
@@ -95,6 +100,13 @@ static inline bool collection_has_since(const Collection *collection, uint32_t s
     return collection_has(collection, slot) &&
            (collection->generations.at[slot] - latest_generation - 1) % VACANT >=
                (collection->latest_generation - latest_generation) % VACANT;
+}
+
+// Does the work that edits have put off. Call it before reading any bounds.
+static inline void collection_update(Collection *collection) {
+    if (collection->kind->update) {
+        collection->kind->update(collection);
+    }
 }
 
 static inline Aabb collection_bounds(const Collection *collection, uint32_t slot) {

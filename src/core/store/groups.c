@@ -1,13 +1,6 @@
 #include "core/store/groups.h"
 
-bool cull_scene_holds(const Scene *scene, uint32_t outer, uint32_t inner) {
-    while (inner != NO_ID && inner != outer) {
-        inner = rules_of(scene, inner)->group;
-    }
-    return inner != NO_ID;
-}
-
-// The next after all that is in `slot`.
+// The next in `top` after all that is in `slot`.
 static uint32_t next_beside(const Scene *scene, uint32_t top, uint32_t slot) {
     while (slot != top && scene->rules.at[slot].next_member == NO_ID) {
         slot = scene->rules.at[slot].group;
@@ -18,6 +11,37 @@ static uint32_t next_beside(const Scene *scene, uint32_t top, uint32_t slot) {
 uint32_t cull_scene_next_within(const Scene *scene, uint32_t top, uint32_t slot) {
     uint32_t member = rules_of(scene, slot)->first_member;
     return member != NO_ID ? member : next_beside(scene, top, slot);
+}
+
+bool cull_scene_holds(const Scene *scene, uint32_t outer, uint32_t inner) {
+    while (inner != NO_ID && inner != outer) {
+        inner = rules_of(scene, inner)->group;
+    }
+    return inner != NO_ID;
+}
+
+// A path down from `outer` is no longer than the count of what is in it, which is taken alongside.
+bool cull_scene_would_nest(const Scene *scene, uint32_t outer, uint32_t inner) {
+    for (uint32_t counted = outer; inner != outer; inner = rules_of(scene, inner)->group) {
+        counted = inner == NO_ID ? NO_ID : cull_scene_next_within(scene, outer, counted);
+        if (counted == NO_ID) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool cull_scene_holds_shared_batch(const Scene *scene, uint32_t top) {
+    const Space *space = rules_of(scene, top)->space;
+    if (!scene_shares_batches(scene) || (space && space->has_transform)) {
+        return false;
+    }
+    for (uint32_t slot = top; slot != NO_ID; slot = cull_scene_next_within(scene, top, slot)) {
+        if (object_batch(scene, slot) && batch_is_shared(object_batch(scene, slot))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 // The groups that have been reached are a list, linked through their marks.

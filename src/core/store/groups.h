@@ -6,6 +6,13 @@
 // Whether `outer` is the object or holds it at some depth. Only `inner` need be in the scene.
 bool cull_scene_holds(const Scene *scene, uint32_t outer, uint32_t inner);
 
+// The same, for two that are in the scene, in time that is short if `inner` is shallow or `outer`
+// holds little. So a chain of groups takes linear time to build, from either end.
+bool cull_scene_would_nest(const Scene *scene, uint32_t outer, uint32_t inner);
+
+// Whether it is, or holds, the item of a batch that has another item too. That cannot move.
+bool cull_scene_holds_shared_batch(const Scene *scene, uint32_t top);
+
 // The next of all that is in `top`, at any depth, each group before its members; NO_ID at the end.
 uint32_t cull_scene_next_within(const Scene *scene, uint32_t top, uint32_t slot);
 

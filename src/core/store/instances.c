@@ -3,7 +3,7 @@
 // That of the float32 record, since that is what gets drawn.
 FORCE_INLINE Affine world_transform(const Instances *instances, uint32_t slot) {
     Affine own = affine_of_floats(record_of(instances, slot));
-    return instances->has_batch ? affine_compose(affine_of(&instances->batch), own) : own;
+    return instances->has_world ? affine_compose(affine_of(&instances->world), own) : own;
 }
 
 static inline const Shape *geometry_of(const Instances *instances, uint32_t slot) {
@@ -32,9 +32,26 @@ static const Mesh *mesh_of(const Collection *collection, uint32_t slot) {
     return geometry < instances->meshes.count ? instances->meshes.at[geometry] : NULL;
 }
 
+static void update(Collection *collection) {
+    cull_instances_update((Instances *)collection);
+}
+
+static void tell_followers(Instances *instances) {
+    for (Follower *follower = instances->has_told ? NULL : instances->followers; follower;
+         follower = next_of_batch(follower)) {
+        follower_mark_stale(follower);
+    }
+    instances->has_told = true;
+}
+
+static void note_change(Instances *instances) {
+    instances->version++;
+    tell_followers(instances);
+}
+
 void cull_instances_init(Instances *instances, Memory *memory, Simd simd) {
-    static const CollectionKind kind = {shape_of, bounds_of, sphere_of, .mesh = mesh_of};
-    *instances = (Instances){.batch = MAT4_IDENTITY, .version = 1};
+    static const CollectionKind kind = {shape_of, bounds_of, sphere_of, mesh_of, .update = update};
+    *instances = (Instances){.own = MAT4_IDENTITY, .world = MAT4_IDENTITY, .version = 1};
     cull_collection_init(&instances->collection, &kind, memory, simd, false);
 }
 
@@ -48,7 +65,7 @@ void cull_instances_free(Instances *instances) {
     ARRAY_FREE(memory, &instances->geometries);
     ARRAY_FREE(memory, &instances->records);
     ARRAY_FREE(memory, &instances->traits);
-    instances->version++;
+    note_change(instances);
 }
 
 static FloatBox row_box(const Instances *instances, uint32_t slot) {
@@ -64,7 +81,7 @@ static void place(Instances *instances, uint32_t slot) {
     FloatBox box = row_box(instances, slot);
     cull_index_slide(&instances->collection.index, slot, &box);
     collection_update_sphere(&instances->collection, slot);
-    instances->version++;
+    note_change(instances);
 }
 
 // Returns whether it differs from before.
@@ -91,8 +108,9 @@ static bool reserve_slot(Instances *instances, uint32_t *slot) {
 
 bool cull_instances_reserve(Instances *instances, uint32_t capacity) {
     uint32_t slot = 0;
-    instances->collection.index.capacity = capacity;
-    return !capacity || reserve_slot(instances, &slot);
+    return cull_collection_set_capacity(&instances->collection, capacity,
+                                        record_bytes(instances) + sizeof(Traits)) &&
+           (!capacity || reserve_slot(instances, &slot));
 }
 
 void cull_instances_shrink(Instances *instances) {
@@ -119,20 +137,22 @@ bool cull_instances_add(Instances *instances, const Mat4 *transform, Traits trai
         return false;
     }
     cull_collection_claim(collection, *slot);
-    instances->version++;
+    note_change(instances);
     return true;
 }
 
 void cull_instances_remove(Instances *instances, uint32_t slot) {
     cull_index_remove(&instances->collection.index, slot);
     cull_collection_release(&instances->collection, slot);
-    instances->version++;
+    note_change(instances);
 }
 
 void cull_instances_set(Instances *instances, uint32_t slot, Traits traits, const float *data) {
     float *stored = record_of(instances, slot) + MATRIX_FLOATS;
     for (uint32_t i = 0; data && i < instances->extra; i++) {
-        instances->version += stored[i] != data[i];
+        if (stored[i] != data[i]) {
+            note_change(instances);
+        }
         stored[i] = data[i];
     }
     Traits old = instances->traits.at[slot];
@@ -173,6 +193,7 @@ void cull_instances_apply_transforms(Instances *instances, const Moves *moves) {
     const IdList slots = moves->slots;
     Slides slides;
     slides.count = 0;
+    bool has_changed = false;
     for (size_t i = 0; i < slots.count; i++) {
         uint32_t slot = slots.at[i];
         PREFETCH(record_of(instances, id_ahead(slots, i)));
@@ -180,26 +201,71 @@ void cull_instances_apply_transforms(Instances *instances, const Moves *moves) {
                 ? store_floats(record_of(instances, slot), moves->floats + TRANSFORM_BYTES * i)
                 : store_matrix(instances, slot, (const Mat4 *)moves->numbers.at + i)) {
             queue_placing(instances, &slides, slot);
-            instances->version++;
+            has_changed = true;
+        }
+    }
+    cull_index_slide_all(&instances->collection.index, &slides);
+    if (has_changed) {
+        note_change(instances);
+    }
+}
+
+static void refill(void *owner, Block *block, Vec3 offset) {
+    (void)offset;
+    Instances *instances = owner;
+    for (uint32_t row = 0; row < block->count; row++) {
+        uint32_t slot = block_ids(block, COLUMN_SLOTS)[row];
+        FloatBox box = row_box(instances, slot);
+        block_set_box(block, row, &box);
+        collection_update_sphere(&instances->collection, slot);
+    }
+}
+
+static void place_all(Instances *instances) {
+    Slides slides;
+    slides.count = 0;
+    for (uint32_t slot = 0; slot < instances->collection.generations.count; slot++) {
+        if (collection_has(&instances->collection, slot)) {
+            queue_placing(instances, &slides, slot);
         }
     }
     cull_index_slide_all(&instances->collection.index, &slides);
 }
 
-void cull_instances_set_batch(Instances *instances, const Mat4 *batch) {
-    if (mat4_equal(batch, &instances->batch)) {
+// If it does not turn, the index keeps its shape.
+static void move_batch(Instances *instances, const Mat4 *world) {
+    if (mat4_equal(world, &instances->world)) {
         return;
     }
-    instances->batch = *batch;
-    instances->has_batch = !mat4_equal(batch, &MAT4_IDENTITY);
-    for (uint32_t slot = 0; slot < instances->collection.generations.count; slot++) {
-        if (collection_has(&instances->collection, slot)) {
-            place(instances, slot);
-        }
+    Vec3 offset = vec3_sub(mat4_column(world, 3), mat4_column(&instances->world, 3));
+    mat4_set_column(&instances->world, 3, mat4_column(world, 3));
+    bool has_turned = !mat4_equal(world, &instances->world);
+    instances->world = *world;
+    instances->has_world = !mat4_equal(world, &MAT4_IDENTITY);
+    has_turned ? place_all(instances)
+               : cull_index_translate(&instances->collection.index, offset, refill, instances);
+    note_change(instances);
+}
+
+void cull_instances_set_batch(Instances *instances, const Mat4 *own) {
+    Mat4 exact = affine_matrix(affine_of(own));
+    if (!instances->followers) {
+        move_batch(instances, &exact);
+    } else if (!mat4_equal(&exact, &instances->own)) {
+        tell_followers(instances);
+    }
+    instances->own = exact;
+}
+
+void cull_instances_update(Instances *instances) {
+    if (instances->followers) {
+        Mat4 world = space_to_world(instances->followers->space, instances->own);
+        move_batch(instances, &world);
     }
 }
 
 Aabb cull_instances_bounds(Instances *instances) {
+    cull_instances_update(instances);
     if (instances->bounds_version != instances->version) {
         FloatBox box = cull_index_bounds(&instances->collection.index);
         instances->bounds = cull_float_box_widened(&box);

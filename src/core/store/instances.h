@@ -1,6 +1,7 @@
 // A batch of instances: float32 records, as the GPU takes them, indexed by their world bounds.
 #pragma once
 
+#include "core/store/follower.h"
 #include "core/store/moves.h"
 
 enum { MAX_EXTRA = 256, MAX_GEOMETRIES = 1 << 16, MATRIX_FLOATS = 16 };
@@ -10,14 +11,15 @@ typedef struct {
     bool visible;
 } Traits;
 
-typedef struct {
+typedef struct Instances {
     Collection collection;
     ARRAY(Shape) geometries;
     ARRAY(Mesh *) meshes; // beside the geometries: a reference, or NULL
     double margin;
     uint32_t extra;
-    Mat4 batch;
-    bool has_batch; // false for the identity
+    Mat4 own;       // the whole batch's transform, which is also that of its items
+    Mat4 world;     // that, under its item's groups, as of the latest update
+    bool has_world; // false for the identity
 
     ARRAY(float) records; // by slot
     ARRAY(Traits) traits; // by slot
@@ -25,6 +27,10 @@ typedef struct {
     uint64_t version; // counts changes, from 1
     uint64_t bounds_version;
     Aabb bounds;
+
+    Follower *followers;
+    bool has_told;   // all of them are stale
+    bool is_counted; // scratch for cull_scene_held_bytes
 } Instances;
 
 static inline size_t record_floats(const Instances *instances) {
@@ -37,6 +43,10 @@ static inline size_t record_bytes(const Instances *instances) {
 
 static inline float *record_of(const Instances *instances, uint32_t slot) {
     return instances->records.at + slot * record_floats(instances);
+}
+
+static inline bool batch_is_shared(const Instances *instances) {
+    return instances->followers && next_of_batch(instances->followers);
 }
 
 static inline bool instance_is_shown(const Instances *instances, uint32_t slot) {
@@ -68,9 +78,13 @@ void cull_instances_set_transform(Instances *instances, uint32_t slot, const Mat
 
 void cull_instances_apply_transforms(Instances *instances, const Moves *moves);
 
-void cull_instances_set_batch(Instances *instances, const Mat4 *batch);
+// While it has a follower, the instances move at the next update.
+void cull_instances_set_batch(Instances *instances, const Mat4 *own);
 
-// Of those that are not hidden.
+// Moves the instances to where the batch's transform and its item's groups now put them.
+void cull_instances_update(Instances *instances);
+
+// Of those that are not hidden, after an update.
 Aabb cull_instances_bounds(Instances *instances);
 
 // Copies the records of `slots`. `to` need not be aligned.

@@ -29,20 +29,22 @@ FORCE_INLINE Affine moves_transform(const Moves *moves, size_t move) {
                          : affine_of((const Mat4 *)moves->numbers.at + move);
 }
 
+static inline double moves_number(const Moves *moves, size_t i) {
+    return moves->floats ? float_at(moves->floats, i) : moves->numbers.at[i];
+}
+
 static inline Mat4 moves_matrix(const Moves *moves, size_t move) {
     Mat4 matrix;
-    for (size_t i = 0, first = TRANSFORM_NUMBERS * move; i < TRANSFORM_NUMBERS; i++) {
-        matrix.at[i] =
-            moves->floats ? float_at(moves->floats, first + i) : moves->numbers.at[first + i];
+    for (size_t i = 0; i < TRANSFORM_NUMBERS; i++) {
+        matrix.at[i] = moves_number(moves, TRANSFORM_NUMBERS * move + i);
     }
     return matrix;
 }
 
-FORCE_INLINE void moves_prefetch(const Moves *moves, size_t move, const Collection *collection) {
-    index_prefetch(&collection->index, moves->slots, move);
-    if (collection->has_spheres) {
-        PREFETCH(&collection->spheres.at[id_ahead(moves->slots, move)]);
-    }
+static inline Vec3 moves_position(const Moves *moves, size_t move) {
+    size_t first = POSITION_NUMBERS * move;
+    return xyz(moves_number(moves, first), moves_number(moves, first + 1),
+               moves_number(moves, first + 2));
 }
 
 // Queues the move of an object's row to its world bounds, whatever its shape.

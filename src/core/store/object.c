@@ -1,8 +1,6 @@
 // Shapes and transforms to and from their stored form.
 #include "core/store/object.h"
 
-#include <cglm/mat3.h>
-
 static float rounded_up(double value) {
     if (fabs(value) > FLT_MAX) {
         return value > 0 || isinf(value) ? (float)copysign(INFINITY, value) : -FLT_MAX;
@@ -32,61 +30,67 @@ static FloatBox stored_sphere(const Sphere *sphere) {
     return stored;
 }
 
-bool cull_object_store_shape(Object *object, const Shape *shape) {
+// A shape's numbers, in the places that they have in its stored form.
+static Aabb numbers_of(const Shape *shape) {
+    return shape->is_sphere ? (Aabb){shape->sphere.center, xyz(shape->sphere.radius, 0, 0)}
+                            : shape->box;
+}
+
+static bool fits_float(double value) {
+    return fabs(value) > FLT_MAX || (float)value == value;
+}
+
+// A mesh keeps its own box.
+static bool needs_residue(const ItemBounds *bounds) {
+    Aabb given = numbers_of(&bounds->shape);
+    bool fits = true;
+    for (int axis = 0; axis < 3; axis++) {
+        fits = fits && fits_float(given.min.at[axis]) && fits_float(given.max.at[axis]);
+    }
+    return !fits && !bounds->mesh && !bounds->instances;
+}
+
+bool cull_object_reserve_shape(Scene *scene, uint32_t slot, const ItemBounds *bounds) {
+    return !needs_residue(bounds) || ARRAY_RESERVE_BLANK(scene->collection.memory, &scene->residues,
+                                                         collection_room(&scene->collection, slot));
+}
+
+static float residue_of(double given, float stored) {
+    return fabs(given - stored) <= FLT_MAX ? (float)(given - stored) : 0;
+}
+
+bool cull_object_store_shape(Scene *scene, uint32_t slot, const ItemBounds *bounds) {
+    const Shape *shape = &bounds->shape;
+    Object *object = &scene->objects.at[slot];
     Object old = *object;
     object->local = shape->is_sphere ? stored_sphere(&shape->sphere) : stored_box(&shape->box);
     set_flag(object, OBJECT_SPHERE, shape->is_sphere);
     set_flag(object, OBJECT_EMPTY, shape_is_empty(shape));
     bool differs = object->flags != old.flags || !float_box_equal(&object->local, &old.local);
-    set_flag(object, OBJECT_INEXACT,
-             !shape->is_sphere &&
-                 !(vec3_equal(vec3_from_floats(object->local.min), shape->box.min) &&
-                   vec3_equal(vec3_from_floats(object->local.max), shape->box.max)));
+    set_flag(object, OBJECT_INEXACT, needs_residue(bounds));
+    Aabb given = numbers_of(shape);
+    for (int axis = 0; axis < 3 && object->flags & OBJECT_INEXACT; axis++) {
+        FloatBox *residue = &scene->residues.at[slot];
+        residue->min[axis] = residue_of(given.min.at[axis], object->local.min[axis]);
+        residue->max[axis] = residue_of(given.max.at[axis], object->local.max[axis]);
+    }
     return differs;
 }
 
-static bool only_translates(const Mat4 *transform) {
-    return vec3_equal(mat4_column(transform, 0), xyz(1, 0, 0)) &&
-           vec3_equal(mat4_column(transform, 1), xyz(0, 1, 0)) &&
-           vec3_equal(mat4_column(transform, 2), xyz(0, 0, 1));
-}
-
-bool cull_object_reserve_transform(Scene *scene, uint32_t slot, const Mat4 *transform) {
-    return only_translates(transform) ||
-           ARRAY_RESERVE_BLANK(scene->collection.memory, &scene->linears,
-                               collection_room(&scene->collection, slot));
-}
-
-static bool store_linear(Object *object, mat3 linear, const Mat4 *transform) {
-    if (!(object->flags & OBJECT_LINEAR)) {
-        glm_mat3_identity(linear);
+Shape cull_object_given_shape(const Scene *scene, uint32_t slot) {
+    const Object *object = &scene->objects.at[slot];
+    if (object->flags & OBJECT_MESH) {
+        return (Shape){.box = scene->meshes.at[slot]->bounds};
     }
-    bool changed = false;
-    bool rounded = false;
-    for (int column = 0; column < 3; column++) {
-        for (int row = 0; row < 3; row++) {
-            float entry = (float)transform->column[column][row];
-            changed |= entry != linear[column][row];
-            rounded |= entry != transform->column[column][row];
-            linear[column][row] = entry;
-        }
+    const FloatBox residue =
+        object->flags & OBJECT_INEXACT ? scene->residues.at[slot] : (FloatBox){0};
+    Vec3 min = vec3_add(vec3_from_floats(object->local.min), vec3_from_floats(residue.min));
+    Vec3 max = vec3_add(vec3_from_floats(object->local.max), vec3_from_floats(residue.max));
+    if (object->flags & OBJECT_SPHERE) {
+        return (Shape){.is_sphere = true, .sphere = {min, larger(max.x, 0)}};
     }
-    // Reading a transform and setting it again must not forget that it was once rounded.
-    bool was_rounded = object->flags & OBJECT_ROUNDED;
-    set_flag(object, OBJECT_ROUNDED, rounded || (was_rounded && !changed));
-    set_flag(object, OBJECT_LINEAR,
-             !only_translates(transform) || (object->flags & OBJECT_ROUNDED));
-    return changed || (rounded && !was_rounded);
-}
-
-bool cull_object_store_transform(Scene *scene, uint32_t slot, const Mat4 *transform) {
-    Object *object = &scene->objects.at[slot];
-    bool changed = !vec3_equal(object->translation, mat4_column(transform, 3));
-    object->translation = mat4_column(transform, 3);
-    if ((object->flags & OBJECT_LINEAR) || !only_translates(transform)) {
-        changed |= store_linear(object, scene->linears.at[slot], transform);
-    }
-    return changed;
+    // A flat box must not come out inverted.
+    return (Shape){.box = {min, object->flags & OBJECT_EMPTY ? max : vec3_max(min, max)}};
 }
 
 bool cull_object_store_margin(Scene *scene, uint32_t slot, double margin) {
@@ -99,12 +103,25 @@ bool cull_object_store_margin(Scene *scene, uint32_t slot, double margin) {
 }
 
 Mat4 cull_object_transform(const Scene *scene, uint32_t slot) {
-    Mat4 transform = MAT4_IDENTITY;
-    for (int column = 0; column < 3 && scene_flag(scene, slot, OBJECT_LINEAR); column++) {
-        mat4_set_column(&transform, column, vec3_from_floats(scene->linears.at[slot][column]));
+    return affine_matrix(object_transform(scene, slot));
+}
+
+Mat4 cull_object_own_transform(const Scene *scene, uint32_t slot) {
+    const Space *space = rules_of(scene, slot)->space;
+    const Instances *batch = object_batch(scene, slot);
+    if (space || batch) {
+        return space ? space->own : batch->own;
     }
-    mat4_set_column(&transform, 3, scene->objects.at[slot].translation);
-    return transform;
+    return affine_matrix(stored_transform(scene, slot));
+}
+
+Mat4 cull_object_world_transform(const Scene *scene, uint32_t slot) {
+    const Space *space = rules_of(scene, slot)->space;
+    const Instances *batch = object_batch(scene, slot);
+    if (space || batch) {
+        return space ? space->world : batch->world;
+    }
+    return cull_object_transform(scene, slot);
 }
 
 PlacedShape cull_object_shape(const Scene *scene, uint32_t slot) {
@@ -117,6 +134,5 @@ PlacedShape cull_object_shape(const Scene *scene, uint32_t slot) {
         shape.local.box = (Aabb){first, vec3_from_floats(object->local.max)};
     }
     shape.margin = object->flags & OBJECT_MARGIN ? scene->rules.at[slot].margin : 0;
-    shape.margin += object->flags & OBJECT_ROUNDED ? cull_shape_rounding(&shape) : 0;
     return shape;
 }

@@ -5,15 +5,13 @@
 #include "core/base/id_map.h"
 #include "core/store/instances.h"
 
-#include <cglm/types.h>
-
 enum {
     OBJECT_GROUP = 1 << 0,
     OBJECT_KEYLESS = 1 << 1, // its item is no uint32, and the binding holds it
     OBJECT_SPHERE = 1 << 2,
     OBJECT_EMPTY = 1 << 3,
     OBJECT_LINEAR = 1 << 4,  // has an entry in `linears`
-    OBJECT_ROUNDED = 1 << 5, // which float32 did not hold exactly
+    OBJECT_CARRIED = 1 << 5, // by a group with a transform, as of the latest update; also LINEAR
     OBJECT_RULES = 1 << 6,   // has an entry in `rules`
     OBJECT_MARGIN = 1 << 7,
     OBJECT_FOLLOWS = 1 << 8,
@@ -24,7 +22,7 @@ enum {
     OBJECT_NO_SHADOW = 1 << 13,
     OBJECT_SOME_CASCADES = 1 << 14,
     OBJECT_MESH = 1 << 15,         // has an entry in `meshes`
-    OBJECT_INEXACT = 1 << 16,      // its local box grew when it was rounded to float32
+    OBJECT_INEXACT = 1 << 16,      // has an entry in `residues`
     OBJECT_OCCLUDER = 1 << 17,     // has an entry in `occluders`
     OBJECT_OWN_OCCLUDER = 1 << 18, // which follows its bounds
     OBJECT_UNLISTED = 1 << 19,     // it only occludes, and is never in a result
@@ -36,12 +34,17 @@ enum {
 };
 
 typedef struct {
-    FloatBox local; // rounded outward; for a sphere, `min` is its centre and `max[0]` its radius
-    Vec3 translation;
+    FloatBox local;   // rounded outward; for a sphere, `min` is its centre and `max[0]` its radius
+    Vec3 translation; // of its own transform; a group or a batch keeps that itself
     uint32_t flags, layers;
     uint32_t lod;
     uint32_t stamp; // the epoch in which it was last added, moved, resized or touched
 } Object;
+
+// The 3x3 part of a transform. In float32 it would move the far end of a long wall past a poster.
+typedef struct {
+    Vec3 x, y, z;
+} Linear;
 
 typedef struct {
     int64_t sort_key;
@@ -51,6 +54,7 @@ typedef struct {
     uint32_t override_place, follower_place;
     uint32_t partner; // a group's proxy, or a proxy's group, or NO_ID
     double proxy_distance;
+    Space *space; // a group's, if the scene `has_spaces`
 } Rules;
 
 // What hides things, in an object's local space.
@@ -67,20 +71,14 @@ typedef struct {
     bool has_row;
 } OccluderEntry;
 
-// An object whose local bounds are those of a batch.
-typedef struct {
-    uint32_t slot;
-    Instances *instances;
-    uint64_t version;
-} Follower;
-
 typedef struct {
     Collection collection;
 
     // By slot.
     ARRAY(Object) objects;
     IdList keys;
-    ARRAY(mat3) linears;
+    ARRAY(FloatBox) residues; // added to `local`, they give the shape as it was given
+    ARRAY(Linear) linears;
     ARRAY(Rules) rules;
     ARRAY(Mesh *) meshes;
     ARRAY(OccluderEntry) occluders;
@@ -89,7 +87,17 @@ typedef struct {
     Index occluder_index; // an octree whatever the items' is, by the occluders' own world bounds
     IdMap slots_by_key;
     IdList overrides; // the objects with OBJECT_OVERRIDES
-    ARRAY(Follower) followers;
+
+    ARRAY(Follower *) followers;
+    Follower *spare_follower;
+    Inbox *inbox; // there if any follower is
+
+    bool has_spaces; // every group has one, from when the first is given a transform
+    Space *stale_spaces;
+
+    size_t held_bytes; // of its meshes and batches
+    bool has_held_bytes;
+
     uint32_t keyless_count; // of those that can be in a result
     uint32_t group_count, shadow_mask_count, callback_count, proxy_count;
     Vec3 shift;             // the sum of its translations
@@ -143,6 +151,30 @@ static inline Rules *own_rules(Scene *scene, uint32_t slot) {
     return &scene->rules.at[slot];
 }
 
+// NULL for NO_ID, and in a scene with no spaces.
+static inline Space *space_of(const Scene *scene, uint32_t group) {
+    return group == NO_ID ? NULL : scene->rules.at[group].space;
+}
+
+// That of its group.
+static inline Space *space_round(const Scene *scene, uint32_t slot) {
+    return space_of(scene, rules_of(scene, slot)->group);
+}
+
+static inline Follower *object_follower(const Scene *scene, uint32_t slot) {
+    ASSERT(scene_flag(scene, slot, OBJECT_FOLLOWS));
+    return scene->followers.at[scene->rules.at[slot].follower_place];
+}
+
+// The batch that it follows, or NULL.
+static inline Instances *object_batch(const Scene *scene, uint32_t slot) {
+    return scene_flag(scene, slot, OBJECT_FOLLOWS) ? object_follower(scene, slot)->instances : NULL;
+}
+
+static inline bool scene_shares_batches(const Scene *scene) {
+    return scene->inbox && scene->inbox->shared_count > 0;
+}
+
 static inline void set_flag(Object *object, uint32_t flag, bool on) {
     object->flags = on ? object->flags | flag : object->flags & ~flag;
 }
@@ -167,7 +199,36 @@ static inline void update_layers(Scene *scene, uint32_t slot) {
     }
 }
 
-Mat4 cull_object_transform(const Scene *scene, uint32_t slot);
+FORCE_INLINE Affine stored_transform(const Scene *scene, uint32_t slot) {
+    const Object *object = &scene->objects.at[slot];
+    Double3 origin = double3_of(object->translation.at);
+    if (!(object->flags & OBJECT_LINEAR)) {
+        return affine_translation(origin);
+    }
+    const Linear *linear = &scene->linears.at[slot];
+    return (Affine){double3_of(linear->x.at), double3_of(linear->y.at), double3_of(linear->z.at),
+                    origin};
+}
+
+// From its stored shape to the world.
+FORCE_INLINE Affine object_transform(const Scene *scene, uint32_t slot) {
+    Affine stored = stored_transform(scene, slot);
+    if (!scene_flag(scene, slot, OBJECT_CARRIED)) {
+        return stored;
+    }
+    const Space *space = scene->rules.at[scene->rules.at[slot].group].space;
+    return affine_compose(affine_of(&space->world), stored);
+}
+
+Mat4 cull_object_transform(const Scene *scene, uint32_t slot); // the same
+
+// These two are the user's, for any kind of object. The second needs the scene to be up to date.
+Mat4 cull_object_own_transform(const Scene *scene, uint32_t slot);
+Mat4 cull_object_world_transform(const Scene *scene, uint32_t slot);
+
+// To within 2^-47 of each number, where the stored one has been rounded outward.
+Shape cull_object_given_shape(const Scene *scene, uint32_t slot);
+
 PlacedShape cull_object_shape(const Scene *scene, uint32_t slot);
 
 static inline bool is_plain_box(const Object *object) {
@@ -184,11 +245,42 @@ static inline Aabb object_bounds(const Scene *scene, uint32_t slot) {
     return cull_shape_bounds(&shape);
 }
 
-// Each `store` changes the object alone, and says whether it differs from before.
-bool cull_object_store_shape(Object *object, const Shape *shape);
-bool cull_object_reserve_transform(Scene *scene, uint32_t slot, const Mat4 *transform);
-bool cull_object_store_transform(Scene *scene, uint32_t slot, const Mat4 *transform);
+static inline bool reserve_linear(Scene *scene, uint32_t slot) {
+    return ARRAY_RESERVE_BLANK(scene->collection.memory, &scene->linears,
+                               collection_room(&scene->collection, slot));
+}
+
+bool cull_object_reserve_shape(Scene *scene, uint32_t slot, const ItemBounds *bounds);
+
+// Each `store` changes the object alone, and says whether its world bounds may differ from before.
+bool cull_object_store_shape(Scene *scene, uint32_t slot, const ItemBounds *bounds);
 bool cull_object_store_margin(Scene *scene, uint32_t slot, double margin);
+
+FORCE_INLINE bool store_transform(Scene *scene, uint32_t slot, Affine transform) {
+    Object *object = &scene->objects.at[slot];
+    if (affine_equal(transform, stored_transform(scene, slot))) {
+        return false;
+    }
+    object->translation = vec3_of(transform.origin);
+    bool is_linear = object->flags & OBJECT_CARRIED || !affine_only_translates(transform);
+    set_flag(object, OBJECT_LINEAR, is_linear);
+    if (is_linear) {
+        ASSERT(slot < scene->linears.capacity);
+        scene->linears.at[slot] =
+            (Linear){vec3_of(transform.x), vec3_of(transform.y), vec3_of(transform.z)};
+    }
+    return true;
+}
+
+static inline void store_carried(Scene *scene, uint32_t slot, bool is_carried) {
+    Object *object = &scene->objects.at[slot];
+    if (is_carried && !(object->flags & OBJECT_LINEAR)) {
+        ASSERT(slot < scene->linears.capacity);
+        scene->linears.at[slot] = (Linear){xyz(1, 0, 0), xyz(0, 1, 0), xyz(0, 0, 1)};
+        object->flags |= OBJECT_LINEAR;
+    }
+    set_flag(object, OBJECT_CARRIED, is_carried);
+}
 
 static inline FloatBox object_row_box(const Scene *scene, uint32_t slot) {
     Aabb bounds = object_bounds(scene, slot);

@@ -5,7 +5,8 @@ bool cull_object_reserve_mesh(Scene *scene, uint32_t slot, const Mesh *mesh) {
                                   collection_room(&scene->collection, slot));
 }
 
-static void replace_mesh(Mesh **reference, Mesh *mesh) {
+static void replace_mesh(Scene *scene, Mesh **reference, Mesh *mesh) {
+    scene->has_held_bytes = scene->has_held_bytes && mesh == *reference;
     cull_mesh_retain(mesh);
     cull_mesh_release(*reference);
     *reference = mesh;
@@ -19,7 +20,7 @@ void cull_object_place_occluder(Scene *scene, uint32_t slot) {
 
 static void store_occluder(Scene *scene, uint32_t slot, Occluder occluder) {
     Occluder *stored = &scene->occluders.at[slot].shape;
-    replace_mesh(&stored->mesh, occluder.mesh);
+    replace_mesh(scene, &stored->mesh, occluder.mesh);
     stored->box = occluder.box;
     cull_object_place_occluder(scene, slot);
     update_layers(scene, slot);
@@ -28,7 +29,7 @@ static void store_occluder(Scene *scene, uint32_t slot, Occluder occluder) {
 void cull_object_store_bounds(Scene *scene, uint32_t slot, const ItemBounds *bounds) {
     Mesh *mesh = bounds ? bounds->mesh : NULL;
     if (mesh != object_mesh(scene, slot)) {
-        replace_mesh(&scene->meshes.at[slot], mesh);
+        replace_mesh(scene, &scene->meshes.at[slot], mesh);
         set_flag(&scene->objects.at[slot], OBJECT_MESH, mesh != NULL);
         scene_touch(scene, slot);
     }
@@ -38,16 +39,64 @@ void cull_object_store_bounds(Scene *scene, uint32_t slot, const ItemBounds *bou
     }
 }
 
-// The stored box was rounded outward, and an occluder must not be larger than what is drawn.
+// Not its stored box, which was rounded outward: an occluder must not be larger than what is drawn.
 static Occluder own_occluder(const Scene *scene, uint32_t slot) {
-    Mesh *mesh = object_mesh(scene, slot);
-    FloatBox box = scene->objects.at[slot].local;
-    for (int axis = 0; axis < 3 && scene_flag(scene, slot, OBJECT_INEXACT); axis++) {
-        box.min[axis] = nextafterf(box.min[axis], box.max[axis]);
-        box.max[axis] = nextafterf(box.max[axis], box.min[axis]);
+    return (Occluder){object_mesh(scene, slot), cull_object_given_shape(scene, slot).box};
+}
+
+// How far a margin in world units reaches along each local axis.
+static Vec3 local_margin(const PlacedShape *shape) {
+    LocalSpace space;
+    if (shape->margin == 0 || !cull_local_space(&space, &shape->transform)) {
+        return vec3_splat(shape->margin > 0 ? INFINITY : 0);
     }
-    return (Occluder){mesh, mesh ? mesh->bounds
-                                 : (Aabb){vec3_from_floats(box.min), vec3_from_floats(box.max)}};
+    return vec3_scale(xyz(vec3_manhattan(space.rows[0]), vec3_manhattan(space.rows[1]),
+                          vec3_manhattan(space.rows[2])),
+                      shape->margin);
+}
+
+// What float32 may have done to a box's sides: in the mesh, or in the host's own sums.
+static Vec3 rounding_of(const Aabb *box) {
+    Vec3 sizes = vec3_max(vec3_abs(box->min), vec3_abs(box->max));
+    double diagonal = aabb_is_finite(box) ? vec3_distance(box->min, box->max) : 0;
+    return vec3_add(vec3_scale(vec3_min(sizes, vec3_splat(FLT_MAX)), 2 * FLT_EPSILON),
+                    vec3_splat(1e-6 * diagonal));
+}
+
+static bool is_near_sphere(const Sphere *sphere, Vec3 point, Vec3 allowance) {
+    Vec3 offset = vec3_sub(vec3_abs(vec3_sub(point, sphere->center)), allowance);
+    return vec3_length(vec3_max(offset, vec3_splat(0))) <= sphere->radius;
+}
+
+static bool fits_sphere(const Occluder *occluder, const Sphere *sphere, Vec3 allowance) {
+    Vec3 farthest = vec3_max(vec3_sub(occluder->box.max, sphere->center),
+                             vec3_sub(sphere->center, occluder->box.min));
+    if (is_near_sphere(sphere, vec3_add(sphere->center, farthest), allowance)) {
+        return true;
+    }
+    const Mesh *mesh = occluder->mesh;
+    bool fits = mesh != NULL;
+    for (size_t i = 0; fits && i < mesh->vertices.count; i++) {
+        fits = is_near_sphere(sphere, vec3_from_floats(mesh->vertices.at[i]), allowance);
+    }
+    return fits;
+}
+
+bool cull_occluder_fits(const Occluder *occluder, const PlacedShape *bounds) {
+    const Aabb *box = &occluder->box;
+    if (aabb_is_empty(box)) {
+        return true;
+    }
+    Vec3 allowance = vec3_add(local_margin(bounds), rounding_of(box));
+    if (bounds->local.is_sphere) {
+        return fits_sphere(occluder, &bounds->local.sphere, allowance);
+    }
+    bool fits = true;
+    for (int axis = 0; axis < 3; axis++) {
+        fits = fits && box->min.at[axis] >= bounds->local.box.min.at[axis] - allowance.at[axis] &&
+               box->max.at[axis] <= bounds->local.box.max.at[axis] + allowance.at[axis];
+    }
+    return fits;
 }
 
 bool cull_object_reserve_occluder(Scene *scene, uint32_t slot, Vec3 position) {
@@ -73,7 +122,7 @@ void cull_object_set_occluder(Scene *scene, uint32_t slot, OccluderKind kind,
     } else if (kind == OCCLUDER_NONE && slot < scene->occluders.capacity &&
                scene->occluders.at[slot].has_row) {
         cull_index_remove(&scene->occluder_index, slot);
-        cull_mesh_release(scene->occluders.at[slot].shape.mesh);
+        replace_mesh(scene, &scene->occluders.at[slot].shape.mesh, NULL);
         scene->occluders.at[slot] = (OccluderEntry){0};
     }
 }

@@ -10,6 +10,9 @@ bool cull_object_reserve_mesh(Scene *scene, uint32_t slot, const Mesh *mesh);
 // After its shape has been stored. `bounds` is NULL for an object that is being removed.
 void cull_object_store_bounds(Scene *scene, uint32_t slot, const ItemBounds *bounds);
 
+// Whether it lies within bounds and their margin, but for rounding. Both have one transform.
+bool cull_occluder_fits(const Occluder *occluder, const PlacedShape *bounds);
+
 bool cull_object_reserve_occluder(Scene *scene, uint32_t slot, Vec3 position);
 void cull_object_set_occluder(Scene *scene, uint32_t slot, OccluderKind kind,
                               const Occluder *given);

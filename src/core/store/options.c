@@ -4,7 +4,7 @@ void cull_scene_options(const Scene *scene, uint32_t slot, ItemOptions *options)
     const Object *object = &scene->objects.at[slot];
     const Rules *rules = rules_of(scene, slot);
     *options = (ItemOptions){
-        .transform = cull_object_transform(scene, slot),
+        .transform = cull_object_own_transform(scene, slot),
         .margin = rules->margin,
         .sort_key = rules->sort_key,
         .layers = object->layers,
@@ -37,7 +37,13 @@ static bool needs_rules(const ItemOptions *options) {
 
 bool cull_scene_reserve_options(Scene *scene, uint32_t slot, const ItemOptions *options) {
     Memory *memory = scene->collection.memory;
-    return cull_object_reserve_transform(scene, slot, &options->transform) &&
+    if (options->has_transform && scene_flag(scene, slot, OBJECT_GROUP) &&
+        !cull_scene_reserve_spaces(scene)) {
+        return false;
+    }
+    bool may_be_carried = scene->has_spaces && options->group != NO_ID;
+    return ((!may_be_carried && affine_only_translates(affine_of(&options->transform))) ||
+            reserve_linear(scene, slot)) &&
            (!needs_rules(options) || reserve_rules(scene, slot)) &&
            (options->proxy == NO_ID || reserve_rules(scene, options->proxy)) &&
            (options->occluder_kind == OCCLUDER_NONE ||
@@ -123,13 +129,14 @@ void cull_scene_set_options(Scene *scene, uint32_t slot, const ItemOptions *opti
     }
     cull_object_set_occluder(scene, slot, options->occluder_kind, &options->occluder);
 
-    bool moved = cull_object_store_transform(scene, slot, &options->transform);
-    if (cull_object_store_margin(scene, slot, options->margin) || moved) {
-        cull_object_place(scene, slot);
-    } else {
-        collection_update_sphere(&scene->collection, slot);
-    }
+    bool changes_group = options->group != rules_of(scene, slot)->group;
     cull_object_join(scene, slot, options->group);
+    bool moved = changes_group && scene->has_spaces && cull_object_change_space(scene, slot);
+    moved |= cull_object_store_margin(scene, slot, options->margin);
+    if (options->has_transform || !(object->flags & (OBJECT_GROUP | OBJECT_FOLLOWS))) {
+        moved |= cull_object_set_transform(scene, slot, &options->transform);
+    }
+    moved ? cull_object_place(scene, slot) : collection_update_sphere(&scene->collection, slot);
 }
 
 void cull_object_drop_options(Scene *scene, uint32_t slot) {

@@ -1,11 +1,11 @@
 // An item's options, to and from its flags and columns.
 #pragma once
 
-#include "core/store/groups.h"
-#include "core/store/placement.h"
+#include "core/store/transforms.h"
 
 typedef struct {
     Mat4 transform;
+    bool has_transform; // else a group or a batch keeps what it has
     double margin;
     int64_t sort_key;
     uint32_t layers, cascade_mask;
@@ -20,17 +20,6 @@ typedef struct {
     uint32_t proxy; // a group's: an item that no other group has, or NO_ID
     double proxy_distance;
 } ItemOptions;
-
-#define ITEM_DEFAULTS                                                                              \
-    ((ItemOptions){.transform = MAT4_IDENTITY,                                                     \
-                   .layers = 1,                                                                    \
-                   .cascade_mask = UINT32_MAX,                                                     \
-                   .group = NO_ID,                                                                 \
-                   .proxy = NO_ID,                                                                 \
-                   .visible = true,                                                                \
-                   .cull = true,                                                                   \
-                   .cast_shadows = true,                                                           \
-                   .lod = LOD_NONE})
 
 void cull_scene_options(const Scene *scene, uint32_t slot, ItemOptions *options);
 

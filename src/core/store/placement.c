@@ -10,83 +10,95 @@ void cull_object_place(Scene *scene, uint32_t slot) {
     scene_touch(scene, slot);
 }
 
-static void reshape(Scene *scene, uint32_t slot, const Shape *shape) {
-    if (cull_object_store_shape(&scene->objects.at[slot], shape)) {
-        cull_object_place(scene, slot);
-        update_layers(scene, slot);
-    }
+bool cull_object_reserve_bounds(Scene *scene, uint32_t slot, const ItemBounds *bounds) {
+    return (!bounds->instances || cull_object_reserve_follower(scene, slot)) &&
+           cull_object_reserve_mesh(scene, slot, bounds->mesh) &&
+           cull_object_reserve_shape(scene, slot, bounds);
 }
 
-bool cull_object_reserve_follower(Scene *scene, uint32_t slot) {
-    return reserve_rules(scene, slot) &&
-           ARRAY_RESERVE(scene->collection.memory, &scene->followers, scene->followers.count + 1);
-}
-
-void cull_object_follow(Scene *scene, uint32_t slot, Instances *instances) {
-    if (scene_flag(scene, slot, OBJECT_FOLLOWS)) {
-        uint32_t vacated = scene->rules.at[slot].follower_place;
-        if (scene->followers.at[vacated].instances == instances) {
-            return;
-        }
-        Follower last = scene->followers.at[--scene->followers.count];
-        scene->followers.at[vacated] = last;
-        scene->rules.at[last.slot].follower_place = vacated;
-        scene_touch(scene, slot);
-    }
-    set_flag(&scene->objects.at[slot], OBJECT_FOLLOWS, instances != NULL);
-    if (instances) {
-        own_rules(scene, slot)->follower_place = (uint32_t)scene->followers.count;
-        scene->followers.at[scene->followers.count++] = (Follower){slot, instances, 0};
-    }
-}
-
-void cull_scene_follow(Scene *scene) {
-    for (size_t i = 0; i < scene->followers.count; i++) {
-        Follower *follower = &scene->followers.at[i];
-        if (follower->version != follower->instances->version) {
-            follower->version = follower->instances->version;
-            reshape(scene, follower->slot,
-                    &(Shape){.box = cull_instances_bounds(follower->instances)});
-            scene_touch(scene, follower->slot);
-        }
-    }
+static void change_batch(Scene *scene, uint32_t slot, Instances *batch) {
+    Mat4 kept = batch ? MAT4_IDENTITY : cull_object_own_transform(scene, slot);
+    const Space *space = space_round(scene, slot);
+    cull_object_follow(scene, slot, batch);
+    store_carried(scene, slot, !batch && space && space->carries);
+    store_transform(scene, slot, affine_of(&kept));
 }
 
 bool cull_scene_set_bounds(Scene *scene, uint32_t slot, const ItemBounds *bounds) {
-    if ((bounds->instances && !cull_object_reserve_follower(scene, slot)) ||
-        !cull_object_reserve_mesh(scene, slot, bounds->mesh)) {
+    ASSERT(!scene_flag(scene, slot, OBJECT_GROUP));
+    const Instances *old = object_batch(scene, slot);
+    if (!cull_object_reserve_bounds(scene, slot, bounds) || (old && !reserve_linear(scene, slot))) {
         return false;
     }
-    cull_object_follow(scene, slot, bounds->instances);
-    if (!bounds->instances) {
-        reshape(scene, slot, &bounds->shape);
+    if (old != bounds->instances) {
+        change_batch(scene, slot, bounds->instances);
     }
+    bool differs = !bounds->instances && cull_object_store_shape(scene, slot, bounds);
     cull_object_store_bounds(scene, slot, bounds);
-    return true;
-}
-
-bool cull_scene_set_transform(Scene *scene, uint32_t slot, const Mat4 *transform) {
-    if (!cull_object_reserve_transform(scene, slot, transform)) {
-        return false;
-    }
-    if (cull_object_store_transform(scene, slot, transform)) {
+    if (differs || old != bounds->instances) {
         cull_object_place(scene, slot);
+        update_layers(scene, slot);
     }
     return true;
 }
 
-bool cull_scene_apply_transforms(Scene *scene, const Moves *moves) {
-    for (size_t i = 0; i < moves->slots.count; i++) {
-        Mat4 transform = moves_matrix(moves, i);
-        if (!cull_object_reserve_transform(scene, moves->slots.at[i], &transform)) {
-            return false;
+static void update_space(Space *space) {
+    const Space *outer = space->outer;
+    ASSERT(!outer || !outer->is_stale);
+    space->world = outer ? nested_transform(&outer->world, &space->own) : space->own;
+    space->carries = space->has_transform || (outer && outer->carries);
+    space->is_stale = false;
+}
+
+static void update_group(Scene *scene, Slides *slides, uint32_t top) {
+    for (uint32_t slot = top; slot != NO_ID; slot = cull_scene_next_within(scene, top, slot)) {
+        if (scene_flag(scene, slot, OBJECT_GROUP)) {
+            update_space(scene->rules.at[slot].space);
+        } else if (scene_flag(scene, slot, OBJECT_FOLLOWS)) {
+            follower_mark_stale(object_follower(scene, slot));
+        } else {
+            store_carried(scene, slot, space_round(scene, slot)->carries);
+            queue_object(scene, slides, slot);
         }
     }
-    for (size_t i = 0; i < moves->slots.count; i++) {
-        Mat4 transform = moves_matrix(moves, i);
-        moves_prefetch(moves, i, &scene->collection);
-        PREFETCH(&scene->objects.at[id_ahead(moves->slots, i)]);
-        (void)cull_scene_set_transform(scene, moves->slots.at[i], &transform);
+}
+
+// Any other that is still stale comes later on the list.
+static const Space *outermost_stale(const Space *space) {
+    const Space *outermost = space;
+    for (const Space *up = space->next_stale ? space->outer : NULL; up; up = up->outer) {
+        outermost = up->is_stale ? up : outermost;
     }
-    return true;
+    return outermost;
+}
+
+void cull_scene_update_groups(Scene *scene) {
+    Slides slides;
+    slides.count = 0;
+    for (const Space *space = scene->stale_spaces; space; space = space->next_stale) {
+        if (space->is_stale) {
+            update_group(scene, &slides, outermost_stale(space)->slot);
+        }
+    }
+    scene->stale_spaces = NULL;
+    cull_index_slide_all(&scene->collection.index, &slides);
+}
+
+static void update_follower(Scene *scene, Follower *follower) {
+    const ItemBounds bounds = {.shape.box = cull_instances_bounds(follower->instances)};
+    follower_unlink(follower, LIST_OF_STALE);
+    follower->instances->has_told = false;
+    cull_object_store_shape(scene, follower->slot, &bounds);
+    cull_object_place(scene, follower->slot);
+    update_layers(scene, follower->slot);
+    scene->has_held_bytes = false;
+}
+
+void cull_scene_update(Scene *scene) {
+    if (scene->stale_spaces) {
+        cull_scene_update_groups(scene);
+    }
+    while (scene->inbox && scene->inbox->stale) {
+        update_follower(scene, scene->inbox->stale);
+    }
 }

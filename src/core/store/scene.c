@@ -29,24 +29,36 @@ static bool is_keyless_result(const Scene *scene, uint32_t slot) {
     return scene_flag(scene, slot, OBJECT_KEYLESS) && !scene_flag(scene, slot, OBJECT_UNLISTED);
 }
 
+static void update(Collection *collection) {
+    cull_scene_update((Scene *)collection);
+}
+
 void cull_scene_init(Scene *scene, Memory *memory, Simd simd, bool flat) {
-    static const CollectionKind kind = {shape_in_scene, bounds_in_scene,      sphere_in_scene,
-                                        mesh_in_scene,  cull_scene_occluders, .is_scene = true};
+    static const CollectionKind kind = {shape_in_scene,  bounds_in_scene,      sphere_in_scene,
+                                        mesh_in_scene,   cull_scene_occluders, update,
+                                        .is_scene = true};
     *scene = (Scene){.occluder_index = {.memory = memory, .simd = simd}, .epoch = 1};
     cull_collection_init(&scene->collection, &kind, memory, simd, flat);
 }
 
 void cull_scene_clear(Scene *scene) {
     Memory *memory = scene->collection.memory;
+    while (scene->followers.count > 0) {
+        cull_object_follow(scene, scene->followers.at[0]->slot, NULL);
+    }
+    cull_scene_trim_followers(scene);
+    cull_scene_free_spaces(scene);
     cull_collection_clear(&scene->collection);
     cull_scene_free_occluders(scene);
     ARRAY_FREE(memory, &scene->objects);
     ARRAY_FREE(memory, &scene->keys);
+    ARRAY_FREE(memory, &scene->residues);
     ARRAY_FREE(memory, &scene->linears);
     ARRAY_FREE(memory, &scene->rules);
     ARRAY_FREE(memory, &scene->seen);
     ARRAY_FREE(memory, &scene->overrides);
     ARRAY_FREE(memory, &scene->followers);
+    scene->has_held_bytes = false;
     cull_id_map_free(&scene->slots_by_key, memory);
     scene->keyless_count = scene->group_count = scene->shadow_mask_count = scene->callback_count =
         scene->proxy_count = 0;
@@ -57,6 +69,7 @@ static bool reserve_slot(Scene *scene, uint32_t slot, bool has_key) {
     size_t slots = collection_room(&scene->collection, slot);
     return ARRAY_RESERVE(memory, &scene->objects, slots) &&
            ARRAY_RESERVE(memory, &scene->keys, slots) &&
+           ARRAY_RESERVE_BLANK(memory, &scene->residues, scene->collection.index.capacity) &&
            (!scene->frame || ARRAY_RESERVE(memory, &scene->seen, slots)) &&
            (!has_key || cull_id_map_reserve(&scene->slots_by_key, memory,
                                             (uint32_t)collection_room(&scene->collection,
@@ -65,38 +78,47 @@ static bool reserve_slot(Scene *scene, uint32_t slot, bool has_key) {
 
 bool cull_scene_reserve(Scene *scene, uint32_t capacity) {
     uint32_t slot = 0;
-    scene->collection.index.capacity = scene->occluder_index.capacity = capacity;
-    return !capacity ||
-           (cull_collection_reserve(&scene->collection, &slot) && reserve_slot(scene, slot, true));
+    scene->occluder_index.capacity = capacity;
+    return cull_collection_set_capacity(&scene->collection, capacity,
+                                        sizeof(Object) + sizeof(FloatBox) + sizeof(uint32_t) +
+                                            2 * sizeof(IdMapEntry)) &&
+           (!capacity || (cull_collection_reserve(&scene->collection, &slot) &&
+                          reserve_slot(scene, slot, true)));
 }
+
+static const ItemBounds NO_BOUNDS = {
+    .shape.box = {{{INFINITY, INFINITY, INFINITY}}, {{-INFINITY, -INFINITY, -INFINITY}}}};
 
 static bool start_group(Scene *scene, uint32_t slot) {
     if (!reserve_rules(scene, slot)) {
         return false;
     }
-    scene->objects.at[slot].flags |= OBJECT_GROUP;
-    cull_object_store_shape(&scene->objects.at[slot], &(Shape){.box = AABB_EMPTY});
+    cull_object_store_shape(scene, slot, &NO_BOUNDS);
     own_rules(scene, slot);
+    if (scene->has_spaces && !cull_group_open_space(scene, slot)) {
+        return false;
+    }
     scene->group_count++;
     return true;
 }
 
 static bool start_row(Scene *scene, uint32_t slot, const ItemBounds *bounds,
                       const ItemOptions *options) {
-    if ((bounds->instances && !cull_object_reserve_follower(scene, slot)) ||
-        !cull_object_reserve_mesh(scene, slot, bounds->mesh)) {
+    if (!cull_object_reserve_bounds(scene, slot, bounds)) {
         return false;
     }
-    Object *object = &scene->objects.at[slot];
-    cull_object_store_shape(object,
-                            bounds->instances ? &(Shape){.box = AABB_EMPTY} : &bounds->shape);
-    cull_object_store_transform(scene, slot, &options->transform);
+    cull_object_store_shape(scene, slot, bounds->instances ? &NO_BOUNDS : bounds);
     cull_object_store_margin(scene, slot, options->margin);
+    if (!bounds->instances) {
+        store_transform(scene, slot, affine_of(&options->transform));
+    }
     Row row = {object_row_box(scene, slot), options->layers, slot, scene->keys.at[slot]};
     if (!cull_index_insert(&scene->collection.index, &row)) {
         return false;
     }
-    cull_object_follow(scene, slot, bounds->instances);
+    if (bounds->instances) {
+        cull_object_follow(scene, slot, bounds->instances);
+    }
     scene->keyless_count += is_keyless_result(scene, slot);
     return true;
 }
@@ -104,14 +126,15 @@ static bool start_row(Scene *scene, uint32_t slot, const ItemBounds *bounds,
 // Until the slot is claimed nobody looks at it, so failing leaves nothing to undo.
 bool cull_scene_add(Scene *scene, uint32_t slot, const uint32_t *key, const ItemBounds *bounds,
                     const ItemOptions *options) {
-    if (!reserve_slot(scene, slot, key != NULL) ||
-        !cull_scene_reserve_options(scene, slot, options)) {
+    if (!reserve_slot(scene, slot, key != NULL)) {
         return false;
     }
-    scene->objects.at[slot] = (Object){.flags = (key ? 0 : OBJECT_KEYLESS) |
-                                                (options->is_unlisted ? OBJECT_UNLISTED : 0)};
+    scene->objects.at[slot] =
+        (Object){.flags = (key ? 0 : OBJECT_KEYLESS) | (bounds ? 0 : OBJECT_GROUP) |
+                          (options->is_unlisted ? OBJECT_UNLISTED : 0)};
     scene->keys.at[slot] = key ? *key : 0;
-    if (!(bounds ? start_row(scene, slot, bounds, options) : start_group(scene, slot))) {
+    if (!cull_scene_reserve_options(scene, slot, options) ||
+        !(bounds ? start_row(scene, slot, bounds, options) : start_group(scene, slot))) {
         return false;
     }
     cull_collection_claim(&scene->collection, slot);
@@ -128,8 +151,8 @@ bool cull_scene_add(Scene *scene, uint32_t slot, const uint32_t *key, const Item
 }
 
 void cull_scene_remove(Scene *scene, uint32_t slot) {
-    while (rules_of(scene, slot)->first_member != NO_ID) {
-        cull_object_join(scene, rules_of(scene, slot)->first_member, NO_ID);
+    if (scene_flag(scene, slot, OBJECT_GROUP)) {
+        cull_group_dissolve(scene, slot);
     }
     cull_object_drop_options(scene, slot);
     if (scene_flag(scene, slot, OBJECT_GROUP)) {

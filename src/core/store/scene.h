@@ -26,16 +26,22 @@ static inline bool scene_was_seen(const Scene *scene, uint32_t slot) {
 
 // What is stamped from now on is after the epoch that this returns.
 static inline uint64_t scene_end_epoch(Scene *scene) {
-    cull_scene_follow(scene);
+    cull_scene_update(scene);
     return scene->epoch++;
 }
 
 // translate.c
 
-// False, with nothing moved, if that would put an object past MAX_COORDINATE.
+// False, with nothing moved, if that would put an object past MAX_COORDINATE. None of its batches
+// may be in another scene.
 bool cull_scene_translate(Scene *scene, Vec3 offset);
 
 // shrink.c
 
 // Gives back what memory it can, while every object keeps its slot.
 void cull_scene_shrink(Scene *scene);
+
+// held.c
+
+// The memory of the meshes and batches that it keeps alive.
+size_t cull_scene_held_bytes(Scene *scene);

@@ -47,10 +47,12 @@ void cull_scene_shrink(Scene *scene) {
     ARRAY_TRIM(memory, &scene->objects, count);
     ARRAY_TRIM(memory, &scene->keys, count);
     ARRAY_TRIM(memory, &scene->seen, count);
-    ARRAY_TRIM(memory, &scene->linears, length_for(scene, OBJECT_LINEAR));
+    ARRAY_TRIM(memory, &scene->residues, length_for(scene, OBJECT_INEXACT));
+    ARRAY_TRIM(memory, &scene->linears,
+               length_for(scene, OBJECT_LINEAR | (scene->has_spaces ? OBJECT_RULES : 0)));
     ARRAY_TRIM(memory, &scene->rules, length_for(scene, OBJECT_RULES));
     ARRAY_TRIM(memory, &scene->meshes, length_for(scene, OBJECT_MESH));
     ARRAY_TRIM(memory, &scene->occluders, length_for(scene, OBJECT_OCCLUDER));
     ARRAY_TRIM(memory, &scene->overrides, scene->overrides.count);
-    ARRAY_TRIM(memory, &scene->followers, scene->followers.count);
+    cull_scene_trim_followers(scene);
 }
