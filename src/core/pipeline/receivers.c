@@ -24,7 +24,8 @@ static Span depths_shaded(const Request *request, int pass, const Frustum *camer
     return (Span){larger(depths.low, camera->near_depth), smaller(depths.high, camera->far_reach)};
 }
 
-static void draw_mask(const Request *request, int pass, ReceiverMask *mask) {
+// False if it is empty.
+static bool draw_mask(const Request *request, int pass, ReceiverMask *mask) {
     const ViewResult *view = request->view;
     const Sightline *lines = view->sightlines.at;
     cull_mask_begin(mask, &request->shadow.cameras[pass], &request->shadow.light);
@@ -36,6 +37,20 @@ static void draw_mask(const Request *request, int pass, ReceiverMask *mask) {
         cull_mask_add(mask, camera, depths_shaded(request, pass, camera), lines + first,
                       end - first);
     }
+    return cull_mask_end(mask);
+}
+
+static bool may_shade(const Run *run, const ReceiverMask *mask, uint32_t slot) {
+    const BoundingSphere sphere = collection_sphere(run->request->source, slot);
+    // A ball's margin is a box, whose corners pass its sphere.
+    const double radius =
+        sphere.diameter * (scene_flag(run->scene, slot, OBJECT_SPHERE) ? 0.87 : 0.5);
+    const Shading shading = cull_mask_shading(mask, sphere.center, radius);
+    if (shading != MAY_SHADE) {
+        return shading == SHADES;
+    }
+    const PlacedShape shape = cull_object_shape(run->scene, slot);
+    return cull_mask_may_shade(mask, &shape);
 }
 
 static bool needs_receivers(const Run *run) {
@@ -45,21 +60,18 @@ static bool needs_receivers(const Run *run) {
 
 static Reason judge_receivers(const Run *run, int list, uint32_t slot) {
     ReceiverMask mask;
-    draw_mask(run->request, list, &mask);
-    PlacedShape shape = cull_object_shape(run->scene, slot);
-    return cull_mask_may_shade(&mask, &shape) ? REASON_VISIBLE : REASON_RECEIVERS;
+    return draw_mask(run->request, list, &mask) && may_shade(run, &mask, slot) ? REASON_VISIBLE
+                                                                               : REASON_RECEIVERS;
 }
 
 static bool apply_receivers(const Run *run, int list) {
     IdList *slots = &run->context->hits.lists[list];
     ReceiverMask mask;
     size_t kept = 0;
-    if (slots->count > 0) {
-        draw_mask(run->request, list, &mask);
-    }
-    for (size_t i = 0; i < slots->count; i++) {
-        PlacedShape shape = cull_object_shape(run->scene, slots->at[i]);
-        kept = settle_entry(run->context, list, i, kept, cull_mask_may_shade(&mask, &shape));
+    const size_t count =
+        slots->count > 0 && draw_mask(run->request, list, &mask) ? slots->count : 0;
+    for (size_t i = 0; i < count; i++) {
+        kept = settle_entry(run->context, list, i, kept, may_shade(run, &mask, slots->at[i]));
     }
     slots->count = kept;
     return true;

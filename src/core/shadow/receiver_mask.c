@@ -1,5 +1,7 @@
 #include "core/shadow/receiver_mask.h"
 
+#include <cglm/util.h>
+
 // Each sightline is cut into so many along its depth, so that their boxes hug it.
 enum { PIECES = 6 };
 
@@ -130,6 +132,55 @@ void cull_mask_add(ReceiverMask *mask, const Frustum *camera, Span depths,
     }
 }
 
+bool cull_mask_end(ReceiverMask *mask) {
+    float greatest = -INFINITY;
+    for (int row = 0; row < MASK_BLOCKS; row++) {
+        float columns[MASK_CELLS];
+        memcpy(columns, mask->depths[(ptrdiff_t)row * BLOCK_CELLS], sizeof columns);
+        for (int i = 1; i < BLOCK_CELLS; i++) {
+            for (int column = 0; column < MASK_CELLS; column++) {
+                columns[column] =
+                    glm_max(columns[column], mask->depths[row * BLOCK_CELLS + i][column]);
+            }
+        }
+        for (int column = 0; column < MASK_BLOCKS; column++) {
+            const float *four = columns + (ptrdiff_t)column * BLOCK_CELLS;
+            mask->block_depths[row][column] =
+                glm_max(glm_max(four[0], four[1]), glm_max(four[2], four[3]));
+            greatest = glm_max(greatest, mask->block_depths[row][column]);
+        }
+    }
+    return greatest > -INFINITY;
+}
+
+static bool any_block_beyond(const ReceiverMask *mask, const CellRange *cells, double depth) {
+    for (int row = cells->first[1] / BLOCK_CELLS; row <= cells->last[1] / BLOCK_CELLS; row++) {
+        for (int column = cells->first[0] / BLOCK_CELLS; column <= cells->last[0] / BLOCK_CELLS;
+             column++) {
+            if (mask->block_depths[row][column] >= depth) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+Shading cull_mask_shading(const ReceiverMask *mask, Vec3 center, double radius) {
+    const Vec3 middle = point_in_pass(&mask->pass, center);
+    const Aabb box = aabb_around(middle, vec3_splat(radius));
+    CellRange cells;
+    if (!aabb_is_finite(&box)) {
+        return SHADES;
+    }
+    if (!cells_under(mask, &box, &cells) || !any_block_beyond(mask, &cells, box.min.z)) {
+        return SHADES_NOTHING;
+    }
+    return cells_under(mask, &(Aabb){middle, middle}, &cells) &&
+                   mask->depths[cells.first[1]][cells.first[0]] >= middle.z
+               ? SHADES
+               : MAY_SHADE;
+}
+
 // The space between two opposite faces of a caster's box, widened by the size of a cell. A ray
 // through the middle of a cell then stands for all of the cell's rays.
 typedef struct {
@@ -185,17 +236,21 @@ bool cull_mask_may_shade(const ReceiverMask *mask, const PlacedShape *caster) {
     if (!aabb_is_finite(&box)) {
         return true;
     }
-    if (!cells_under(mask, &box, &cells)) {
+    if (!cells_under(mask, &box, &cells) || !any_block_beyond(mask, &cells, box.min.z)) {
         return false;
     }
     double half_cell = (0.5 + mask->padding) / mask->cells_per_unit *
                        (mask->pass.lens.perspective ? box.max.z : 1);
     const Slab slabs[3] = {slab_round(&shape, 0, half_cell), slab_round(&shape, 1, half_cell),
                            slab_round(&shape, 2, half_cell)};
+    const float nearest = (float)box.min.z;
     for (int row = cells.first[1]; row <= cells.last[1]; row++) {
         for (int column = cells.first[0]; column <= cells.last[0]; column++) {
-            Span depths = {box.min.z, mask->depths[row][column]};
-            if (depths.low <= depths.high && ray_meets(mask, row, column, slabs, depths)) {
+            if (mask->block_depths[row / BLOCK_CELLS][column / BLOCK_CELLS] < nearest) {
+                column |= BLOCK_CELLS - 1;
+            } else if (mask->depths[row][column] >= nearest &&
+                       ray_meets(mask, row, column, slabs,
+                                 (Span){box.min.z, mask->depths[row][column]})) {
                 return true;
             }
         }

@@ -7,7 +7,7 @@
 #include "core/geometry/shape.h"
 #include "core/shadow/cascade.h"
 
-enum { MASK_CELLS = 48 };
+enum { MASK_CELLS = 48, BLOCK_CELLS = 4, MASK_BLOCKS = MASK_CELLS / BLOCK_CELLS };
 
 // A rectangle of a camera's picture, from 0 to 1 rightward and upward, and the depth that hides
 // whatever is beyond it there.
@@ -21,6 +21,7 @@ typedef struct {
     Camera pass;
     double cells_per_unit, padding; // the padding is in cells
     float depths[MASK_CELLS][MASK_CELLS];
+    float block_depths[MASK_BLOCKS][MASK_BLOCKS]; // the greatest in each square of cells
 } ReceiverMask;
 
 void cull_mask_begin(ReceiverMask *mask, const Camera *pass, const Light *light);
@@ -28,5 +29,12 @@ void cull_mask_begin(ReceiverMask *mask, const Camera *pass, const Light *light)
 // Adds what a camera can see between two depths. All the sightlines are that camera's.
 void cull_mask_add(ReceiverMask *mask, const Frustum *camera, Span depths,
                    const Sightline *sightlines, size_t count);
+
+// After the last has been added. False if no shadow can be seen at all.
+bool cull_mask_end(ReceiverMask *mask);
+
+// A bounding sphere settles most casters, and is quicker to fetch and test than a shape.
+typedef enum { SHADES_NOTHING, MAY_SHADE, SHADES } Shading;
+Shading cull_mask_shading(const ReceiverMask *mask, Vec3 center, double radius);
 
 bool cull_mask_may_shade(const ReceiverMask *mask, const PlacedShape *caster);
