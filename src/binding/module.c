@@ -1,13 +1,5 @@
 // `cull.core`: the types' tables, and the few private functions that lua/cull needs.
-#include "binding/geometry/bounds.h"
-#include "binding/geometry/frustum.h"
-#include "binding/geometry/mat4.h"
-#include "binding/geometry/mesh.h"
-#include "binding/instances/instances.h"
 #include "binding/scene/explanation.h"
-#include "binding/shadow/light.h"
-#include "binding/shadow/passes.h"
-#include "binding/shadow/shadow_renderer.h"
 #include "binding/support/ledger.h"
 #include "binding/support/library.h"
 #include "binding/support/options.h"
@@ -17,18 +9,26 @@
 
 #include <stdlib.h>
 
-static const Type *const TYPES[] = {
-    &CULL_AABB,      &CULL_SPHERE, &CULL_MAT4,  &CULL_FRUSTUM,         &CULL_BUFFER,
-    &CULL_SCENE,     &CULL_VIEW,   &CULL_LIGHT, &CULL_SHADOW_RENDERER, &CULL_PASSES,
-    &CULL_INSTANCES, &CULL_CELLS,  &CULL_MESH,  &CULL_CONTINUATION};
+extern const Api CULL_AABB_API, CULL_BUFFER_API, CULL_CELLS_API, CULL_CONTINUATION_API,
+    CULL_FRUSTUM_API, CULL_FRUSTUM_BUILDERS, CULL_INSTANCES_API, CULL_INSTANCES_PARTITION,
+    CULL_INSTANCES_QUERIES, CULL_LIGHT_API, CULL_MAT4_API, CULL_MESH_API, CULL_PASSES_API,
+    CULL_SCENE_API, CULL_SHADOW_CULLS, CULL_SHADOW_RENDERER_API, CULL_SPHERE_API, CULL_VIEW_API,
+    CULL_VIEW_CULLS;
+
+static const Api *const APIS[] = {
+    &CULL_AABB_API,          &CULL_BUFFER_API,       &CULL_CELLS_API,     &CULL_CONTINUATION_API,
+    &CULL_FRUSTUM_API,       &CULL_FRUSTUM_BUILDERS, &CULL_INSTANCES_API, &CULL_INSTANCES_PARTITION,
+    &CULL_INSTANCES_QUERIES, &CULL_LIGHT_API,        &CULL_MAT4_API,      &CULL_MESH_API,
+    &CULL_PASSES_API,        &CULL_SCENE_API,        &CULL_SHADOW_CULLS,  &CULL_SHADOW_RENDERER_API,
+    &CULL_SPHERE_API,        &CULL_VIEW_API,         &CULL_VIEW_CULLS};
 
 // The stack while the module opens.
 enum { SHARED_TABLE = 1, CORE, PUBLIC, DEFERRED_LIST };
 
-#define OWN_TYPE ((const Type *)lua_touserdata(L, OWN_ENTRY))
+#define OWN_API ((const Api *)lua_touserdata(L, OWN_ENTRY))
 
 static int close_object(lua_State *L) {
-    return cull_close(L, OWN_TYPE);
+    return cull_close(L, OWN_API->type);
 }
 
 static int close_method(lua_State *L) {
@@ -37,19 +37,33 @@ static int close_method(lua_State *L) {
 }
 
 static int describe_object(lua_State *L) {
-    const Type *type = OWN_TYPE;
+    const Type *type = OWN_API->type;
     const Header *header = cull_to_object(L, 1, type);
     if (header && header->closed) {
         lua_pushfstring(L, "%s(closed)", type->name);
         return 1;
     }
-    return type->describe(L);
+    return OWN_API->describe(L);
 }
 
 static int simd(lua_State *L) {
     take_arguments(L, 0);
     lua_pushstring(L, cull_simd_name(cull_chosen_simd(L)));
     return 1;
+}
+
+// Replaces the key on top with the table that `holder` has under it, made if need be.
+static int open_table_at(lua_State *L, int holder) {
+    lua_pushvalue(L, -1);
+    if (raw_field(L, holder) == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_newtable(L);
+        lua_pushvalue(L, -2);
+        lua_pushvalue(L, -2);
+        lua_rawset(L, holder);
+    }
+    lua_replace(L, -2);
+    return lua_gettop(L);
 }
 
 // Sets a field of the table on top to a function that knows its name for errors.
@@ -63,69 +77,60 @@ static void set_closure(lua_State *L, const char *owner, const char *mark, luaL_
     lua_setfield(L, -2, entry.name);
 }
 
-static void set_function(lua_State *L, const Type *type, const char *mark, luaL_Reg entry) {
-    set_closure(L, type->name, mark, entry, false, type);
-}
-
-static void set_functions(lua_State *L, const Type *type, const char *mark,
-                          const luaL_Reg *entries) {
+static void set_functions(lua_State *L, const Api *api, const char *mark, const luaL_Reg *entries) {
     for (; entries && entries->name; entries++) {
-        set_function(L, type, mark, *entries);
+        if (entries->func) {
+            set_closure(L, api->type->name, mark, *entries, false, api);
+        }
     }
 }
 
-static void set_deferred_methods(lua_State *L, const Type *type) {
+static void set_deferred_methods(lua_State *L, const Api *api) {
 #ifdef CAN_YIELD_ACROSS_C
-    for (const luaL_Reg *entry = type->deferred; entry->name; entry++) {
-        set_closure(L, type->name, ":", (luaL_Reg){entry->name, cull_continuation_dispatch}, false,
-                    entry);
+    for (const luaL_Reg *entry = api->deferred; entry->name; entry++) {
+        set_closure(L, api->type->name, ":", (luaL_Reg){entry->name, cull_continuation_dispatch},
+                    false, entry);
     }
 #else
     lua_pushvalue(L, -1);
-    lua_newtable(L);
-    for (const luaL_Reg *entry = type->deferred; entry->name; entry++) {
-        set_closure(L, type->name, ":", *entry, true, NULL);
+    open_table_at(L, DEFERRED_LIST); // for init.lua to wrap
+    for (const luaL_Reg *entry = api->deferred; entry->name; entry++) {
+        set_closure(L, api->type->name, ":", *entry, true, NULL);
     }
-    lua_rawset(L, DEFERRED_LIST); // for init.lua to wrap
 #endif
 }
 
-static void push_methods(lua_State *L, const Type *type) {
-    lua_newtable(L);
-    set_functions(L, type, ":", type->methods);
-    if (type->release && type->methods) {
-        set_function(L, type, ":", (luaL_Reg){"close", close_method});
+static void open_api(lua_State *L, const Api *api) {
+    const Type *type = api->type;
+    int top = lua_gettop(L);
+    for (size_t i = 0; i < sizeof api->options / sizeof *api->options && api->options[i]; i++) {
+        cull_open_options(L, SHARED_TABLE, api->options[i]());
     }
-    if (type->deferred) {
-        set_deferred_methods(L, type);
-    }
-}
-
-static void open_type(lua_State *L, const Type *type) {
-    for (size_t i = 0; i < sizeof type->options / sizeof *type->options && type->options[i]; i++) {
-        cull_open_options(L, SHARED_TABLE, type->options[i]());
-    }
-    if (type->constructors) {
-        lua_newtable(L);
-        set_functions(L, type, ".", type->constructors);
-        lua_setfield(L, PUBLIC, type->name);
+    if (api->constructors) {
+        lua_pushstring(L, type->name);
+        open_table_at(L, PUBLIC);
+        set_functions(L, api, ".", api->constructors);
     }
     lua_pushlightuserdata(L, (void *)type);
-    lua_newtable(L);
+    int metatable = open_table_at(L, SHARED_TABLE);
     lua_pushstring(L, type->name);
-    lua_setfield(L, -2, "__name");
-    push_methods(L, type);
-    lua_setfield(L, -2, "__index");
-    const luaL_Reg metamethods[] = {{"__tostring", type->describe ? describe_object : NULL},
-                                    {"__len", type->length},
+    lua_setfield(L, metatable, "__name");
+    const luaL_Reg metamethods[] = {{"__tostring", api->describe ? describe_object : NULL},
+                                    {"__len", api->length},
                                     {"__gc", type->release ? close_object : NULL},
-                                    {"__close", type->release ? close_object : NULL}};
-    for (size_t i = 0; i < sizeof metamethods / sizeof *metamethods; i++) {
-        if (metamethods[i].func) {
-            set_function(L, type, ":", metamethods[i]);
-        }
+                                    {"__close", type->release ? close_object : NULL},
+                                    {NULL, NULL}};
+    set_functions(L, api, ":", metamethods);
+    lua_pushliteral(L, "__index");
+    open_table_at(L, metatable);
+    set_functions(L, api, ":", api->methods);
+    if (type->release && api->methods) {
+        set_closure(L, type->name, ":", (luaL_Reg){"close", close_method}, false, api);
     }
-    lua_rawset(L, SHARED_TABLE);
+    if (api->deferred) {
+        set_deferred_methods(L, api);
+    }
+    lua_settop(L, top);
 }
 
 static Simd simd_cap(lua_State *L) {
@@ -171,8 +176,8 @@ int luaopen_cull_core(lua_State *L) {
         lua_newtable(L);
     }
     fill_shared_table(L);
-    for (size_t i = 0; i < sizeof TYPES / sizeof(const Type *); i++) {
-        open_type(L, TYPES[i]);
+    for (size_t i = 0; i < sizeof APIS / sizeof(const Api *); i++) {
+        open_api(L, APIS[i]);
     }
     lua_setfield(L, CORE, "deferred");
     set_closure(L, "cull", ".", (luaL_Reg){"simd", simd}, false, NULL);

@@ -181,10 +181,5 @@ static const luaL_Reg METHODS[] = {
     {NULL, NULL},
 };
 
-const Type CULL_AABB = {
-    .name = "Aabb",
-    .size = sizeof(LuaAabb),
-    .describe = describe,
-    .constructors = CONSTRUCTORS,
-    .methods = METHODS,
-};
+const Api CULL_AABB_API = {&CULL_AABB, .describe = describe, .constructors = CONSTRUCTORS,
+                           .methods = METHODS};

@@ -77,3 +77,6 @@ Aabb cull_points_bounds(const Points *points) {
     }
     return box;
 }
+
+const Type CULL_AABB = {.name = "Aabb", .size = sizeof(LuaAabb)};
+const Type CULL_SPHERE = {.name = "Sphere", .size = sizeof(LuaSphere)};

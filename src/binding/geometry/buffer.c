@@ -177,17 +177,13 @@ static void release(void *object) {
     buffer->bytes = NULL;
 }
 
-const Type CULL_BUFFER = {
-    .name = "Buffer",
-    .size = sizeof(LuaBuffer),
-    .release = release,
-    .describe = describe,
-    .constructors = (const luaL_Reg[]){{"new", buffer_new},
-                                       {"from_string", buffer_from_string},
-                                       {"wrap", buffer_wrap},
-                                       {NULL, NULL}},
-    .methods = (const luaL_Reg[]){{"size", buffer_size},
-                                  {"pointer", buffer_pointer},
-                                  {"string", buffer_string},
-                                  {NULL, NULL}},
-};
+const Type CULL_BUFFER = {.name = "Buffer", .size = sizeof(LuaBuffer), .release = release};
+const Api CULL_BUFFER_API = {&CULL_BUFFER, .describe = describe,
+                             .constructors = (const luaL_Reg[]){{"new", buffer_new},
+                                                                {"from_string", buffer_from_string},
+                                                                {"wrap", buffer_wrap},
+                                                                {NULL, NULL}},
+                             .methods = (const luaL_Reg[]){{"size", buffer_size},
+                                                           {"pointer", buffer_pointer},
+                                                           {"string", buffer_string},
+                                                           {NULL, NULL}}};

@@ -29,33 +29,6 @@ int cull_read_camera(Argument camera, Frustums *frustums) {
     return lua_gettop(L) - frustums->count + 1;
 }
 
-static int construct(lua_State *L, FrustumBuilder *build) {
-    LuaFrustum made = {.header.type = &CULL_FRUSTUM};
-    build(L, 1, &made);
-    *(LuaFrustum *)cull_new_object(L, &CULL_FRUSTUM, 0) = made;
-    return 1;
-}
-
-static int rebuild(lua_State *L, FrustumBuilder *build) {
-    build(L, 2, self(L));
-    return return_self(L);
-}
-
-#define CONSTRUCTOR_AND_SETTER(way)                                                                \
-    static int frustum_from_##way(lua_State *L) {                                                  \
-        return construct(L, cull_build_##way);                                                     \
-    }                                                                                              \
-    static int frustum_set_##way(lua_State *L) {                                                   \
-        return rebuild(L, cull_build_##way);                                                       \
-    }
-
-CONSTRUCTOR_AND_SETTER(matrix)
-CONSTRUCTOR_AND_SETTER(camera)
-CONSTRUCTOR_AND_SETTER(perspective)
-CONSTRUCTOR_AND_SETTER(orthographic)
-CONSTRUCTOR_AND_SETTER(planes)
-CONSTRUCTOR_AND_SETTER(enclosing)
-
 static Containment classify_box(lua_State *L) {
     take_arguments(L, 2);
     const Frustum *frustum = &self(L)->frustum;
@@ -218,23 +191,7 @@ static int describe(lua_State *L) {
     return 1;
 }
 
-static const luaL_Reg CONSTRUCTORS[] = {
-    {"from_matrix", frustum_from_matrix},
-    {"from_camera", frustum_from_camera},
-    {"perspective", frustum_from_perspective},
-    {"orthographic", frustum_from_orthographic},
-    {"from_planes", frustum_from_planes},
-    {"enclosing", frustum_from_enclosing},
-    {NULL, NULL},
-};
-
 static const luaL_Reg METHODS[] = {
-    {"set_matrix", frustum_set_matrix},
-    {"set_camera", frustum_set_camera},
-    {"set_perspective", frustum_set_perspective},
-    {"set_orthographic", frustum_set_orthographic},
-    {"set_planes", frustum_set_planes},
-    {"set_enclosing", frustum_set_enclosing},
     {"contains_point", frustum_contains_point},
     {"contains_sphere", frustum_contains_sphere},
     {"contains_aabb", frustum_contains_aabb},
@@ -250,11 +207,5 @@ static const luaL_Reg METHODS[] = {
     {NULL, NULL},
 };
 
-const Type CULL_FRUSTUM = {
-    .name = "Frustum",
-    .size = sizeof(LuaFrustum),
-    .describe = describe,
-    .constructors = CONSTRUCTORS,
-    .methods = METHODS,
-    .options = {cull_camera_options},
-};
+const Type CULL_FRUSTUM = {.name = "Frustum", .size = sizeof(LuaFrustum)};
+const Api CULL_FRUSTUM_API = {&CULL_FRUSTUM, .describe = describe, .methods = METHODS};

@@ -41,15 +41,7 @@ int cull_read_camera(Argument camera, Frustums *frustums);
 
 // frustum_builders.c
 
-// Each reads the arguments from `first` on, and only then changes the object.
-typedef void FrustumBuilder(lua_State *L, int first, LuaFrustum *object);
-
-FrustumBuilder cull_build_matrix, cull_build_camera, cull_build_perspective,
-    cull_build_orthographic, cull_build_planes, cull_build_enclosing;
-
 #define FAR_RANGE (-INFINITY), INFINITY, "a number greater than near, or math.huge"
-
-const OptionSet *cull_camera_options(void);
 
 // Refuses a far plane that is not beyond the near one.
 Lens cull_lens_of(lua_State *L, const LensOptions *lens, bool perspective);

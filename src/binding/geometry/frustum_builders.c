@@ -22,7 +22,7 @@ static bool set_matrices(LuaFrustum *object, const Mat4 *projection, const Mat4 
     return true;
 }
 
-void cull_build_matrix(lua_State *L, int first, LuaFrustum *object) {
+static void build_matrix(lua_State *L, int first, LuaFrustum *object) {
     Convention convention = read_convention(L, first + 1, object);
     Mat4 matrix = cull_read_matrix(argument(L, first, "view_projection"), &convention);
     if (!set_matrices(object, &matrix, NULL, &convention)) {
@@ -36,7 +36,7 @@ static bool looks_swapped(const Mat4 *projection, const Mat4 *view) {
     return view->at[15] == 0 && projection->at[15] != 0;
 }
 
-void cull_build_camera(lua_State *L, int first, LuaFrustum *object) {
+static void build_camera(lua_State *L, int first, LuaFrustum *object) {
     Convention convention = read_convention(L, first + 2, object);
     Mat4 projection = cull_read_matrix(argument(L, first, "projection"), &convention);
     Mat4 view = cull_read_matrix(argument(L, first + 1, "view"), &convention);
@@ -152,11 +152,11 @@ static void build_from_options(lua_State *L, int first, unsigned call, LuaFrustu
     object->is_pending = false;
 }
 
-void cull_build_perspective(lua_State *L, int first, LuaFrustum *object) {
+static void build_perspective(lua_State *L, int first, LuaFrustum *object) {
     build_from_options(L, first, PERSPECTIVE, object);
 }
 
-void cull_build_orthographic(lua_State *L, int first, LuaFrustum *object) {
+static void build_orthographic(lua_State *L, int first, LuaFrustum *object) {
     build_from_options(L, first, ORTHOGRAPHIC, object);
 }
 
@@ -177,7 +177,7 @@ static Plane read_plane(Argument plane) {
     return (Plane){normal, numbers[3]};
 }
 
-void cull_build_planes(lua_State *L, int first, LuaFrustum *object) {
+static void build_planes(lua_State *L, int first, LuaFrustum *object) {
     take_arguments(L, first);
     Argument array = argument(L, first, "planes");
     Plane planes[MAX_FRUSTUM_PLANES];
@@ -191,7 +191,7 @@ void cull_build_planes(lua_State *L, int first, LuaFrustum *object) {
     set_frustum(object, &frustum);
 }
 
-void cull_build_enclosing(lua_State *L, int first, LuaFrustum *object) {
+static void build_enclosing(lua_State *L, int first, LuaFrustum *object) {
     Frustums frustums;
     Camera camera;
     refuse_surplus(L, first, "pass the frustums in one array, as in {left, right}");
@@ -205,3 +205,58 @@ void cull_build_enclosing(lua_State *L, int first, LuaFrustum *object) {
     cull_frustum_from_camera(&frustum, &camera);
     set_frustum(object, &frustum);
 }
+
+// Each reads the arguments from `first` on, and only then changes the object.
+typedef void FrustumBuilder(lua_State *L, int first, LuaFrustum *object);
+
+static int construct(lua_State *L, FrustumBuilder *build) {
+    LuaFrustum made = {.header.type = &CULL_FRUSTUM};
+    build(L, 1, &made);
+    *(LuaFrustum *)cull_new_object(L, &CULL_FRUSTUM, 0) = made;
+    return 1;
+}
+
+static int rebuild(lua_State *L, FrustumBuilder *build) {
+    LuaFrustum *self = cull_read_self(L, &CULL_FRUSTUM);
+    frustum_of(self);
+    build(L, 2, self);
+    return return_self(L);
+}
+
+#define CONSTRUCTOR_AND_SETTER(way)                                                                \
+    static int frustum_from_##way(lua_State *L) {                                                  \
+        return construct(L, build_##way);                                                          \
+    }                                                                                              \
+    static int frustum_set_##way(lua_State *L) {                                                   \
+        return rebuild(L, build_##way);                                                            \
+    }
+
+CONSTRUCTOR_AND_SETTER(matrix)
+CONSTRUCTOR_AND_SETTER(camera)
+CONSTRUCTOR_AND_SETTER(perspective)
+CONSTRUCTOR_AND_SETTER(orthographic)
+CONSTRUCTOR_AND_SETTER(planes)
+CONSTRUCTOR_AND_SETTER(enclosing)
+
+static const luaL_Reg CONSTRUCTORS[] = {
+    {"from_matrix", frustum_from_matrix},
+    {"from_camera", frustum_from_camera},
+    {"perspective", frustum_from_perspective},
+    {"orthographic", frustum_from_orthographic},
+    {"from_planes", frustum_from_planes},
+    {"enclosing", frustum_from_enclosing},
+    {NULL, NULL},
+};
+
+static const luaL_Reg METHODS[] = {
+    {"set_matrix", frustum_set_matrix},
+    {"set_camera", frustum_set_camera},
+    {"set_perspective", frustum_set_perspective},
+    {"set_orthographic", frustum_set_orthographic},
+    {"set_planes", frustum_set_planes},
+    {"set_enclosing", frustum_set_enclosing},
+    {NULL, NULL},
+};
+
+const Api CULL_FRUSTUM_BUILDERS = {&CULL_FRUSTUM, .constructors = CONSTRUCTORS, .methods = METHODS,
+                                   .options = {cull_camera_options}};

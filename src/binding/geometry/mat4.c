@@ -1,5 +1,4 @@
-#include "binding/geometry/mat4.h"
-
+// A few matrix functions, for scripts that have no maths library. The type has no objects.
 #include "binding/geometry/frustum.h"
 #include "binding/support/matrix.h"
 #include "binding/support/vector.h"
@@ -87,5 +86,6 @@ static const luaL_Reg FUNCTIONS[] = {
     {NULL, NULL},
 };
 
-const Type CULL_MAT4 = {
-    .name = "mat4", .constructors = FUNCTIONS, .options = {cull_convention_options}};
+const Type CULL_MAT4 = {.name = "mat4"};
+const Api CULL_MAT4_API = {&CULL_MAT4, .constructors = FUNCTIONS,
+                           .options = {cull_convention_options}};

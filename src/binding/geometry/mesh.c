@@ -286,13 +286,7 @@ static const luaL_Reg METHODS[] = {
     {NULL, NULL},
 };
 
-const Type CULL_MESH = {
-    .name = "Mesh",
-    .size = sizeof(LuaMesh),
-    .release = release,
-    .describe = describe,
-    .length = length,
-    .constructors = CONSTRUCTORS,
-    .methods = METHODS,
-    .options = {cull_mesh_options},
-};
+const Type CULL_MESH = {.name = "Mesh", .size = sizeof(LuaMesh), .release = release};
+const Api CULL_MESH_API = {&CULL_MESH,         .describe = describe,
+                           .length = length,   .constructors = CONSTRUCTORS,
+                           .methods = METHODS, .options = {cull_mesh_options}};

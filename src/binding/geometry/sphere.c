@@ -121,10 +121,5 @@ static const luaL_Reg METHODS[] = {
     {NULL, NULL},
 };
 
-const Type CULL_SPHERE = {
-    .name = "Sphere",
-    .size = sizeof(LuaSphere),
-    .describe = describe,
-    .constructors = CONSTRUCTORS,
-    .methods = METHODS,
-};
+const Api CULL_SPHERE_API = {&CULL_SPHERE, .describe = describe, .constructors = CONSTRUCTORS,
+                             .methods = METHODS};

@@ -11,6 +11,8 @@ typedef struct {
     LuaInstances *batch;
 } LuaCells;
 
+extern const Type CULL_CELLS;
+
 enum { CELLS_BATCH = DRAWS_VALUES + 1, CELLS_VALUES = CELLS_BATCH };
 
 static LuaCells *self(lua_State *L) {
@@ -48,7 +50,7 @@ static void fit_to_budget(lua_State *L, uint32_t max_draws, const Frustums *came
     cells->cell_size = cull_cells_size_for(instances, camera, max_draws);
 }
 
-int cull_instances_method_partition(lua_State *L) {
+static int instances_partition(lua_State *L) {
     take_arguments(L, 2);
     LuaInstances *batch = cull_read_self(L, &CULL_INSTANCES);
     PartitionOptions options;
@@ -139,11 +141,9 @@ static const luaL_Reg METHODS[] = {
     {NULL, NULL},
 };
 
-const Type CULL_CELLS = {
-    .name = "Cells",
-    .size = sizeof(LuaCells),
-    .release = release,
-    .describe = describe,
-    .methods = METHODS,
-    .options = {cull_partition_options},
-};
+const Type CULL_CELLS = {.name = "Cells", .size = sizeof(LuaCells), .release = release};
+const Api CULL_CELLS_API = {&CULL_CELLS, .describe = describe, .methods = METHODS};
+
+static const luaL_Reg PARTITION[] = {{"partition", instances_partition}, {NULL, NULL}};
+const Api CULL_INSTANCES_PARTITION = {&CULL_INSTANCES, .methods = PARTITION,
+                                      .options = {cull_partition_options}};

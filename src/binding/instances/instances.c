@@ -10,6 +10,43 @@ static LuaInstances *self(lua_State *L) {
     return cull_read_self(L, &CULL_INSTANCES);
 }
 
+static Collection *collection_of(void *object) {
+    return &((LuaInstances *)object)->instances.collection;
+}
+
+uint32_t cull_read_instance(int instances, Argument index) {
+    int64_t number = 0;
+    if (!to_integer(index.L, index.index, &number) ||
+        !collection_has(collection_of(lua_touserdata(index.L, instances)), (uint64_t)number - 1)) {
+        cull_refuse(index,
+                    "pass an index that instances:add returned, and that has not been removed");
+    }
+    return (uint32_t)(number - 1);
+}
+
+static void find_movers(int instances, Argument indices, IdList *slots) {
+    const Collection *collection = collection_of(lua_touserdata(indices.L, instances));
+    for (uint32_t i = 0; i < slots->count; i++) {
+        if (!collection_has(collection, slots->at[i])) {
+            cull_fail(indices.L,
+                      "%s holds %lu, which is no instance; indices in a Buffer count from 0",
+                      indices.name, (unsigned long)slots->at[i]);
+        }
+    }
+}
+
+static void push_index(lua_State *L, int instances, uint32_t slot) {
+    (void)instances;
+    push_integer(L, slot + 1);
+}
+
+const SourceType CULL_INSTANCES_SOURCE = {
+    .type = &CULL_INSTANCES,
+    .push_item = push_index,
+    .read_mover = cull_read_instance,
+    .find_movers = find_movers,
+};
+
 static uint32_t read_slot(lua_State *L) {
     self(L);
     return cull_read_instance(1, argument(L, 2, "index"));
@@ -267,18 +304,13 @@ static const luaL_Reg METHODS[] = {
     {"remove", instances_remove},
     {"shrink", instances_shrink},
     {"bounds", instances_bounds},
-    {"partition", cull_instances_method_partition},
     {NULL, NULL},
 };
 
-const Type CULL_INSTANCES = {
-    .name = "Instances",
-    .size = sizeof(LuaInstances),
-    .release = release,
-    .describe = describe,
-    .length = instances_length,
-    .constructors = CONSTRUCTORS,
-    .methods = METHODS,
-    .deferred = CULL_INSTANCES_QUERIES,
-    .options = {cull_batch_options, cull_instance_options},
-};
+const Type CULL_INSTANCES = {.name = "Instances", .size = sizeof(LuaInstances), .release = release};
+const Api CULL_INSTANCES_API = {&CULL_INSTANCES,
+                                .describe = describe,
+                                .length = instances_length,
+                                .constructors = CONSTRUCTORS,
+                                .methods = METHODS,
+                                .options = {cull_batch_options, cull_instance_options}};

@@ -10,20 +10,10 @@ typedef struct {
 } LuaInstances;
 
 extern const Type CULL_INSTANCES;
-
-// instances_cull.c
-
 extern const SourceType CULL_INSTANCES_SOURCE;
-extern const luaL_Reg CULL_INSTANCES_QUERIES[];
 
 // The slot of an index from 1. `instances` is an absolute index.
 uint32_t cull_read_instance(int instances, Argument index);
-
-// cells.c
-
-extern const Type CULL_CELLS;
-
-int cull_instances_method_partition(lua_State *L);
 
 // batch_camera.c
 

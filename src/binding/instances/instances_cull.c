@@ -1,45 +1,8 @@
-// A batch's culls and rays, and its indices as their items.
+// A batch's culls and rays.
 #include "binding/geometry/buffer.h"
 #include "binding/instances/instances.h"
 #include "binding/support/query.h"
 #include "core/pipeline/draws.h"
-
-static Collection *collection_of(void *object) {
-    return &((LuaInstances *)object)->instances.collection;
-}
-
-uint32_t cull_read_instance(int instances, Argument index) {
-    int64_t number = 0;
-    if (!to_integer(index.L, index.index, &number) ||
-        !collection_has(collection_of(lua_touserdata(index.L, instances)), (uint64_t)number - 1)) {
-        cull_refuse(index,
-                    "pass an index that instances:add returned, and that has not been removed");
-    }
-    return (uint32_t)(number - 1);
-}
-
-static void find_movers(int instances, Argument indices, IdList *slots) {
-    const Collection *collection = collection_of(lua_touserdata(indices.L, instances));
-    for (uint32_t i = 0; i < slots->count; i++) {
-        if (!collection_has(collection, slots->at[i])) {
-            cull_fail(indices.L,
-                      "%s holds %lu, which is no instance; indices in a Buffer count from 0",
-                      indices.name, (unsigned long)slots->at[i]);
-        }
-    }
-}
-
-static void push_index(lua_State *L, int instances, uint32_t slot) {
-    (void)instances;
-    push_integer(L, slot + 1);
-}
-
-const SourceType CULL_INSTANCES_SOURCE = {
-    .type = &CULL_INSTANCES,
-    .push_item = push_index,
-    .read_mover = cull_read_instance,
-    .find_movers = find_movers,
-};
 
 typedef struct {
     QueryCall query;
@@ -61,8 +24,7 @@ static int finish(lua_State *L, Call *call) {
             instances, survivors,
             cull_buffer_resize(L, cull->buffer, survivors->count, record_bytes(instances)));
     }
-    return cull_continuation_return(L, &self->source.owner,
-                                    cull_push_draws(L, survivors->count, &context->draws));
+    return cull_continuation_return(L, cull_push_draws(L, survivors->count, &context->draws));
 }
 
 static int instances_cull(lua_State *L) {
@@ -97,9 +59,11 @@ static int instances_raycast_all(lua_State *L) {
     return cull_raycast_all(L, &CULL_INSTANCES_SOURCE);
 }
 
-const luaL_Reg CULL_INSTANCES_QUERIES[] = {
+static const luaL_Reg DEFERRED[] = {
     {"cull", instances_cull},
     {"raycast", instances_raycast},
     {"raycast_all", instances_raycast_all},
     {NULL, NULL},
 };
+
+const Api CULL_INSTANCES_QUERIES = {&CULL_INSTANCES, .deferred = DEFERRED};

@@ -46,7 +46,7 @@ static int return_explanation(lua_State *L, Call *call) {
     }
     lua_rawgeti(L, SHARED, SHARED_EXPLANATION);
     lua_setmetatable(L, -2);
-    return cull_continuation_return(L, lua_touserdata(L, 1), 1);
+    return cull_continuation_return(L, 1);
 }
 
 static int ask_and_explain(lua_State *L, Continuation *continuation) {

@@ -40,16 +40,10 @@ static int scene_new(lua_State *L) {
     return 1;
 }
 
-static void release(void *object) {
-    LuaScene *scene = object;
-    cull_scene_clear(&scene->scene);
-    source_free_working_memory(&scene->source);
-}
-
 static int scene_clear(lua_State *L) {
     take_arguments(L, 1);
     cull_push_scene_values(L, self(L)->shard_count);
-    release(self(L));
+    CULL_SCENE.release(self(L));
     lua_setuservalue(L, 1);
     return return_self(L);
 }
@@ -159,14 +153,10 @@ static const luaL_Reg METHODS[] = {
     {NULL, NULL},
 };
 
-const Type CULL_SCENE = {
-    .name = "Scene",
-    .size = sizeof(LuaScene),
-    .release = release,
-    .describe = describe,
-    .length = scene_length,
-    .constructors = CONSTRUCTORS,
-    .methods = METHODS,
-    .deferred = CULL_SCENE_QUERIES,
-    .options = {cull_scene_new_options, cull_item_options},
-};
+const Api CULL_SCENE_API = {&CULL_SCENE,
+                            .describe = describe,
+                            .length = scene_length,
+                            .constructors = CONSTRUCTORS,
+                            .methods = METHODS,
+                            .deferred = CULL_SCENE_QUERIES,
+                            .options = {cull_scene_new_options, cull_item_options}};

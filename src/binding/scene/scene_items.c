@@ -203,6 +203,14 @@ void cull_write_keys(lua_State *L, IdList keys, ItemsOut out) {
     cull_end_list(L, out.index, keys.count);
 }
 
+static void release(void *object) {
+    LuaScene *scene = object;
+    cull_scene_clear(&scene->scene);
+    source_free_working_memory(&scene->source);
+}
+
+const Type CULL_SCENE = {.name = "Scene", .size = sizeof(LuaScene), .release = release};
+
 const SourceType CULL_SCENE_SOURCE = {
     .type = &CULL_SCENE,
     .push_item = cull_push_item,

@@ -23,7 +23,7 @@ static int finish_cull(lua_State *L, Call *call) {
     if (cull->query.request.query.marks_visible) {
         cull_scene_mark_seen(&self->scene, &context->hits.lists[0]);
     }
-    return cull_continuation_return(L, &self->source.owner, results);
+    return cull_continuation_return(L, results);
 }
 
 static int scene_cull(lua_State *L) {
@@ -50,7 +50,7 @@ static int finish_lookup(lua_State *L, Call *call) {
     if (asked->out_distances) {
         cull_push_distances(L, asked->out_distances, found);
     }
-    return cull_continuation_return(L, &source->owner, results + (asked->out_distances != 0));
+    return cull_continuation_return(L, results + (asked->out_distances != 0));
 }
 
 static Cursor begin_lookup(lua_State *L, LookupCall *call, ProbeKind kind) {
@@ -107,7 +107,7 @@ static int finish_sight(lua_State *L, Call *call) {
     if (blockers->count) {
         cull_push_item(L, 1, blockers->at[0]);
     }
-    return cull_continuation_return(L, &source->owner, blockers->count ? 2 : 1);
+    return cull_continuation_return(L, blockers->count ? 2 : 1);
 }
 
 static int scene_line_of_sight(lua_State *L) {

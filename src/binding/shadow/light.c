@@ -172,12 +172,6 @@ static const luaL_Reg METHODS[] = {
     {NULL, NULL},
 };
 
-const Type CULL_LIGHT = {
-    .name = "Light",
-    .size = sizeof(LuaLight),
-    .has_user_value = true,
-    .describe = describe,
-    .constructors = CONSTRUCTORS,
-    .methods = METHODS,
-    .options = {cull_light_options},
-};
+const Type CULL_LIGHT = {.name = "Light", .size = sizeof(LuaLight), .has_user_value = true};
+const Api CULL_LIGHT_API = {&CULL_LIGHT, .describe = describe, .constructors = CONSTRUCTORS,
+                            .methods = METHODS, .options = {cull_light_options}};

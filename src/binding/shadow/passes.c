@@ -274,3 +274,4 @@ static void release(void *object) {
 }
 
 const Type CULL_PASSES = {.name = "Passes", .size = sizeof(LuaPasses), .release = release};
+const Api CULL_PASSES_API = {.type = &CULL_PASSES};

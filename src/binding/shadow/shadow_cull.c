@@ -168,7 +168,7 @@ static int commit(lua_State *L, Call *call) {
         compare_batches(L, plan, &changes);
     }
     cull_passes_publish(L, PASSES, SCENE, plan, &changes);
-    return cull_continuation_return(L, lua_touserdata(L, SELF), 1);
+    return cull_continuation_return(L, 1);
 }
 
 static int renderer_cull(lua_State *L) {
@@ -251,5 +251,7 @@ static int renderer_explain(lua_State *L) {
     return cull_run_explanation(L, &call, number - 1, argument(L, ITEM, "item"));
 }
 
-const luaL_Reg CULL_SHADOW_CULLS[] = {
+static const luaL_Reg DEFERRED[] = {
     {"cull", renderer_cull}, {"explain", renderer_explain}, {NULL, NULL}};
+
+const Api CULL_SHADOW_CULLS = {&CULL_SHADOW_RENDERER, .deferred = DEFERRED};

@@ -153,12 +153,7 @@ static const luaL_Reg METHODS[] = {
 };
 
 const Type CULL_SHADOW_RENDERER = {
-    .name = "ShadowRenderer",
-    .size = sizeof(LuaShadowRenderer),
-    .release = release,
-    .describe = describe,
-    .constructors = CONSTRUCTORS,
-    .methods = METHODS,
-    .options = {cull_renderer_options},
-    .deferred = CULL_SHADOW_CULLS,
-};
+    .name = "ShadowRenderer", .size = sizeof(LuaShadowRenderer), .release = release};
+const Api CULL_SHADOW_RENDERER_API = {&CULL_SHADOW_RENDERER, .describe = describe,
+                                      .constructors = CONSTRUCTORS, .methods = METHODS,
+                                      .options = {cull_renderer_options}};

@@ -20,7 +20,3 @@ enum {
 };
 
 extern const Type CULL_SHADOW_RENDERER;
-
-// shadow_cull.c
-
-extern const luaL_Reg CULL_SHADOW_CULLS[];

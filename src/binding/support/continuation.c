@@ -13,6 +13,7 @@ static void release(void *object) {
 
 const Type CULL_CONTINUATION = {
     .name = "Continuation", .size = sizeof(Continuation), .release = release};
+const Api CULL_CONTINUATION_API = {.type = &CULL_CONTINUATION};
 
 // Moves the continuation on top into the pool, or drops it.
 static void pool(lua_State *L) {
@@ -151,9 +152,8 @@ int cull_continuation_dispatch(lua_State *L) {
 }
 #endif
 
-int cull_continuation_return(lua_State *L, const Owner *owner, int results) {
+int cull_continuation_return(lua_State *L, int results) {
     lua_pushboolean(L, false);
     lua_insert(L, -results - 1);
-    (void)owner;
     return results + 1;
 }

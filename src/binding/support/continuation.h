@@ -65,4 +65,4 @@ int cull_continuation_dispatch(lua_State *L);
 #endif
 
 // Ends a deferred method that has pushed its results.
-int cull_continuation_return(lua_State *L, const Owner *owner, int results);
+int cull_continuation_return(lua_State *L, int results);

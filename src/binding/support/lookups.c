@@ -81,11 +81,11 @@ static int finish_first_hit(lua_State *L, Call *call) {
     const Ranking *hits = &source->collector.ranking;
     if (hits->count == 0) {
         lua_pushnil(L);
-        return cull_continuation_return(L, &source->owner, 1);
+        return cull_continuation_return(L, 1);
     }
     ((const LookupCall *)call)->kind->push_item(L, 1, hits->at->id);
     lua_pushnumber(L, number_of_rank(hits->at->rank));
-    return cull_continuation_return(L, &source->owner, 2);
+    return cull_continuation_return(L, 2);
 }
 
 static int finish_all_hits(lua_State *L, Call *call) {
@@ -99,7 +99,7 @@ static int finish_all_hits(lua_State *L, Call *call) {
     cull_end_list(L, cast->out, hits->count);
     cull_push_list(L, cast->out, hits->count);
     cull_push_distances(L, cast->out_distances, &source->collector);
-    return cull_continuation_return(L, &source->owner, 3);
+    return cull_continuation_return(L, 3);
 }
 
 static unsigned call_of(const SourceType *kind) {

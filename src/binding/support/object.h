@@ -17,11 +17,17 @@ typedef struct {
     size_t size;
     void (*release)(void *object); // for the types that start with an Owner
     bool has_user_value;           // though it is no Owner
+} Type;
+
+// What one file gives a type in Lua; module.c lists them all. A Type names none of its methods, so
+// that they can be in files that depend on it.
+typedef struct {
+    const Type *type;
     lua_CFunction describe, length;
     const luaL_Reg *constructors, *methods;
     const luaL_Reg *deferred;             // methods that may run callbacks; see continuation.h
-    const OptionSet *(*options[4])(void); // the sets that its calls take
-} Type;
+    const OptionSet *(*options[4])(void); // the sets that they take
+} Api;
 
 typedef struct {
     const Type *type;
@@ -37,7 +43,7 @@ typedef struct {
 #define SHARED lua_upvalueindex(1)
 #define CALL_NAME lua_upvalueindex(2)
 #define IS_WRAPPED lua_upvalueindex(3) // in the Lua dispatcher
-#define OWN_ENTRY lua_upvalueindex(4)  // for a function that serves several: its Type or luaL_Reg
+#define OWN_ENTRY lua_upvalueindex(4)  // for a function that serves several: its Api or luaL_Reg
 
 // In the shared table, beside each type's metatable under its address, and the keys of options.
 enum {

@@ -168,13 +168,7 @@ static const luaL_Reg METHODS[] = {
     {NULL, NULL},
 };
 
-const Type CULL_VIEW = {
-    .name = "View",
-    .size = sizeof(LuaView),
-    .release = release,
-    .describe = describe,
-    .constructors = CONSTRUCTORS,
-    .methods = METHODS,
-    .options = {cull_query_options, cull_occlusion_options},
-    .deferred = CULL_VIEW_CULLS,
-};
+const Type CULL_VIEW = {.name = "View", .size = sizeof(LuaView), .release = release};
+const Api CULL_VIEW_API = {&CULL_VIEW, .describe = describe, .constructors = CONSTRUCTORS,
+                           .methods = METHODS,
+                           .options = {cull_query_options, cull_occlusion_options}};

@@ -23,7 +23,3 @@ View *cull_read_culled_view(Argument view);
 
 // For cull.debug: copies of the frustums of a view's latest cull, or nil.
 int cull_view_latest_camera(lua_State *L);
-
-// view_cull.c
-
-extern const luaL_Reg CULL_VIEW_CULLS[];

@@ -83,7 +83,7 @@ static int return_visible(lua_State *L, Call *call) {
     if (view->latest.query.marks_visible) {
         cull_scene_mark_seen(scene, &visible);
     }
-    return cull_continuation_return(L, lua_touserdata(L, 1), 3);
+    return cull_continuation_return(L, 3);
 }
 
 enum { EVENT_VIEW = SAVED + 1, EVENT_SCENE, EVENT_VALUES, EVENT_MEMBERS };
@@ -227,4 +227,6 @@ static int view_explain(lua_State *L) {
     return cull_run_explanation(L, &call, 0, argument(L, 2, "item"));
 }
 
-const luaL_Reg CULL_VIEW_CULLS[] = {{"cull", view_cull}, {"explain", view_explain}, {NULL, NULL}};
+static const luaL_Reg DEFERRED[] = {{"cull", view_cull}, {"explain", view_explain}, {NULL, NULL}};
+
+const Api CULL_VIEW_CULLS = {&CULL_VIEW, .deferred = DEFERRED};

@@ -31,6 +31,25 @@ static void leave(View *view, uint32_t slot, uint32_t key) {
 }
 
 // A removed object's slot may be another's by now, and that one must not inherit its state.
+void cull_view_follow_origin(View *view) {
+    ViewResult *latest = &view->latest;
+    const Vec3 shift = latest->camera.count ? as_scene(latest->source)->shift : view->shift;
+    const Vec3 offset = vec3_sub(shift, view->shift);
+    if (vec3_largest(offset) == 0) {
+        return;
+    }
+    view->shift = shift;
+    latest->viewpoint.eye = vec3_add(latest->viewpoint.eye, offset);
+    for (int i = 0; i < latest->camera.count; i++) {
+        cull_frustum_translate(&view->frustums[i], offset);
+    }
+    // Depths are from the eye, so they hold.
+    for (size_t i = 0; i < latest->occlusion.buffers.count; i++) {
+        DepthBuffer *buffer = &latest->occlusion.buffers.at[i];
+        cull_projection_fit(&buffer->projection, &view->frustums[i], buffer->height);
+    }
+}
+
 void cull_view_forget_removed(View *view) {
     const Collection *collection = view->latest.source;
     bool any_removed = view->removals != collection->removals;

@@ -51,12 +51,10 @@ void cull_view_drop_removed(View *view);
 // Makes the states those of the objects that are in the slots now.
 void cull_view_forget_removed(View *view);
 
-// as_camera.c
-
 // Moves its camera by as much as the scene has been translated since.
 void cull_view_follow_origin(View *view);
 
-// The rest need a view that has culled.
+// as_camera.c, for a view that has culled.
 
 // For a cull of a batch by the view's own camera.
 void cull_view_as_batch_camera(const View *view, Request *request);
