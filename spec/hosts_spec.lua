@@ -8,6 +8,7 @@ local lists = require "spec.support.lists"
 local markdown = require "spec.support.markdown"
 local matrix = require "spec.support.matrix"
 local packing = require "spec.support.packing"
+local vector = require "spec.support.vector"
 
 local ffi = compat.jit and require "ffi"
 
@@ -421,23 +422,58 @@ describe("the occluder made of a g3d model", function()
 end)
 
 describe("the recipe for skinned models", function()
-  it("bounds the mesh where its node, and then each joint, takes it", function()
-    local function node(field, value)
-      return {
-        recursive_update_transform = function(self)
-          self[field] = setmetatable({}, { __index = value })
-        end,
-      }
-    end
-    local model = node("world_matrix", matrix.translation { 0, 0, 1 })
+  local function node(world, fields)
+    return lists.with(fields, {
+      recursive_update_transform = function(self)
+        self.world_matrix = setmetatable({}, { __index = world })
+      end,
+    })
+  end
+
+  local function corners_of_pose(joint_fields, model_fields)
+    local model = node(matrix.translation { 0, 0, 1 }, model_fields)
     model.mesh = { bound = { min = xyz { -1, 0, -1 }, max = xyz { 1, 2, 1 } } }
+    local joint =
+      lists.with(joint_fields, { inverse_bind_matrix = matrix.translation { 0, -1, 0 } })
     model.joints = {
-      node("joint_matrix", matrix.scaling(1, 1, 2)),
-      node("joint_matrix", matrix.translation { 5, 3, -2 }),
+      node(matrix.scaling(1, 2, 2), joint),
+      node(matrix.translation { 5, 3, -2 }, joint),
     }
     local bounds = documented_function("pose_bounds", {})(model)
-    expect.close({ -1, 0, -2 }, { bounds:min() })
-    expect.close({ 6, 5, 4 }, { bounds:max() })
+    return { { bounds:min() }, { bounds:max() } }
+  end
+
+  it("bounds the mesh where its node, and then each joint, takes it", function()
+    expect.close({ { -1, -2, -2 }, { 6, 4, 4 } }, corners_of_pose({ joint_matrix = {} }, {}))
+  end)
+
+  it("undoes the root in between, where Menori does", function()
+    expect.close({ { -1, -2, -3 }, { 6, 4, 2 } }, corners_of_pose({}, {}))
+    local skeleton = { skeleton_node = node(matrix.translation { 10, 0, 0 }, {}) }
+    expect.close({ { -11, -2, -2 }, { -4, 4, 4 } }, corners_of_pose({}, skeleton))
+  end)
+end)
+
+describe("the recipe for Defold's scripts", function()
+  it("gives the view from where the camera has just been moved", function()
+    local function vector3(x, y, z)
+      return setmetatable({ x, y, z }, { __add = vector.add })
+    end
+    local eye, turn, stored =
+      vector3(1, 2, 3), matrix.rotation({ 0.6, 0.8, 0 }, 1), vector3(0, 0, 0)
+    local go = { get_world_rotation = constant(turn) }
+    function go.update_world_transform()
+      stored = eye
+    end
+    function go.get_world_position()
+      return stored
+    end
+    local vmath = { vector3 = vector3, matrix4_look_at = cull.mat4.look_at }
+    function vmath.rotate(rotation, v)
+      return (matrix.apply(rotation, v))
+    end
+    local view = documented_function("current_view", { go = go, vmath = vmath }) "camera"
+    expect.close(matrix.scaling(1, 1, 1), matrix.multiply(view, matrix.translation(eye), turn))
   end)
 end)
 
