@@ -3,7 +3,7 @@
 #include "support/random.h"
 #include "support/replay.h"
 
-enum { RUNS = 40, LEAST_COMMANDS = 80 };
+enum { RUNS = 40, LEAST_COMMANDS = 80, MOST_WORK = 20000 };
 
 int main(void) {
     Random random = {1};
@@ -13,7 +13,7 @@ int main(void) {
         for (size_t i = 0; i < sizeof bytes; i++) {
             bytes[i] = (uint8_t)random_bits(&random);
         }
-        runs_with_a_tree += replay(bytes, (LEAST_COMMANDS + run) * COMMAND_BYTES) > 8;
+        runs_with_a_tree += replay(bytes, (LEAST_COMMANDS + run) * COMMAND_BYTES, MOST_WORK) > 8;
     }
     CHECK(runs_with_a_tree > RUNS / 2);
     return 0;

@@ -74,7 +74,8 @@ Operation *operation_numbered(unsigned number) {
         add_occluder,    add_occluder, add_group,     set_group_options, remove_group,
         replace_mesh,    cast_ray,     find_nearest,  check_sight,       cull_view,
         explain_in_view, audit_view,   ask_view,      cast_at_mesh,      narrow_camera,
-        query_shape,     move_group,   move_group,    shift_scene,       shrink_scene};
+        query_shape,     move_group,   move_group,    shift_scene,       shrink_scene,
+        add_tile,        add_tile};
     return number == UINT8_MAX ? clear_scene : operations[number % COUNT_OF(operations)];
 }
 

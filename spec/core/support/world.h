@@ -49,7 +49,7 @@ typedef struct {
 typedef bool Operation(World *world, Random *random);
 
 // world_edits.c
-Operation add_item, add_occluder, add_group, remove_item, remove_group, set_options,
+Operation add_item, add_occluder, add_tile, add_group, remove_item, remove_group, set_options,
     set_group_options, set_bounds, move_item, move_group, shift_scene, shrink_scene, move_in_bulk,
     touch_item, clear_scene, change_region, replace_mesh;
 

@@ -106,6 +106,38 @@ bool add_occluder(World *world, Random *random) {
     return add(&world->scene, random, &bounds, &options);
 }
 
+// A box or a quad of one wall across the region. Tiles abut, with T-junctions, or leave a slit.
+bool add_tile(World *world, Random *random) {
+    enum { ACROSS = 3 };
+    const Region *region = &world->region;
+    uint32_t row = random_below(random, ACROSS);
+    double left = random_below(random, ACROSS) + row * 0.5 - 2;
+    double right = left + (random_one_in(random, 8) ? 63.0 / 64 : 1);
+    Aabb box = {xyz(left, row - 1.5, -0.125), xyz(right, row - 0.5, 0)};
+    ItemBounds bounds = {.shape.box = box};
+    if (random_one_in(random, 2)) {
+        const Vec3 corners[] = {xyz(left, box.min.y, 0), xyz(right, box.min.y, 0), box.max,
+                                xyz(left, box.max.y, 0)};
+        Side side = random_one_in(random, 2) ? SIDE_FRONT : SIDE_BOTH;
+        const MeshSource quad = {corners, (const uint32_t[]){0, 1, 2, 0, 2, 3}, 4, 2, side};
+        if (!(bounds.mesh = cull_mesh_new(&world->memory, &quad))) {
+            return false;
+        }
+        bounds.shape.box = bounds.mesh->bounds;
+    }
+    ItemOptions options = ITEM_DEFAULTS;
+    options.occluder_kind = OCCLUDER_OWN;
+    options.is_unlisted = random_one_in(random, 2);
+    options.transform = random_transform(&(Random){rank_of_number(region->center.x)}, region);
+    for (int axis = 0; axis < 3; axis++) {
+        Vec3 column = mat4_column(&options.transform, axis);
+        mat4_set_column(&options.transform, axis, vec3_scale(column, region->reach / 2));
+    }
+    bool is_added = add(&world->scene, random, &bounds, &options);
+    cull_mesh_release(bounds.mesh);
+    return is_added;
+}
+
 bool add_group(World *world, Random *random) {
     ItemOptions options = ITEM_DEFAULTS;
     vary_group_options(&world->scene, random, &options);
