@@ -50,7 +50,7 @@ for _, name in ipairs(lists.keys(CULLS)) do
   local levels = CULLS[name]
 
   describe("a view as the camera of " .. name, function()
-    it("lends the frustums of its latest cull", function()
+    it("gives the frustums of its latest cull", function()
       local frustum = fixtures.camera()
       local view = culled_view(nil, frustum)
       frustum:set_perspective { fov = 1, near = 1, far = 50, direction = { 0, 0, 1 } }
@@ -59,14 +59,14 @@ for _, name in ipairs(lists.keys(CULLS)) do
       assert.same({ 1, [4] = 1 }, levels(batch(ROW), view))
     end)
 
-    it("lends its occlusion", function()
+    it("gives its occlusion", function()
       local instances = batch { { 0, 0, -5 }, { 15, 0, -20 }, { 0, 0, -20 } }
       assert.same({ 1, 1 }, levels(instances, walls.culled_view(walls.scene())))
       local stereo = { camera, fixtures.camera { position = { -14, 0, 0 } } }
       assert.same({ 1, 1, 1 }, levels(instances, walls.culled_view(walls.scene(), nil, stereo)))
     end)
 
-    it("lends its eye, limits and lod_scale", function()
+    it("gives its eye, limits and lod_scale", function()
       local instances = batch(ROW, { lods = { 20, 50 } })
       assert.same({ 1, 2, 3 }, levels(instances, culled_view()))
       assert.same({ 3, 2, 1 }, levels(instances, culled_view { eye = { 0, 0, -70 } }))
@@ -75,14 +75,14 @@ for _, name in ipairs(lists.keys(CULLS)) do
       assert.same({ 1, 1, 2 }, levels(instances, culled_view { lod_scale = 0.5 }))
     end)
 
-    it("lends only its distance limits and levels as the `eye`", function()
+    it("gives only its distance limits and levels as the `eye`", function()
       local instances = batch({ { 0, 0, 10 }, { 0, 0, -20 }, { 0, 0, -60 } }, { lods = { 15 } })
       local view = walls.culled_view(walls.scene(), { max_distance = 45, min_screen_size = 0.9 })
       local light = fixtures.camera { position = { 0, 50, -20 }, direction = { 0, -1, 0 }, fov = 2 }
       assert.same({ 1, 2 }, levels(instances, light, { eye = view }))
     end)
 
-    it("lends no layers, filter, sort or events", function()
+    it("gives no layers, filter, sort or events", function()
       local view = culled_view { layers = 2, filter = error, sort = "key", on_enter = error }
       assert.same({ 1, 1, 1 }, levels(batch(ROW), view))
     end)

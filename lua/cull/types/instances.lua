@@ -20,7 +20,7 @@
 ---@field transform cull.Matrix
 
 ---@class cull.CellsQuery
----@field eye? cull.Vector|cull.View|false Where distances are measured from. A View lends its limits and levels too.
+---@field eye? cull.Vector|cull.View|false Where distances are measured from. A View gives its limits and levels too.
 ---@field measure? cull.Measure|false Default that of a View, or else none.
 
 ---@class cull.InstancesQuery: cull.CellsQuery

@@ -101,7 +101,7 @@ Lens cull_lens_of(lua_State *L, const LensOptions *lens, bool perspective) {
 static void measure_lens(const Frustum *frustum, LensOptions *lens) {
     const Edge *edges = frustum->edges;
     lens->near_depth = isfinite(frustum->near_depth) ? frustum->near_depth : NAN;
-    lens->far_depth = frustum->far_reach;
+    lens->far_depth = frustum->padded_far;
     if (frustum->perspective) {
         double height = vec3_distance(edges[0].step, edges[3].step);
         lens->fov = 2 * atan(height / 2);

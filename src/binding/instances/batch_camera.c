@@ -1,4 +1,4 @@
-// The camera of instances and cells, which may borrow from a view.
+// The camera of instances and cells, which may be a view.
 #include "binding/geometry/frustum.h"
 #include "binding/instances/instances.h"
 #include "binding/support/vector.h"

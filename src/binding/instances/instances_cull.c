@@ -5,7 +5,7 @@
 #include "core/pipeline/draws.h"
 
 typedef struct {
-    QueryCall query;
+    CullCall base;
     LuaBuffer *buffer;
     bool wants_indices;
 } InstancesCall;
@@ -33,7 +33,7 @@ static int instances_cull(lua_State *L) {
     QueryOptions options;
     BatchCamera camera;
     take_arguments(L, 4);
-    begin_query(&call.query, &CULL_INSTANCES_SOURCE, finish, sizeof call);
+    begin_cull(&call.base, &CULL_INSTANCES_SOURCE, finish, sizeof call);
     cull_read_batch_camera(argument(L, 2, "camera"), &camera);
     call.buffer = cull_read_object(argument(L, 3, "buffer"), &CULL_BUFFER);
     cull_read_batch_query(argument(L, 4, "options"), BATCH_CULL, &camera, &options);
@@ -42,13 +42,13 @@ static int instances_cull(lua_State *L) {
                      "use \"near\" or \"far\"");
     }
     call.wants_indices = options.wants_indices;
-    call.query.filter = options.filter;
-    if (call.query.filter) {
+    call.base.filter = options.filter;
+    if (call.base.filter) {
         cull_continuation_reserve(L);
     }
     check_open(L, self);
-    cull_request_batch(L, &call.query.request, self->collection, &options.query, &camera);
-    return cull_run_query(L, &call.query);
+    cull_request_batch(L, &call.base.request, self->collection, &options.query, &camera);
+    return cull_run_call(L, &call.base);
 }
 
 static int instances_raycast(lua_State *L) {

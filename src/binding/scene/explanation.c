@@ -24,7 +24,7 @@ static const char *const REASONS[] = {
 };
 
 static int return_explanation(lua_State *L, Call *call) {
-    const QueryCall *query = (const QueryCall *)call;
+    const CullCall *query = (const CullCall *)call;
     const Explanation why = ((const ExplainCall *)call)->why;
     if (why.reason == REASON_OCCLUDED) {
         query->kind->push_item(L, query->source, why.occluder);
@@ -53,18 +53,18 @@ static int ask_and_explain(lua_State *L, Continuation *continuation) {
     ExplainCall *call = (ExplainCall *)&continuation->call;
     int pushed = cull_ask_next(L, continuation, &(LuaSource *){NULL});
     if (!pushed) {
-        call->why = cull_explain_end(&call->query.request, call->list, &continuation->questions);
+        call->why = cull_explain_end(&call->base.request, call->list, &continuation->questions);
     }
     return pushed;
 }
 
 void cull_begin_explanation(ExplainCall *call) {
     _Static_assert(sizeof *call <= MAX_CALL_BYTES, "a continuation must hold it");
-    begin_query(&call->query, &CULL_SCENE_SOURCE, return_explanation, sizeof *call);
+    begin_cull(&call->base, &CULL_SCENE_SOURCE, return_explanation, sizeof *call);
 }
 
 int cull_run_explanation(lua_State *L, ExplainCall *call, int list, Argument item) {
-    QueryCall *query = &call->query;
+    CullCall *query = &call->base;
     const uint32_t slot = cull_read_item(query->source, item);
     call->list = list;
     query->request.has_filter = query->filter != 0;
@@ -80,10 +80,10 @@ int cull_explain_plain_cull(lua_State *L) {
     ExplainCall call;
     Frustums camera;
     cull_begin_explanation(&call);
-    call.query.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
-    Query query = cull_read_source_query(argument(L, 4, "query"), SCENE_CULL, &call.query);
+    call.base.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
+    Query query = cull_read_source_query(argument(L, 4, "query"), SCENE_CULL, &call.base);
     cull_continuation_reserve(L);
     check_open(L, self);
-    cull_request_camera(&call.query.request, &self->scene.collection, &query, &camera);
+    cull_request_camera(&call.base.request, &self->scene.collection, &query, &camera);
     return cull_run_explanation(L, &call, 0, argument(L, 3, "item"));
 }

@@ -4,7 +4,7 @@
 #include "core/pipeline/explain.h"
 
 typedef struct {
-    QueryCall query;
+    CullCall base;
     int list;
     Explanation why;
 } ExplainCall;

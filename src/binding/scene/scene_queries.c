@@ -6,7 +6,7 @@
 #include "binding/support/vector.h"
 
 typedef struct {
-    QueryCall query;
+    CullCall base;
     ItemsOut out;
 } SceneCall;
 
@@ -20,7 +20,7 @@ static int finish_cull(lua_State *L, Call *call) {
     LuaScene *self = lua_touserdata(L, 1);
     const Context *context = &self->source.context;
     int results = push_items(L, &context->hits.lists[0], context->has_keys, cull->out);
-    if (cull->query.request.query.marks_visible) {
+    if (cull->base.request.query.marks_visible) {
         cull_scene_mark_seen(&self->scene, &context->hits.lists[0]);
     }
     return cull_continuation_return(L, results);
@@ -31,14 +31,14 @@ static int scene_cull(lua_State *L) {
     SceneCall call;
     Frustums camera;
     take_arguments(L, 4);
-    begin_query(&call.query, &CULL_SCENE_SOURCE, finish_cull, sizeof call);
-    call.query.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
+    begin_cull(&call.base, &CULL_SCENE_SOURCE, finish_cull, sizeof call);
+    call.base.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
     call.out = cull_read_items_out(argument(L, 3, "out"));
-    Query query = cull_read_source_query(argument(L, 4, "query"), SCENE_CULL, &call.query);
-    cull_request_camera(&call.query.request, &self->scene.collection, &query, &camera);
-    cull_check_request(L, &call.query.request);
-    call.query.request.accepts_keys = true;
-    return cull_run_query(L, &call.query);
+    Query query = cull_read_source_query(argument(L, 4, "query"), SCENE_CULL, &call.base);
+    cull_request_camera(&call.base.request, &self->scene.collection, &query, &camera);
+    cull_check_request(L, &call.base.request);
+    call.base.request.accepts_keys = true;
+    return cull_run_call(L, &call.base);
 }
 
 static int finish_lookup(lua_State *L, Call *call) {

@@ -8,7 +8,7 @@
 enum { SELF = 1, LIGHT, CAMERA, ITEM, NUMBER, VALUES, SCENE, FILTER, PASSES_BY_RENDERER, PASSES };
 
 typedef struct {
-    QueryCall query;
+    CullCall base;
     uint64_t epoch; // that ended as the run began
 } ShadowCall;
 
@@ -118,7 +118,7 @@ static void note_inputs(lua_State *L, PassInputs *inputs, const Light *light,
 }
 
 // The plan has been made, and its frustums are on top of the stack.
-static void make_request(lua_State *L, QueryCall *query, Scene *scene, const Frustums *frustums) {
+static void make_request(lua_State *L, CullCall *query, Scene *scene, const Frustums *frustums) {
     const LuaShadowRenderer *renderer = lua_touserdata(L, SELF);
     const PassInputs *inputs = &((const LuaPasses *)lua_touserdata(L, PASSES))->inputs;
     Request *request = &query->request;
@@ -157,7 +157,7 @@ static void compare_batches(lua_State *L, const ShadowPlan *plan, ShadowChanges 
 
 static int commit(lua_State *L, Call *call) {
     ShadowCall *cull = (ShadowCall *)call;
-    ShadowPlan *plan = &cull->query.request.shadow;
+    ShadowPlan *plan = &cull->base.request.shadow;
     const Scene *scene = check_all_open(L);
     LuaSource *source = lua_touserdata(L, SCENE);
     LuaPasses *passes = lua_touserdata(L, PASSES);
@@ -174,7 +174,7 @@ static int commit(lua_State *L, Call *call) {
 static int renderer_cull(lua_State *L) {
     const LuaShadowRenderer *renderer = cull_read_self(L, &CULL_SHADOW_RENDERER);
     ShadowCall call;
-    ShadowPlan *plan = &call.query.request.shadow;
+    ShadowPlan *plan = &call.base.request.shadow;
     refuse_surplus(
         L, CAMERA,
         "options go to ShadowRenderer.new, and two eyes into Frustum.enclosing{left, right}");
@@ -199,10 +199,10 @@ static int renderer_cull(lua_State *L) {
                           lua_toboolean(L, FILTER) || scene->callback_count > 0;
     Frustums frustums;
     cull_passes_push_frustums(L, PASSES, plan, needs_frustums, &frustums);
-    begin_query(&call.query, &CULL_SCENE_SOURCE, commit, sizeof call);
-    make_request(L, &call.query, scene, &frustums);
+    begin_cull(&call.base, &CULL_SCENE_SOURCE, commit, sizeof call);
+    make_request(L, &call.base, scene, &frustums);
     call.epoch = scene_end_epoch(scene);
-    return cull_run_query(L, &call.query);
+    return cull_run_call(L, &call.base);
 }
 
 // Turns the arguments of `explain` into the stack of the light's latest cull.
@@ -233,7 +233,7 @@ static int renderer_explain(lua_State *L) {
 
     Scene *scene = check_all_open(L);
     ExplainCall call;
-    ShadowPlan *plan = &call.query.request.shadow;
+    ShadowPlan *plan = &call.base.request.shadow;
     plan->light = passes->inputs.light;
     cull_shadow_plan(plan, &passes->inputs.camera, &passes->history);
     Frustums frustums = {.count = plan->count};
@@ -246,7 +246,7 @@ static int renderer_explain(lua_State *L) {
     cull_passes_push_view(L, PASSES);
     lua_replace(L, CAMERA);
     cull_begin_explanation(&call);
-    make_request(L, &call.query, scene, &frustums);
+    make_request(L, &call.base, scene, &frustums);
     int number = (int)cull_read_integer(argument(L, NUMBER, "number"), 1, plan->count);
     return cull_run_explanation(L, &call, number - 1, argument(L, ITEM, "item"));
 }

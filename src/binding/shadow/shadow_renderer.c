@@ -96,7 +96,7 @@ static void rank_lights(Argument lights, const Frustum *camera, const View *view
         lua_pop(lights.L, 1);
         if (light->kind == LIGHT_DIRECTIONAL) {
             ranking->at[ranking->count++] = (Ranked){0, i};
-        } else if (view ? cull_view_sees_light(view, light) : cull_light_reaches(light, camera)) {
+        } else if (view ? cull_view_sees_light(view, light) : cull_light_meets(light, camera)) {
             ranking->at[ranking->count++] =
                 (Ranked){~rank_of_number(cull_light_screen_size(light, camera)), i};
         }

@@ -37,7 +37,7 @@ static void take_answer(lua_State *L, Questions *questions) {
     }
 }
 
-static int push_question(lua_State *L, const QueryCall *query, Question question) {
+static int push_question(lua_State *L, const CullCall *query, Question question) {
     if (question.callback == ASK_IS_VISIBLE) {
         query->kind->push_is_visible(L, SOURCE, question.slot);
         query->kind->push_item(L, SOURCE, question.slot);
@@ -59,7 +59,7 @@ static int push_question(lua_State *L, const QueryCall *query, Question question
 }
 
 int cull_ask_next(lua_State *L, Continuation *continuation, LuaSource **source) {
-    QueryCall *query = (QueryCall *)&continuation->call;
+    CullCall *query = (CullCall *)&continuation->call;
     lua_settop(L, SAVED);
     lua_rawgeti(L, SAVED, query->source);
     *source = lua_touserdata(L, SOURCE);
@@ -88,7 +88,7 @@ static int ask_and_resume(lua_State *L, Continuation *continuation) {
         if (pushed) {
             return pushed;
         }
-        Request *request = &((QueryCall *)&continuation->call)->request;
+        Request *request = &((CullCall *)&continuation->call)->request;
         mark_time(source, request);
         status = cull_resume(request, &source->context, &continuation->questions);
         check_memory(L, status != RUN_OUT_OF_MEMORY);
@@ -96,7 +96,7 @@ static int ask_and_resume(lua_State *L, Continuation *continuation) {
     return 0;
 }
 
-int cull_run_query(lua_State *L, QueryCall *query) {
+int cull_run_call(lua_State *L, CullCall *query) {
     LuaSource *source = lua_touserdata(L, query->source);
     Request *request = &query->request;
     request->has_filter = query->filter != 0;

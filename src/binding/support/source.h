@@ -51,11 +51,11 @@ typedef struct {
     int source, filter, policy, light;
     int frustums; // the first of them
     Request request;
-} QueryCall;
+} CullCall;
 
 // All but the request, for the object at index 1. `size` is that of the struct that it begins.
-static inline void begin_query(QueryCall *query, const SourceType *kind,
-                               int (*finish)(lua_State *, Call *), size_t size) {
+static inline void begin_cull(CullCall *query, const SourceType *kind,
+                              int (*finish)(lua_State *, Call *), size_t size) {
     ASSERT(size <= MAX_CALL_BYTES);
     query->call = (Call){finish, size};
     query->kind = kind;
@@ -68,7 +68,7 @@ static inline void begin_query(QueryCall *query, const SourceType *kind,
 void cull_read_source_options(Argument table, unsigned call, const SourceType *kind,
                               QueryOptions *options);
 
-static inline Query cull_read_source_query(Argument table, unsigned call, QueryCall *query) {
+static inline Query cull_read_source_query(Argument table, unsigned call, CullCall *query) {
     QueryOptions options;
     cull_read_source_options(table, call, query->kind, &options);
     query->filter = options.filter;
@@ -77,9 +77,9 @@ static inline Query cull_read_source_query(Argument table, unsigned call, QueryC
 
 // Runs the request and serves its callbacks, then finishes the call with the result in the source's
 // context. If there can be callbacks, a continuation must have been reserved.
-int cull_run_query(lua_State *L, QueryCall *query);
+int cull_run_call(lua_State *L, CullCall *query);
 
-// The part of a Step that takes the latest answer and pushes the next question of a QueryCall. If
+// The part of a Step that takes the latest answer and pushes the next question of a CullCall. If
 // there is none it returns 0, and its objects are open and its source up to date.
 int cull_ask_next(lua_State *L, Continuation *continuation, LuaSource **source);
 

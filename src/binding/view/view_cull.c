@@ -5,7 +5,7 @@
 #include "binding/view/view.h"
 
 typedef struct {
-    QueryCall query;
+    CullCall base;
     ItemsOut out;
 } ViewCall;
 
@@ -22,7 +22,7 @@ static Scene *scene_at(lua_State *L, int index) {
 }
 
 // Call it once no more Lua code will run. Pushes the scene and the values that the run needs.
-static void make_request(lua_State *L, QueryCall *query, const Frustums *camera) {
+static void make_request(lua_State *L, CullCall *query, const Frustums *camera) {
     View *view = view_at(L, 1);
     cull_push_value(L, 1, VIEW_SCENE);
     query->source = lua_gettop(L);
@@ -72,9 +72,9 @@ static int return_visible(lua_State *L, Call *call) {
     const ViewCall *cull = (const ViewCall *)call;
     const View *view = view_at(L, 1);
     const IdList visible = view->latest.slots;
-    Scene *scene = scene_at(L, cull->query.source);
+    Scene *scene = scene_at(L, cull->base.source);
     if (scene->keyless_count) {
-        cull_write_items(L, cull->query.source, &visible, cull->out);
+        cull_write_items(L, cull->base.source, &visible, cull->out);
     } else {
         cull_write_keys(L, view->keys, cull->out);
     }
@@ -134,7 +134,7 @@ static int next_event(lua_State *L, Continuation *continuation) {
     reserve_callback(L); // each step is a call of its own
 #endif
     lua_rawgeti(L, SAVED, 1);
-    lua_rawgeti(L, SAVED, ((const QueryCall *)&continuation->call)->source);
+    lua_rawgeti(L, SAVED, ((const CullCall *)&continuation->call)->source);
     View *view = view_at(L, EVENT_VIEW);
     const Scene *scene = scene_at(L, EVENT_SCENE);
     lua_getuservalue(L, EVENT_VIEW);
@@ -167,17 +167,17 @@ static bool has_callback(lua_State *L, int position) {
 static int commit(lua_State *L, Call *call) {
     const ViewCall *cull = (const ViewCall *)call;
     View *view = view_at(L, 1);
-    const LuaScene *source = lua_touserdata(L, cull->query.source);
+    const LuaScene *source = lua_touserdata(L, cull->base.source);
     const Scene *scene = &source->scene;
     const IdList *list = &source->source.context.hits.lists[0];
     if (cull->out.buffer && scene->keyless_count) { // it may refuse, before the view changes
-        cull_write_items(L, cull->query.source, list, cull->out);
+        cull_write_items(L, cull->base.source, list, cull->out);
     } else if (cull->out.buffer) {
         cull_buffer_resize(L, cull->out.buffer, list->count, sizeof(uint32_t));
     }
     bool wants_events = has_callback(L, VIEW_ON_ENTER) || has_callback(L, VIEW_ON_LEAVE) ||
                         has_callback(L, VIEW_ON_LOD);
-    check_memory(L, cull_view_commit(view, &cull->query.request, &source->source.context));
+    check_memory(L, cull_view_commit(view, &cull->base.request, &source->source.context));
     if (!wants_events || cull_view_peek_event(view, scene).kind == EVENT_NONE) {
         return return_visible(L, call);
     }
@@ -193,12 +193,12 @@ static int view_cull(lua_State *L) {
     take_arguments(L, 3);
     ViewCall call;
     Frustums camera;
-    begin_query(&call.query, &CULL_SCENE_SOURCE, commit, sizeof call);
-    call.query.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
+    begin_cull(&call.base, &CULL_SCENE_SOURCE, commit, sizeof call);
+    call.base.frustums = cull_read_camera(argument(L, 2, "camera"), &camera);
     call.out = cull_read_items_out(argument(L, 3, "out"));
     cull_continuation_reserve(L);
-    make_request(L, &call.query, &camera);
-    return cull_run_query(L, &call.query);
+    make_request(L, &call.base, &camera);
+    return cull_run_call(L, &call.base);
 }
 
 // `is_visible` takes Frustum objects, and the user's own may have changed since the cull.
@@ -221,9 +221,9 @@ static int view_explain(lua_State *L) {
     const View *view = cull_read_culled_view(argument(L, 1, "self"));
     ExplainCall call;
     cull_begin_explanation(&call);
-    call.query.frustums = push_latest_frustums(L, view, 2);
+    call.base.frustums = push_latest_frustums(L, view, 2);
     cull_continuation_reserve(L);
-    make_request(L, &call.query, &view->latest.camera);
+    make_request(L, &call.base, &view->latest.camera);
     return cull_run_explanation(L, &call, 0, argument(L, 2, "item"));
 }
 

@@ -102,7 +102,7 @@ bool cull_view_sees_light(const View *view, const Light *light) {
                                 .transform = MAT4_IDENTITY};
     const PlacedShape tighter = light->kind == LIGHT_SPOT ? box_round_spot(light) : sphere;
     for (int i = 0; i < view->latest.camera.count; i++) {
-        if (cull_light_reaches(light, &view->frustums[i]) && !is_hidden_from(view, i, &sphere) &&
+        if (cull_light_meets(light, &view->frustums[i]) && !is_hidden_from(view, i, &sphere) &&
             !(light->kind == LIGHT_SPOT && is_hidden_from(view, i, &tighter))) {
             return true;
         }

@@ -83,7 +83,7 @@ void cull_frustum_from_camera(Frustum *frustum, const Camera *camera) {
     frustum->eye = camera->pose.position;
     frustum->forward = camera->pose.forward;
     frustum->near_depth = lens->near_depth;
-    frustum->far_depth = frustum->far_reach = lens->far_depth;
+    frustum->far_depth = frustum->padded_far = lens->far_depth;
     frustum->edges[0] = edge_at(camera, lens->left, lens->bottom);
     frustum->edges[1] = edge_at(camera, lens->right, lens->bottom);
     frustum->edges[2] = edge_at(camera, lens->right, lens->top);

@@ -26,7 +26,7 @@ typedef struct {
     Vec3 eye, forward;
     Edge edges[4]; // left-bottom, right-bottom, right-top, left-top
     double near_depth, far_depth;
-    double far_reach; // far_depth, plus what a float32 matrix may have lost
+    double padded_far; // far_depth, plus what a float32 matrix may have lost
 
     // After the lens's planes come a portal's own, and then the sides of what is seen through it.
     bool has_portal;

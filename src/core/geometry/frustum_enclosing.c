@@ -21,14 +21,14 @@ static Vec3 in_pose(const Pose *pose, Vec3 v) {
 }
 
 static void trace(Outline *outline, const Pose *pose, const Frustum *frustum) {
-    outline->endless = outline->endless || isinf(frustum->far_reach);
+    outline->endless = outline->endless || isinf(frustum->padded_far);
     for (int i = 0; i < 4; i++) {
         Edge edge = {in_pose(pose, vec3_sub(frustum->edges[i].origin, pose->position)),
                      in_pose(pose, frustum->edges[i].step)};
         aabb_include(&outline->slopes, vec3_scale(edge.step, 1 / edge.step.z));
         outline->points[outline->count++] = edge_point(&edge, frustum->near_depth);
-        if (isfinite(frustum->far_reach)) {
-            outline->points[outline->count++] = edge_point(&edge, frustum->far_reach);
+        if (isfinite(frustum->padded_far)) {
+            outline->points[outline->count++] = edge_point(&edge, frustum->padded_far);
         } else if (!frustum->perspective && fabs(edge.step.x) + fabs(edge.step.y) > 1e-9) {
             // Parallel sides can hold an endless edge that slants only by being as far out.
             outline->points[outline->count++] = edge_point(&edge, MAX_COORDINATE);

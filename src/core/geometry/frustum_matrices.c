@@ -97,7 +97,7 @@ static void set_depths(Frustum *frustum, Plane far_plane, Plane pushed_far) {
     }
 
     int leaving = crossings(frustum, &pushed_far, -1, &depths);
-    frustum->far_depth = frustum->far_reach = leaving == 4 ? depths.high : INFINITY;
+    frustum->far_depth = frustum->padded_far = leaving == 4 ? depths.high : INFINITY;
     if (leaving == 4 && crossings(frustum, &far_plane, -1, &depths) == 4) {
         frustum->far_depth = depths.high;
     }

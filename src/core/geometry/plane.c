@@ -1,9 +1,9 @@
 #include "core/geometry/plane.h"
 
-double cull_plane_reach(const Plane *plane, Vec3 point, double reach) {
-    double distance = plane_distance(plane, point) + reach;
+double cull_plane_clearance(const Plane *plane, Vec3 point, double offset) {
+    double distance = plane_distance(plane, point) + offset;
     double terms = vec3_dot(vec3_abs(plane->normal), vec3_abs(point)) + fabs(plane->offset);
-    return fabs(distance) < 4 * DBL_EPSILON * (terms + fabs(reach)) ? 0 : distance;
+    return fabs(distance) < 4 * DBL_EPSILON * (terms + fabs(offset)) ? 0 : distance;
 }
 
 // The corner farthest along `direction`. An axis that does not count is zero, never infinite.
@@ -18,13 +18,14 @@ static Vec3 extreme_corner(const Aabb *box, Vec3 direction) {
 }
 
 Span cull_plane_span_aabb(const Plane *plane, const Aabb *box) {
-    return (Span){cull_plane_reach(plane, extreme_corner(box, vec3_scale(plane->normal, -1)), 0),
-                  cull_plane_reach(plane, extreme_corner(box, plane->normal), 0)};
+    return (Span){
+        cull_plane_clearance(plane, extreme_corner(box, vec3_scale(plane->normal, -1)), 0),
+        cull_plane_clearance(plane, extreme_corner(box, plane->normal), 0)};
 }
 
 Span cull_plane_span_sphere(const Plane *plane, const Sphere *sphere) {
-    return (Span){cull_plane_reach(plane, sphere->center, -sphere->radius),
-                  cull_plane_reach(plane, sphere->center, sphere->radius)};
+    return (Span){cull_plane_clearance(plane, sphere->center, -sphere->radius),
+                  cull_plane_clearance(plane, sphere->center, sphere->radius)};
 }
 
 Vec3 cull_planes_meet(const Plane *a, const Plane *b, const Plane *c) {

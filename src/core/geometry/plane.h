@@ -44,9 +44,9 @@ static inline Containment span_containment(Span span) {
     return span.low >= 0 ? INSIDE : INTERSECTS;
 }
 
-// The distance of `point`, plus `reach`. A result lost in its own rounding is exactly zero, so
+// The distance of `point`, plus `offset`. A result lost in its own rounding is exactly zero, so
 // that "touches" and "lies in" do not hang on the last bit.
-double cull_plane_reach(const Plane *plane, Vec3 point, double reach);
+double cull_plane_clearance(const Plane *plane, Vec3 point, double offset);
 
 Span cull_plane_span_aabb(const Plane *plane, const Aabb *box);
 Span cull_plane_span_sphere(const Plane *plane, const Sphere *sphere);

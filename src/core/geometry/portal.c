@@ -85,13 +85,14 @@ static int hull_sides(const Portal *portal, const Vec3 *sights, Plane sides[MAX_
 // Then the near plane may cut into the wall round the portal, and rounding may put the eye on
 // either side of it.
 static bool is_next_to_eye(const Frustum *frustum, const Portal *portal, const Opening *opening) {
-    double near_reach = 0;
+    double to_near_corner = 0;
     for (int i = 0; i < 4; i++) {
-        near_reach = larger(near_reach, frustum->near_depth * vec3_length(frustum->edges[i].step));
+        to_near_corner =
+            larger(to_near_corner, frustum->near_depth * vec3_length(frustum->edges[i].step));
     }
-    double reach = clamped(near_reach, opening->width / 1000, opening->width / 20) +
-                   opening->thickness + 2 * FLT_EPSILON * opening->magnitude;
-    if (!frustum->perspective || fabs(eye_side(frustum, &opening->plane)) > reach) {
+    double tolerance = clamped(to_near_corner, opening->width / 1000, opening->width / 20) +
+                       opening->thickness + 2 * FLT_EPSILON * opening->magnitude;
+    if (!frustum->perspective || fabs(eye_side(frustum, &opening->plane)) > tolerance) {
         return false;
     }
     Vec3 sights[MAX_PORTAL_POINTS];
@@ -102,15 +103,15 @@ static bool is_next_to_eye(const Frustum *frustum, const Portal *portal, const O
     int count = hull_sides(portal, sights, sides);
     bool is_next = true;
     for (int i = 0; i < count; i++) {
-        is_next &= eye_side(frustum, &sides[i]) >= -reach;
+        is_next &= eye_side(frustum, &sides[i]) >= -tolerance;
     }
     return is_next;
 }
 
 // Positive for a sight line inside a side, and exactly zero for one that is in it.
 static double inside_by(const Frustum *frustum, const Plane *side, const Edge *sight) {
-    return frustum->perspective ? cull_plane_reach(&(Plane){side->normal, 0}, sight->step, 0)
-                                : cull_plane_reach(side, sight->origin, 0);
+    return frustum->perspective ? cull_plane_clearance(&(Plane){side->normal, 0}, sight->step, 0)
+                                : cull_plane_clearance(side, sight->origin, 0);
 }
 
 static Edge sight_between(const Edge *a, const Edge *b, double share) {
@@ -198,7 +199,7 @@ static int keep_sides(const Window *window, Plane kept[MAX_CORNERS]) {
 
 // Round each corner's sight line, from the least depth at which any enters the door.
 static Aabb window_bounds(const Window *window, const Frustum *frustum, const Plane *door) {
-    double start = frustum->far_reach;
+    double start = frustum->padded_far;
     for (int i = 0; i < window->count; i++) {
         const Edge *sight = &window->corners[i].sight;
         double speed = vec3_dot(door->normal, sight->step);
@@ -209,10 +210,10 @@ static Aabb window_bounds(const Window *window, const Frustum *frustum, const Pl
     for (int i = 0; i < window->count; i++) {
         const Edge *sight = &window->corners[i].sight;
         aabb_include(&bounds, edge_point(sight, start));
-        aabb_include(&bounds, edge_point(sight, smaller(frustum->far_reach, DBL_MAX)));
+        aabb_include(&bounds, edge_point(sight, smaller(frustum->padded_far, DBL_MAX)));
     }
     double magnitude = larger(vec3_largest(bounds.min), vec3_largest(bounds.max));
-    magnitude = isinf(frustum->far_reach) ? vec3_largest(frustum->eye) + fabs(start) : magnitude;
+    magnitude = isinf(frustum->padded_far) ? vec3_largest(frustum->eye) + fabs(start) : magnitude;
     bounds = aabb_expanded(&bounds, magnitude * 0x1p-36);
     return (Aabb){vec3_max(bounds.min, frustum->bounds.min),
                   vec3_min(bounds.max, frustum->bounds.max)};

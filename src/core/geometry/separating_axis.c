@@ -6,7 +6,7 @@ typedef struct {
     double rounding;
 } Pair;
 
-static double reach_along(const OrientedBox *box, Vec3 axis) {
+static double radius_along(const OrientedBox *box, Vec3 axis) {
     Vec3 projected = xyz(vec3_dot(box->axes[0], axis), vec3_dot(box->axes[1], axis),
                          vec3_dot(box->axes[2], axis));
     return vec3_dot(vec3_abs(projected), box->half_extents) + box->margin * vec3_manhattan(axis);
@@ -18,7 +18,7 @@ static bool parted_along(const Pair *pair, Vec3 axis, double *gap) {
         double along = vec3_dot(pair->corners[i], axis);
         frustum = (Span){smaller(frustum.low, along), larger(frustum.high, along)};
     }
-    double apart = larger(frustum.low, -frustum.high) - reach_along(pair->box, axis);
+    double apart = larger(frustum.low, -frustum.high) - radius_along(pair->box, axis);
     if (!(apart > pair->rounding * vec3_manhattan(axis))) {
         return false;
     }
@@ -54,7 +54,7 @@ bool cull_oriented_box_in_frustum(const OrientedBox *box, const Frustum *frustum
     for (int i = 0; i < frustum->plane_count; i++) {
         const Plane *plane = &frustum->planes[i];
         Span span =
-            cull_plane_span_sphere(plane, &(Sphere){box->center, reach_along(box, plane->normal)});
+            cull_plane_span_sphere(plane, &(Sphere){box->center, radius_along(box, plane->normal)});
         if (span_containment(span) == OUTSIDE) {
             *gap = -span.high;
             return false;

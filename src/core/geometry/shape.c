@@ -64,7 +64,7 @@ static bool corners_pass_planes(const PlacedShape *shape, const Frustum *frustum
             corner.at[axis] = ends[ascends]->at[axis];
         }
         double margin = shape->margin * vec3_manhattan(plane->normal);
-        if (cull_plane_reach(plane, mat4_point(&shape->transform, corner), margin) <= 0) {
+        if (cull_plane_clearance(plane, mat4_point(&shape->transform, corner), margin) <= 0) {
             return false;
         }
     }

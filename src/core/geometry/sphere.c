@@ -5,8 +5,8 @@ Sphere cull_sphere_around(const Aabb *box) {
     if (aabb_is_empty(box)) {
         return (Sphere){center, 0};
     }
-    Vec3 reach = vec3_max(vec3_sub(box->max, center), vec3_sub(center, box->min));
-    return (Sphere){center, radius_rounded_up(vec3_length(reach))};
+    Vec3 to_corner = vec3_max(vec3_sub(box->max, center), vec3_sub(center, box->min));
+    return (Sphere){center, radius_rounded_up(vec3_length(to_corner))};
 }
 
 Sphere cull_sphere_merged(const Sphere *a, const Sphere *b) {

@@ -63,8 +63,8 @@ static bool apply_budget(const Run *run, int list) {
     Ranked first_cut = count ? select_ranked(contenders, count, room) : (Ranked){0};
     size_t kept = 0;
     for (size_t i = 0; i < slots->count; i++) {
-        kept = settle_entry(context, list, i, kept,
-                            entries[i].id == NO_ID || precedes(entries[i], first_cut));
+        kept = keep_entry_if(context, list, i, kept,
+                             entries[i].id == NO_ID || precedes(entries[i], first_cut));
     }
     context->over_budget = slots->count - kept;
     slots->count = kept;

@@ -39,7 +39,7 @@ static void keep_only_where_found(const Run *run, Candidate *candidate) {
 }
 
 Candidate cull_judge_candidate(const Run *run, int list, uint32_t slot) {
-    const Reason reason = cull_judge(run, list, slot);
+    const Reason reason = cull_judge_early(run, list, slot);
     Candidate candidate = {
         slot,
         run->request->source->generations.at[slot],

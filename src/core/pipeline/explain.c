@@ -44,7 +44,7 @@ bool cull_explain_begin(Request *request, int list, uint32_t slot, Questions *qu
         whole.receivers = NULL;
         whole.has_limits = false;
         cull_plan_search(&whole, &search);
-        candidate.reason = (uint8_t)cull_judge(&run, list, slot);
+        candidate.reason = (uint8_t)cull_judge_early(&run, list, slot);
         if (candidate.reason == REASON_VISIBLE) {
             candidate.reason = request->receivers ? REASON_RECEIVERS : REASON_DISTANCE;
         }

@@ -15,7 +15,7 @@ static bool would_be_listed(const void *judge, OccluderId id) {
     const Run *run = judge;
     const uint32_t flags = run->scene->objects.at[id.slot].flags;
     if (!(flags & (OBJECT_UNLISTED | OBJECT_OWN_OCCLUDER))) {
-        return cull_judge(run, 0, id.slot) == REASON_VISIBLE;
+        return cull_judge_early(run, 0, id.slot) == REASON_VISIBLE;
     }
     return cull_judge_masks(run, 0, id.slot) == REASON_VISIBLE &&
            (flags & (OBJECT_UNLISTED | OBJECT_UNCULLED) ||

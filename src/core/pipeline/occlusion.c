@@ -66,7 +66,7 @@ static bool apply_occlusion(const Run *run, int list) {
         uint32_t seen = rows_seen(run, occlusion, (IdList){slots->at + first, count, count});
         for (size_t place = first; place < first + count; place++, seen >>= 1) {
             kept =
-                settle_entry(context, list, place, kept, seen & 1 || is_exempt(run, list, place));
+                keep_entry_if(context, list, place, kept, seen & 1 || is_exempt(run, list, place));
         }
     }
     slots->count = kept;

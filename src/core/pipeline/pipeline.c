@@ -1,4 +1,5 @@
-// The way of a cull.
+// The way of a cull: draw the occluders, walk the index, apply the early stages, let the callbacks
+// answer, apply the late stages, and sort. cull_run shows it whole, for a cull with no callback.
 #include "core/pipeline/pipeline.h"
 
 #include "core/pipeline/stage.h"
@@ -20,14 +21,14 @@ static const Occlusion *occlusion_for_walk(const Request *request, bool has_draw
     return has_drawn ? request->occlusion : NULL;
 }
 
-static bool find(const Run *run, Search *search, bool has_drawn) {
+static bool run_early_stages(const Run *run, Search *search, bool has_drawn) {
     run->context->has_details = false;
     run->context->has_keys = search->wants_keys = can_list_keys(run);
     return cull_walk(run, occlusion_for_walk(run->request, has_drawn)) &&
            cull_apply_stages(run, CULL_EARLY_STAGES) && cull_add_unculled(run);
 }
 
-static RunStatus finish(const Run *run) {
+static RunStatus run_late_stages(const Run *run) {
     run->context->over_budget = 0;
     return cull_apply_stages(run, CULL_LATE_STAGES) && cull_sort_lists(run) ? RUN_DONE
                                                                             : RUN_OUT_OF_MEMORY;
@@ -53,7 +54,8 @@ static RunStatus advance(const Run *run, Search *search, Questions *questions, b
         }
     }
     if (questions->next == questions->candidates.count && !rounds->has_walked) {
-        if (!find(run, search, draws_first(request)) || !cull_gather_questions(run, questions)) {
+        if (!run_early_stages(run, search, draws_first(request)) ||
+            !cull_gather_questions(run, questions)) {
             return RUN_OUT_OF_MEMORY;
         }
         rounds->has_walked = true;
@@ -64,7 +66,7 @@ static RunStatus advance(const Run *run, Search *search, Questions *questions, b
         return RUN_HAS_QUESTIONS;
     }
     run->context->has_visible_boxes = rounds->has_visible_boxes;
-    return cull_take_answers(run, questions) ? finish(run) : RUN_OUT_OF_MEMORY;
+    return cull_take_answers(run, questions) ? run_late_stages(run) : RUN_OUT_OF_MEMORY;
 }
 
 RunStatus cull_run(Request *request, Context *context, Questions *questions) {
@@ -77,8 +79,9 @@ RunStatus cull_run(Request *request, Context *context, Questions *questions) {
                                                         : RUN_OUT_OF_MEMORY;
     }
     const bool draws = draws_first(request);
-    return (!draws || cull_draw_occluders(&run)) && find(&run, &search, draws) ? finish(&run)
-                                                                               : RUN_OUT_OF_MEMORY;
+    return (!draws || cull_draw_occluders(&run)) && run_early_stages(&run, &search, draws)
+               ? run_late_stages(&run)
+               : RUN_OUT_OF_MEMORY;
 }
 
 RunStatus cull_resume(Request *request, Context *context, Questions *questions) {

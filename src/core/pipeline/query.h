@@ -1,4 +1,5 @@
-// The options that a user gives to a cull or a view.
+// The options that a user gives to a cull or a view, where the reference calls them `query`. Rays
+// and overlaps take a Lookup instead, in core/query.
 #pragma once
 
 #include "core/query/filter.h"

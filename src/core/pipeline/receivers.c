@@ -11,7 +11,7 @@ static Span depths_shaded(const Request *request, int pass, const Frustum *camer
         Vec3 point = map->pose.position;
         if (!map->lens.perspective) {
             point = edge_point(&request->receivers->edges[corner % 4],
-                               corner < 4 ? slice->near_reach : slice->far_reach);
+                               corner < 4 ? slice->padded_near : slice->padded_far);
         } else if (corner < 4) {
             Vec3 aside = vec3_along(
                 vec3_scale(map->pose.right, corner & 1 ? map->lens.left : map->lens.right),
@@ -21,7 +21,7 @@ static Span depths_shaded(const Request *request, int pass, const Frustum *camer
         double depth = vec3_dot(vec3_sub(point, camera->eye), camera->forward);
         depths = (Span){smaller(depths.low, depth), larger(depths.high, depth)};
     }
-    return (Span){larger(depths.low, camera->near_depth), smaller(depths.high, camera->far_reach)};
+    return (Span){larger(depths.low, camera->near_depth), smaller(depths.high, camera->padded_far)};
 }
 
 // False if it is empty.
@@ -71,7 +71,7 @@ static bool apply_receivers(const Run *run, int list) {
     const size_t count =
         slots->count > 0 && draw_mask(run->request, list, &mask) ? slots->count : 0;
     for (size_t i = 0; i < count; i++) {
-        kept = settle_entry(run->context, list, i, kept, may_shade(run, &mask, slots->at[i]));
+        kept = keep_entry_if(run->context, list, i, kept, may_shade(run, &mask, slots->at[i]));
     }
     slots->count = kept;
     return true;

@@ -27,8 +27,8 @@ extern const Stage CULL_MASKS_STAGE, CULL_EXACT_STAGE, CULL_LIMITS_STAGE, CULL_C
     CULL_RECEIVERS_STAGE, CULL_OCCLUSION_STAGE, CULL_BUDGET_STAGE;
 
 // A step in shortening a list in place: takes how many entries it has kept, and returns that anew.
-static inline size_t settle_entry(Context *context, int list, size_t place, size_t kept,
-                                  bool is_kept) {
+static inline size_t keep_entry_if(Context *context, int list, size_t place, size_t kept,
+                                   bool is_kept) {
     context->hits.lists[list].at[kept] = context->hits.lists[list].at[place];
     if (context->has_details) {
         context->details[list].at[kept] = context->details[list].at[place];
@@ -61,12 +61,12 @@ static inline bool is_stamped_since(const Scene *scene, uint32_t slot, uint64_t 
     return (uint32_t)(scene->objects.at[slot].stamp - epoch - 1) < scene->epoch - epoch;
 }
 
-// The items with `cull = false` or `is_visible`, which are hidden in the index.
+// The items with `cull = false` or `is_visible`, which no search of the index finds.
 static inline IdList overrides_of(const Run *run) {
     return run->scene ? run->scene->overrides : (IdList){0};
 }
 
-// Each of these files calls only those above it.
+// These files are listed so that each calls only earlier ones.
 
 // volumes.c
 
@@ -132,7 +132,7 @@ bool cull_apply_stages(const Run *run, const Stage *const *stages);
 Reason cull_judge_by(const Run *run, const Stage *const *stages, int list, uint32_t slot);
 
 // All that comes before the callbacks, for one item of a scene.
-Judge cull_judge;
+Judge cull_judge_early;
 
 // callbacks.c
 

@@ -17,8 +17,8 @@ static bool judge_each(const Run *run, Judge *judge, int list) {
     IdList *slots = &run->context->hits.lists[list];
     size_t kept = 0;
     for (size_t i = 0; i < slots->count; i++) {
-        kept = settle_entry(run->context, list, i, kept,
-                            judge(run, list, slots->at[i]) == REASON_VISIBLE);
+        kept = keep_entry_if(run->context, list, i, kept,
+                             judge(run, list, slots->at[i]) == REASON_VISIBLE);
     }
     slots->count = kept;
     return true;
@@ -44,7 +44,7 @@ Reason cull_judge_by(const Run *run, const Stage *const *stages, int list, uint3
     return reason;
 }
 
-Reason cull_judge(const Run *run, int list, uint32_t slot) {
+Reason cull_judge_early(const Run *run, int list, uint32_t slot) {
     const Reason reason = cull_judge_masks(run, list, slot);
     if (reason != REASON_VISIBLE || scene_flag(run->scene, slot, OBJECT_UNCULLED)) {
         return reason;

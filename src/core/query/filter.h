@@ -1,5 +1,6 @@
 // The first rule of every cull and query: what is hidden, on other layers or outside the group is
-// passed over. An index judges the first two for the objects that it finds.
+// passed over. An index judges the first two for the objects that it finds. The user's callback
+// of the same name is no part of it: see shortlist.h and pipeline/questions.h.
 #pragma once
 
 #include "core/store/groups.h"

@@ -15,11 +15,12 @@ typedef struct {
     const Scene *scene; // the source, or NULL if that is no scene
     Collector *collector;
     double limit;   // nothing farther can be among the first `max_count`
-    Vec3 *grazed;   // for a line of sight
+    Vec3 *grazed;   // for cull_sight_distance
     Search *search; // for a region
 } Gathering;
 
-// Sorts by rank and then by slot, and cuts.
+// Sorts by rank and then by slot, and cuts. Each run of ties is sorted in the room past the
+// ranking's end, where it takes twice its own length.
 static bool keep_first(Collector *collector, uint32_t count) {
     Ranking *ranking = &collector->ranking;
     if (!ARRAY_RESERVE(collector->memory, ranking, 3 * ranking->count)) {
@@ -65,7 +66,7 @@ static bool passes_filter(const Gathering *gathering, uint32_t slot) {
            !scene_flag(gathering->scene, slot, OBJECT_PROXY);
 }
 
-static bool index_filters_all(const Gathering *gathering) {
+static bool index_is_whole_filter(const Gathering *gathering) {
     return !gathering->scene ||
            (!gathering->lookup->filter.has_group && gathering->scene->proxy_count == 0);
 }
@@ -147,7 +148,8 @@ static bool offer_members(Gathering *gathering) {
     return has_room;
 }
 
-// Items with overrides are hidden in the index.
+// No search of the index finds an item with `cull = false` or `is_visible`, though a lookup ignores
+// both.
 static bool offer_overrides(Gathering *gathering) {
     bool has_room = true;
     for (size_t i = 0; has_room && gathering->scene && i < gathering->scene->overrides.count; i++) {
@@ -161,7 +163,7 @@ static bool walk_outward(Gathering *gathering, const Index *index) {
     const Lookup *lookup = gathering->lookup;
     Collector *collector = gathering->collector;
     const Ray *ray = &lookup->probe.ray;
-    const bool is_filtered = index_filters_all(gathering);
+    const bool is_filtered = index_is_whole_filter(gathering);
     NearWalk walk = {index, lookup->filter.layers, collector->memory, collector->pending,
                      .work = &collector->hits.work};
     bool has_room = cull_near_walk_begin(
@@ -210,14 +212,14 @@ static bool gather_region(Gathering gathering, bool accepts_keys) {
     const Lookup *lookup = gathering.lookup;
     const Probe *probe = &lookup->probe;
     Collector *collector = gathering.collector;
-    const bool is_filtered = index_filters_all(&gathering);
-    const bool is_settled = is_filtered && probe->kind == PROBE_BOX && !probe->shapes;
+    const bool is_filtered = index_is_whole_filter(&gathering);
+    const bool keeps_all_found = is_filtered && probe->kind == PROBE_BOX && !probe->shapes;
     const Aabb box = probe->kind == PROBE_BOX ? probe->box : sphere_bounds(&probe->sphere);
     Search search;
     gathering.search = &search;
     cull_search_begin(&search, SEARCH_UNION, lookup->filter.layers);
     cull_search_add_box(&search, &box);
-    collector->has_keys = search.wants_keys = accepts_keys && is_settled && gathering.scene &&
+    collector->has_keys = search.wants_keys = accepts_keys && keeps_all_found && gathering.scene &&
                                               !gathering.scene->keyless_count &&
                                               lookup->sort == SORT_NONE;
     if (!(filter_has_small_group(&lookup->filter, gathering.scene)
@@ -228,7 +230,7 @@ static bool gather_region(Gathering gathering, bool accepts_keys) {
         return false;
     }
     IdList *list = &collector->hits.lists[0];
-    size_t kept = is_settled ? list->count : 0;
+    size_t kept = keeps_all_found ? list->count : 0;
     for (size_t i = kept; i < list->count; i++) {
         const uint32_t slot = list->at[kept] = list->at[i];
         kept += (is_filtered || passes_filter(&gathering, slot)) &&

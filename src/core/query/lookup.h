@@ -34,5 +34,5 @@ void cull_collector_free(Collector *collector);
 // Both need a scene to be up to date, and are false when out of memory.
 bool cull_look_up(const Lookup *lookup, bool accepts_keys, Collector *collector);
 
-// Makes the result those in its list that the probe finds, in order.
+// Measures and orders the collector's list afresh, after callbacks that may have moved its objects.
 bool cull_look_again(const Lookup *lookup, Collector *collector);

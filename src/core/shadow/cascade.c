@@ -39,10 +39,11 @@ Slice cull_cascade_slice(const Light *light, const Frustum *camera, int cascade)
     double far_depth = split_depth(light, camera, cascade + 1);
     Slice slice = {near_depth, far_depth, near_depth, far_depth};
     if (cascade > 0 && light->overlap > 0) {
-        slice.near_reach -= light->overlap * (near_depth - split_depth(light, camera, cascade - 1));
+        slice.padded_near -=
+            light->overlap * (near_depth - split_depth(light, camera, cascade - 1));
     }
     if (!light->split_count && cascade + 1 == light->cascades) {
-        slice.far_reach = larger(far_depth, smaller(camera->far_reach, light->distance));
+        slice.padded_far = larger(far_depth, smaller(camera->padded_far, light->distance));
     }
     return slice;
 }
@@ -62,15 +63,15 @@ static Vec3 middle_at(const Frustum *camera, double depth) {
 
 // Centred on the line between the slice's two faces, where both faces' corners are equally far.
 static Sphere sphere_round(const Frustum *camera, Slice slice) {
-    Vec3 start = middle_at(camera, slice.near_reach);
-    Vec3 end = middle_at(camera, slice.far_reach);
+    Vec3 start = middle_at(camera, slice.padded_near);
+    Vec3 end = middle_at(camera, slice.padded_far);
     Vec3 line = vec3_sub(end, start);
-    double near_radius = farthest_corner(camera, slice.near_reach, start);
-    double far_radius = farthest_corner(camera, slice.far_reach, end);
+    double near_radius = farthest_corner(camera, slice.padded_near, start);
+    double far_radius = farthest_corner(camera, slice.padded_far, end);
     double lean = (far_radius * far_radius - near_radius * near_radius) / vec3_dot(line, line);
     Vec3 center = vec3_along(start, line, clamped((1 + lean) / 2, 0, 1));
-    double radius = larger(farthest_corner(camera, slice.near_reach, center),
-                           farthest_corner(camera, slice.far_reach, center));
+    double radius = larger(farthest_corner(camera, slice.padded_near, center),
+                           farthest_corner(camera, slice.padded_far, center));
     // Far enough from the origin, rounding makes the whole slice one point.
     return (Sphere){center, radius + 4 * DBL_EPSILON * vec3_largest(center)};
 }

@@ -10,8 +10,8 @@ enum { FILTER_TEXELS = 3 };
 // A part of the camera's view, as depths along its axis.
 typedef struct {
     double near_depth, far_depth;
-    double near_reach; // near_depth, less the overlap with the slice before
-    double far_reach;  // as for a frustum
+    double padded_near; // near_depth, less the overlap with the slice before
+    double padded_far;  // as for a frustum
 } Slice;
 
 // The camera's near depth and the light's last split must be finite, and in that order.

@@ -49,11 +49,11 @@ Sphere cull_light_sphere(const Light *light) {
 static bool cone_is_behind(const Light *light, const Plane *plane) {
     Vec3 axis = vec3_unit(light->direction);
     double rim = light->range * slope_of(light) * vec3_length(vec3_cross(axis, plane->normal));
-    return cull_plane_reach(plane, light->position, 0) < 0 &&
-           cull_plane_reach(plane, vec3_along(light->position, axis, light->range), rim) < 0;
+    return cull_plane_clearance(plane, light->position, 0) < 0 &&
+           cull_plane_clearance(plane, vec3_along(light->position, axis, light->range), rim) < 0;
 }
 
-bool cull_light_reaches(const Light *light, const Frustum *frustum) {
+bool cull_light_meets(const Light *light, const Frustum *frustum) {
     for (int i = 0; light->kind == LIGHT_SPOT && i < frustum->plane_count; i++) {
         if (cone_is_behind(light, &frustum->planes[i])) {
             return false;

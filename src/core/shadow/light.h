@@ -48,7 +48,7 @@ void cull_light_cameras(const Light *light, Camera *cameras);
 Sphere cull_light_sphere(const Light *light);
 
 // Whether any of what it lights may be inside the frustum.
-bool cull_light_reaches(const Light *light, const Frustum *frustum);
+bool cull_light_meets(const Light *light, const Frustum *frustum);
 
 // Its sphere's diameter as a share of the camera's height.
 double cull_light_screen_size(const Light *light, const Frustum *camera);

@@ -52,8 +52,8 @@ void cull_hull_of_slice(Hull *hull, const Light *light, const Frustum *camera, S
         camera->planes[PLANE_RIGHT],
         camera->planes[PLANE_BOTTOM],
         camera->planes[PLANE_TOP],
-        plane_through(vec3_along(camera->eye, forward, slice.near_reach), forward),
-        plane_through(vec3_along(camera->eye, forward, slice.far_reach), vec3_scale(forward, -1)),
+        plane_through(vec3_along(camera->eye, forward, slice.padded_near), forward),
+        plane_through(vec3_along(camera->eye, forward, slice.padded_far), vec3_scale(forward, -1)),
     };
     sweep(hull, light, planes, PLANE_FAR + 1);
     for (int i = 0; i < hull->count; i++) {

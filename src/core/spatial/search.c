@@ -13,7 +13,7 @@ void cull_search_begin(Search *search, SearchMode mode, uint32_t layers) {
 void cull_search_along(Search *search, Vec3 direction) {
     search->mode = SEARCH_CASCADES;
     for (int axis = 0; axis < 3; axis++) {
-        // Never zero, so that a box that is infinite on any axis has a vast reach.
+        // Never zero, so that a box that is infinite on any axis is vast along the normal.
         search->depth_axis[axis] =
             fabs(direction.at[axis]) < 1e-15 ? 1e-15F : (float)direction.at[axis];
     }
