@@ -33,14 +33,12 @@ local function think(guard)
   scene:set_position(guard, guard.x + math.sin(guard.steps / 30), 0, guard.z)
 end
 
+local camera = cull.Frustum.perspective { fov = 1, aspect = 16 / 9, near = 0.1, far = 200 }
 local visible = {}
 for frame = 1, FRAMES do
   local heading = 2 * math.pi * frame / FRAMES
   local direction = { math.sin(heading), 0, -math.cos(heading) }
-  view:cull(
-    cull.Frustum.perspective { direction = direction, fov = 1, near = 0.1, far = 200 },
-    visible
-  )
+  view:cull(camera:set_perspective { direction = direction }, visible)
   for guard in pairs(awake) do
     think(guard)
   end

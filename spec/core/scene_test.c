@@ -3,7 +3,7 @@
 #include "support/random.h"
 #include "support/replay.h"
 
-enum { RUNS = 40, LEAST_COMMANDS = 80, MOST_WORK = 20000 };
+enum { RUNS = 40, LEAST_COMMANDS = 80, MOST_WORK = 8000 };
 
 int main(void) {
     Random random = {1};
