@@ -82,6 +82,9 @@ describe("an occluding view with callbacks", function()
     unmarks = function(scene)
       scene:set("wall", { occluder = false })
     end,
+    shrinks = function(scene)
+      scene:set("wall", { occluder = walls.slab(4, 5) })
+    end,
   }
   for _, edit in ipairs(lists.keys(EDITS)) do
     it("keeps what was behind a wall that a callback " .. edit, function()
@@ -116,5 +119,26 @@ describe("an occluding view with callbacks", function()
       result = waiting(true)
     until type(result) == "table"
     expect.items({ "wall", "aside" }, result)
+  end)
+end)
+
+describe("an item with occludable = false", function()
+  it("shows through a wall, but not outside the frustum or past a limit", function()
+    local scene = walls.scene():set("cube", { occludable = false })
+    scene:add("behind", fixtures.cube(0, 0, 20), { occludable = false })
+    scene:add(
+      "turned",
+      fixtures.cube(),
+      { occludable = false, transform = cull.mat4.trs({ 0, 0, -30 }, { 0, 1, 0, 2 }) }
+    )
+    local view = walls.view(scene)
+    expect.items({ "wall", "cube", "turned" }, (view:cull(fixtures.camera())))
+    assert.equal("visible", view:explain("cube").reason)
+    assert.equal("frustum", view:explain("behind").reason)
+    expect.items({ "wall", "cube", "turned" }, walls.kept(scene, { filter = keep }))
+    expect.items({ "wall" }, walls.kept(scene, { max_distance = 15 }))
+    assert.equal("cube", (scene:raycast(0, 0, -15, 0, 0, -1)))
+    assert.is_false(scene:get("cube").occludable)
+    expect.items({ "wall", "turned" }, walls.kept(scene:set("cube", { occludable = true })))
   end)
 end)

@@ -120,6 +120,7 @@ describe("Scene", function()
       cull = false,
       is_visible = print,
       cast_shadows = false,
+      occludable = false,
       cascade_mask = 5,
       sort_key = -7,
       lods = { 10, 20 },

@@ -37,6 +37,7 @@ local function item_options(w)
     cull = true,
     is_visible = w.callback,
     cast_shadows = true,
+    occludable = true,
     cascade_mask = 3,
     sort_key = 2,
     lods = { 5, 9 },

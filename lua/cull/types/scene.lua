@@ -24,6 +24,7 @@
 ---@field margin? number World units added all round. Default 0.
 ---@field cull? boolean False keeps the item wherever it is. Default true.
 ---@field is_visible? cull.IsVisible|false
+---@field occludable? boolean False exempts it from occlusion alone. Default true.
 ---@field cast_shadows? boolean Default true.
 ---@field cascade_mask? integer The cascades that it casts into, the first as bit 0. Default all.
 ---@field sort_key? integer For `sort = "key"`. Default 0.

@@ -180,11 +180,12 @@ static void answer(Questions *questions, Question question) {
 
 bool world_run(World *world, Request *request) {
     Questions *questions = &world->questions;
-    cull_scene_update(&world->scene);
+    scene_end_epoch(&world->scene);
     RunStatus status = cull_run(request, &world->context, questions);
     while (status == RUN_HAS_QUESTIONS) {
         Question next = cull_next_question(request, questions);
         if (next.callback == ASK_NOTHING) {
+            scene_end_epoch(&world->scene);
             status = cull_resume(request, &world->context, questions);
         } else {
             answer(questions, next);

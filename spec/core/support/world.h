@@ -22,6 +22,7 @@ enum { LIGHT_KINDS = LIGHT_DIRECTIONAL + 1, MESHES = 3 };
                    .proxy = NO_ID,                                                                 \
                    .visible = true,                                                                \
                    .cull = true,                                                                   \
+                   .occludable = true,                                                             \
                    .cast_shadows = true,                                                           \
                    .lod = LOD_NONE})
 

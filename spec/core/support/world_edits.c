@@ -42,7 +42,7 @@ static Occluder random_occluder(const World *world, Random *random) {
 
 static void vary_option(const World *world, Random *random, ItemOptions *options) {
     const Region *region = &world->region;
-    switch (random_below(random, 14)) {
+    switch (random_below(random, 15)) {
     case 0: options->transform = random_transform(random, region); break;
     case 1: options->margin = random_below(random, 3) * region->reach / 50; break;
     case 2: options->sort_key = (int64_t)random_below(random, 9) - 4; break;
@@ -57,6 +57,7 @@ static void vary_option(const World *world, Random *random, ItemOptions *options
         options->occluder_kind = OCCLUDER_GIVEN;
         options->occluder = random_occluder(world, random);
         break;
+    case 11: options->occludable = !options->occludable; break;
     default: vary_group_options(&world->scene, random, options);
     }
 }

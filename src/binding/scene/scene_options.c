@@ -27,6 +27,7 @@ static const OptionType TRANSFORM = {read_transform, push_transform, false};
     ROW("visible", values.visible, true, ANY_CALL, AS_BOOLEAN)                                     \
     ROW("group", group, 0, ANY_CALL, AS_VALUE)                                                     \
     ROW("cull", values.cull, true, ITEM_PLACED, AS_BOOLEAN)                                        \
+    ROW("occludable", values.occludable, true, ITEM_PLACED, AS_BOOLEAN)                            \
     ROW("is_visible", callback, 0, ITEM_PLACED, AS_CALLBACK, FLAG(values.has_callback))            \
     ROW("cast_shadows", values.cast_shadows, true, ITEM_PLACED, AS_BOOLEAN)                        \
     ROW("cascade_mask", values.cascade_mask, UINT32_MAX, ITEM_PLACED, AS_MASK)                     \

@@ -53,7 +53,8 @@ static bool is_exempt(const Run *run, int list, size_t place) {
     const Context *context = run->context;
     return (context->has_details && context->details[list].at[place].is_forced) ||
            (overrides_of(run).count > 0 &&
-            scene_flag(run->scene, context->hits.lists[list].at[place], OBJECT_UNCULLED));
+            scene_flag(run->scene, context->hits.lists[list].at[place],
+                       OBJECT_UNCULLED | OBJECT_UNOCCLUDED));
 }
 
 static bool apply_occlusion(const Run *run, int list) {
@@ -79,7 +80,7 @@ uint32_t cull_hidden_by(const Run *run, int list, uint32_t slot) {
     const unsigned frustums = frustums_holding(run, list, slot);
     const PlacedShape shape = cull_object_shape(run->scene, slot);
     return occlusion->drawn.count > 0 && frustums &&
-                   !scene_flag(run->scene, slot, OBJECT_UNCULLED) &&
+                   !scene_flag(run->scene, slot, OBJECT_UNCULLED | OBJECT_UNOCCLUDED) &&
                    cull_occlusion_hides(occlusion, frustums, &shape)
                ? cull_find_blocker(run, list, occlusion, (int)lowest_bit(frustums), slot)
                : NO_ID;

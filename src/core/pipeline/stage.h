@@ -61,7 +61,8 @@ static inline bool is_stamped_since(const Scene *scene, uint32_t slot, uint64_t 
     return (uint32_t)(scene->objects.at[slot].stamp - epoch - 1) < scene->epoch - epoch;
 }
 
-// The items with `cull = false` or `is_visible`, which no search of the index finds.
+// The items with `cull = false`, `occludable = false` or `is_visible`, which no search of the index
+// finds.
 static inline IdList overrides_of(const Run *run) {
     return run->scene ? run->scene->overrides : (IdList){0};
 }

@@ -27,9 +27,11 @@ enum {
     OBJECT_OWN_OCCLUDER = 1 << 18, // which follows its bounds
     OBJECT_UNLISTED = 1 << 19,     // it only occludes, and is never in a result
     OBJECT_PROXY = 1 << 20,
+    OBJECT_UNOCCLUDED = 1 << 21,
 
     OBJECT_UNSEEN = OBJECT_HIDDEN | OBJECT_HIDDEN_ABOVE,
-    OBJECT_OVERRIDES = OBJECT_UNCULLED | OBJECT_CALLBACK, // and so it is hidden in the index
+    // Any of these hides it in the index.
+    OBJECT_OVERRIDES = OBJECT_UNCULLED | OBJECT_CALLBACK | OBJECT_UNOCCLUDED,
     OBJECT_SHADOW_MASKS = OBJECT_NO_SHADOW | OBJECT_SOME_CASCADES,
 };
 
@@ -99,7 +101,7 @@ typedef struct {
     bool has_held_bytes;
 
     uint32_t keyless_count; // of those that can be in a result
-    uint32_t group_count, shadow_mask_count, callback_count, proxy_count;
+    uint32_t group_count, shadow_mask_count, callback_count, proxy_count, unlisted_count;
     Vec3 shift;             // the sum of its translations
     uint32_t frame;         // 0 until frames are tracked
     uint64_t epoch;         // each shadow cull ends one

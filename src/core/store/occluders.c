@@ -20,6 +20,11 @@ void cull_object_place_occluder(Scene *scene, uint32_t slot) {
 
 static void store_occluder(Scene *scene, uint32_t slot, Occluder occluder) {
     Occluder *stored = &scene->occluders.at[slot].shape;
+    // What has been drawn of it is kept until its stamp changes.
+    if (stored->mesh != occluder.mesh || !vec3_equal(stored->box.min, occluder.box.min) ||
+        !vec3_equal(stored->box.max, occluder.box.max)) {
+        scene_touch(scene, slot);
+    }
     replace_mesh(scene, &stored->mesh, occluder.mesh);
     stored->box = occluder.box;
     cull_object_place_occluder(scene, slot);
@@ -121,6 +126,7 @@ void cull_object_set_occluder(Scene *scene, uint32_t slot, OccluderKind kind,
         store_occluder(scene, slot, kind == OCCLUDER_GIVEN ? *given : own_occluder(scene, slot));
     } else if (kind == OCCLUDER_NONE && slot < scene->occluders.capacity &&
                scene->occluders.at[slot].has_row) {
+        scene_touch(scene, slot);
         cull_index_remove(&scene->occluder_index, slot);
         replace_mesh(scene, &scene->occluders.at[slot].shape.mesh, NULL);
         scene->occluders.at[slot] = (OccluderEntry){0};

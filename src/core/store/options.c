@@ -12,6 +12,7 @@ void cull_scene_options(const Scene *scene, uint32_t slot, ItemOptions *options)
         .group = rules->group,
         .visible = !(object->flags & OBJECT_HIDDEN),
         .cull = !(object->flags & OBJECT_UNCULLED),
+        .occludable = !(object->flags & OBJECT_UNOCCLUDED),
         .cast_shadows = !(object->flags & OBJECT_NO_SHADOW),
         .has_callback = object->flags & OBJECT_CALLBACK,
         .lod = collection_lod(&scene->collection, object->lod),
@@ -27,7 +28,7 @@ void cull_scene_options(const Scene *scene, uint32_t slot, ItemOptions *options)
 }
 
 static bool has_override(const ItemOptions *options) {
-    return !options->cull || options->has_callback;
+    return !options->cull || !options->occludable || options->has_callback;
 }
 
 static bool needs_rules(const ItemOptions *options) {
@@ -80,6 +81,7 @@ static void set_flags(Scene *scene, uint32_t slot, const ItemOptions *options) {
     count_flags(scene, slot, -1);
     set_flag(object, OBJECT_HIDDEN, !options->visible);
     set_flag(object, OBJECT_UNCULLED, !options->cull);
+    set_flag(object, OBJECT_UNOCCLUDED, !options->occludable);
     set_flag(object, OBJECT_CALLBACK, options->has_callback);
     set_flag(object, OBJECT_NO_SHADOW, !options->cast_shadows);
     set_flag(object, OBJECT_SOME_CASCADES, options->cascade_mask != UINT32_MAX);

@@ -10,7 +10,7 @@ typedef struct {
     int64_t sort_key;
     uint32_t layers, cascade_mask;
     uint32_t group; // the slot of a group that is not inside this item, or NO_ID
-    bool visible, cull, cast_shadows, has_callback;
+    bool visible, cull, occludable, cast_shadows, has_callback;
     Lod lod;
 
     OccluderKind occluder_kind; // its own must be a box or a mesh

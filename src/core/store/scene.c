@@ -61,7 +61,7 @@ void cull_scene_clear(Scene *scene) {
     scene->has_held_bytes = false;
     cull_id_map_free(&scene->slots_by_key, memory);
     scene->keyless_count = scene->group_count = scene->shadow_mask_count = scene->callback_count =
-        scene->proxy_count = 0;
+        scene->proxy_count = scene->unlisted_count = 0;
 }
 
 static bool reserve_slot(Scene *scene, uint32_t slot, bool has_key) {
@@ -120,6 +120,7 @@ static bool start_row(Scene *scene, uint32_t slot, const ItemBounds *bounds,
         cull_object_follow(scene, slot, bounds->instances);
     }
     scene->keyless_count += is_keyless_result(scene, slot);
+    scene->unlisted_count += scene_flag(scene, slot, OBJECT_UNLISTED);
     return true;
 }
 
@@ -162,6 +163,7 @@ void cull_scene_remove(Scene *scene, uint32_t slot) {
         cull_object_store_bounds(scene, slot, NULL);
         cull_index_remove(&scene->collection.index, slot);
         scene->keyless_count -= is_keyless_result(scene, slot);
+        scene->unlisted_count -= scene_flag(scene, slot, OBJECT_UNLISTED);
     }
     if (!scene_flag(scene, slot, OBJECT_KEYLESS)) {
         cull_id_map_remove(&scene->slots_by_key, scene->keys.at[slot]);
