@@ -19,8 +19,8 @@ local PUBLIC = {
   ["Sphere."] = "from_points new",
   ["Sphere:"] = [[bounding_box center contains_point expanded intersects_aabb intersects_sphere
     merged radius set transformed]],
-  ["Mesh."] = "new",
-  ["Mesh:"] = "bounds close raycast",
+  ["Mesh."] = "from_heights from_voxels new",
+  ["Mesh:"] = "bounds close indices raycast",
   ["Frustum."] = "enclosing from_camera from_matrix from_planes orthographic perspective",
   ["Frustum:"] = [[bounds classify_aabb classify_sphere contains_aabb contains_aabb_exact
     contains_point contains_sphere corners cull eye planes set_camera set_enclosing set_matrix

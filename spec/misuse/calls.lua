@@ -165,6 +165,24 @@ local ARGUMENTS = {
     local indices = cull.Buffer.wrap(w.buffer:pointer(), 12, w.buffer)
     return w.wrapped, indices, { stride = 16, offset = 4, index_size = 2 }
   end,
+  ["Mesh.from_heights"] = function()
+    return { 0, 1, 2, 0, 1, 0 }, { columns = 3, spacing = 2, step = 2 }
+  end,
+  ["Mesh.from_heights/buffer"] = function(w)
+    return cull.Buffer.wrap(w.buffer:pointer(), 16, w.buffer), { columns = 2 }
+  end,
+  ["Mesh.from_voxels"] = function()
+    return { 1, 0, 1, 1 }, { size = { 2, 1, 2 } }
+  end,
+  ["Mesh.from_voxels/buffer"] = function(w)
+    return cull.Buffer.wrap(w.buffer:pointer(), 4, w.buffer), { size = { 2, 1, 2 } }
+  end,
+  ["mesh:indices"] = function()
+    return {}
+  end,
+  ["mesh:indices/buffer"] = function(w)
+    return w.wrapped, 2
+  end,
   ["mesh:bounds"] = function(w)
     return w.box
   end,

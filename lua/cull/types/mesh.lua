@@ -1,6 +1,6 @@
 ---@meta
 
----Triangles, for occluders and rays. It never changes, and any number of items can share it.
+---Triangles, for drawing in parts, occluders and rays. It never changes, and any number of items can share it.
 ---@class cull.Mesh: userdata
 ---@operator len: integer
 local Mesh = {}
@@ -11,6 +11,14 @@ local Mesh = {}
 ---@field index_size? 2|4 Bytes in each index of a `Buffer`. Default 4.
 ---@field side? "front"|"back"|"both" The side from which a triangle hides things. Default "front".
 
+---@class cull.HeightsOptions
+---@field columns integer Samples along X.
+---@field spacing? number From one sample to the next. Default 1.
+---@field step? integer The most cells that one face spans. Default 8.
+
+---@class cull.VoxelsOptions
+---@field size cull.Vector Voxels along X, Y and Z.
+
 ---@class cull.MeshConstructors
 local constructors = {}
 
@@ -20,6 +28,24 @@ local constructors = {}
 ---@param options? cull.MeshOptions
 ---@return cull.Mesh
 function constructors.new(vertices, indices, options) end
+
+---A coarse occluder that is nowhere above the ground.
+---@param heights number[]|cull.Buffer Along X first, then Z. A `Buffer` holds float32.
+---@param options cull.HeightsOptions
+---@return cull.Mesh
+function constructors.from_heights(heights, options) end
+
+---The outside of the solid voxels, with flat faces merged.
+---@param voxels string|number[]|cull.Buffer Along X first, then Y, then Z. Any but 0 is solid.
+---@param options cull.VoxelsOptions
+---@return cull.Mesh
+function constructors.from_voxels(voxels, options) end
+
+---All of its triangles, part by part, as indices of the vertices that it was given.
+---@param out? integer[] Counts from 1.
+---@return integer[] indices, integer count
+---@overload fun(self: cull.Mesh, out: cull.Buffer, index_size?: 2|4): cull.Buffer, integer
+function Mesh:indices(out) end
 
 ---The box round its triangles.
 ---@param out? cull.Aabb
