@@ -50,6 +50,7 @@ Continuation *cull_continuation_peek(lua_State *L) {
 Continuation *cull_continuation_take(lua_State *L, const Call *call) {
     Continuation *continuation = cull_continuation_peek(L);
     int stack_size = lua_gettop(L);
+    ASSERT(call->size <= MAX_CALL_BYTES && !continuation->step);
     lua_rawgeti(L, SHARED, SHARED_CONTINUATIONS);
     size_t last = lua_rawlen(L, -1);
     raw_element(L, -1, last);

@@ -1,6 +1,7 @@
 #include "binding/support/object.h"
 
 #include "binding/support/ledger.h"
+#include "core/base/assertion.h"
 
 #include <string.h>
 
@@ -28,6 +29,7 @@ static void push_values(lua_State *L, int count) {
 }
 
 void *cull_new_object(lua_State *L, const Type *type, int value_count) {
+    ASSERT(type->size >= (type->release ? sizeof(Owner) : sizeof(Header)));
     Header *header = lua_newuserdatauv(L, type->size, type->release || type->has_user_value);
     memset(header, 0, type->size);
     header->type = type;
@@ -38,6 +40,7 @@ void *cull_new_object(lua_State *L, const Type *type, int value_count) {
     }
     lua_pushlightuserdata(L, (void *)type);
     lua_rawget(L, SHARED);
+    ASSERT(lua_istable(L, -1)); // module.c lists an Api of the type
     lua_setmetatable(L, -2);
     return header;
 }
@@ -93,6 +96,7 @@ int cull_push_value(lua_State *L, int owner, int position) {
 }
 
 void cull_set_value(lua_State *L, int owner, int position) {
+    ASSERT(!((const Header *)lua_touserdata(L, owner))->closed); // or this would write to SHARED
     lua_getuservalue(L, owner);
     lua_insert(L, -2);
     lua_rawseti(L, -2, position);

@@ -198,8 +198,10 @@ void cull_push_options(lua_State *L, const OptionSet *set, unsigned call, const 
 
 void cull_open_options(lua_State *L, int shared, const OptionSet *set) {
     for (int row = 0; row < set->count; row++) {
+        const Option *option = &set->rows[row];
+        ASSERT(find_option(set, option->calls, option->key, option->key_length) == option);
         lua_pushboolean(L, true);
-        lua_setfield(L, shared, set->rows[row].key);
+        lua_setfield(L, shared, option->key);
     }
 }
 
