@@ -107,7 +107,7 @@ describe("cull.debug.audit", function()
     expect.items({ "before", "behind" }, audited(walled(WALL, { layers = 2 }), { layers = 1 }).seen)
     local scene = walled():add_group("room"):set("behind", { group = "room" })
     assert.same(
-      { seen = { "behind" }, missed = {}, wasted = {} },
+      { seen = { "behind" }, missed = {}, wasted = {}, pixels_lost = 0 },
       audited(scene, { group = "room" })
     )
   end)

@@ -62,10 +62,11 @@ end
 ---Checks a view's latest cull against what its camera really sees, with a ray for each pixel.
 ---@param view cull.View
 ---@param resolution? integer The picture's height, from 1 to 4,320. Default 270.
+---@param options? cull.AuditOptions
 ---@return cull.Audit
-function pictures.audit(view, resolution, ...)
+function pictures.audit(view, resolution, options, ...)
   refuse_surplus_table("audit", ...)
-  return report(view, core.audit(view, resolution))
+  return report(view, core.audit(view, resolution, options))
 end
 
 return pictures

@@ -1,4 +1,5 @@
 // `cull.core`: the types' tables, and the few private functions that lua/cull needs.
+#include "binding/readback.h"
 #include "binding/scene/explanation.h"
 #include "binding/support/ledger.h"
 #include "binding/support/library.h"
@@ -12,15 +13,15 @@
 extern const Api CULL_AABB_API, CULL_BUFFER_API, CULL_CELLS_API, CULL_CONTINUATION_API,
     CULL_FRUSTUM_API, CULL_FRUSTUM_BUILDERS, CULL_INSTANCES_API, CULL_INSTANCES_PARTITION,
     CULL_INSTANCES_QUERIES, CULL_LIGHT_API, CULL_MAT4_API, CULL_MESH_API, CULL_PASSES_API,
-    CULL_SCENE_API, CULL_SHADOW_CULLS, CULL_SHADOW_RENDERER_API, CULL_SPHERE_API, CULL_VIEW_API,
-    CULL_VIEW_CULLS;
+    CULL_SCENE_API, CULL_SHADOW_CULLS, CULL_SHADOW_RENDERER_API, CULL_SIGHT_API, CULL_SPHERE_API,
+    CULL_VIEW_API, CULL_VIEW_CULLS;
 
 static const Api *const APIS[] = {
     &CULL_AABB_API,          &CULL_BUFFER_API,       &CULL_CELLS_API,     &CULL_CONTINUATION_API,
     &CULL_FRUSTUM_API,       &CULL_FRUSTUM_BUILDERS, &CULL_INSTANCES_API, &CULL_INSTANCES_PARTITION,
     &CULL_INSTANCES_QUERIES, &CULL_LIGHT_API,        &CULL_MAT4_API,      &CULL_MESH_API,
     &CULL_PASSES_API,        &CULL_SCENE_API,        &CULL_SHADOW_CULLS,  &CULL_SHADOW_RENDERER_API,
-    &CULL_SPHERE_API,        &CULL_VIEW_API,         &CULL_VIEW_CULLS};
+    &CULL_SIGHT_API,         &CULL_SPHERE_API,       &CULL_VIEW_API,      &CULL_VIEW_CULLS};
 
 // The stack while the module opens.
 enum { SHARED_TABLE = 1, CORE, PUBLIC, DEFERRED_LIST };
@@ -186,5 +187,8 @@ int luaopen_cull_core(lua_State *L) {
     set_closure(L, "cull", ".", (luaL_Reg){"latest_camera", cull_view_latest_camera}, false, NULL);
     set_closure(L, "cull", ".", (luaL_Reg){"explain_cull", cull_explain_plain_cull}, true, NULL);
     set_closure(L, "cull.debug", ".", (luaL_Reg){"audit", cull_view_audit}, true, NULL);
+    for (const luaL_Reg *entry = CULL_READBACKS; entry->name; entry++) {
+        set_closure(L, "cull", ".", *entry, false, NULL);
+    }
     return 1;
 }

@@ -118,29 +118,27 @@ static bool has_lenses(const View *view) {
 
 // Nothing that shows at the centre of a pixel of the depth buffer is outside the frustum or hidden.
 bool audit_view(World *world, Random *random) {
-    (void)random;
     View *view = &world->view;
     if (!has_lenses(view)) {
         return true;
     }
-    uint32_t slots = (uint32_t)world->scene.collection.generations.count;
     int resolution = view->latest.query.resolution;
-    ARRAY(Finding) findings = {0};
-    bool is_done =
-        ARRAY_RESERVE(&world->memory, &findings, slots + 1) &&
-        cull_audit(view, &world->scene, resolution ? resolution : MIN_RESOLUTION, findings.at);
-    CHECK(!is_done || findings.at);
-    for (uint32_t slot = 0; is_done && slot < slots; slot++) {
-        const Finding *finding = &findings.at[slot];
-        digest_add(&world->answer, set_term(finding->pixels, finding->is_wasted));
-        if (finding->is_missed && world->view_is_current) {
+    AuditPlan plan = {view->latest.camera, filter_of(&view->latest.query),
+                      resolution ? resolution : MIN_RESOLUTION,
+                      (AuditDetail)random_below(random, DETAIL_PIXELS + 1)};
+    Sight sight = {.picture.memory = &world->memory};
+    bool is_done = cull_audit(view, &world->scene, &plan, &sight);
+    for (size_t i = 0; is_done && i < sight.findings.count; i++) {
+        const Finding *finding = &sight.findings.at[i];
+        digest_add(&world->answer, set_term(finding->pixels, finding->standing));
+        if (finding->standing == STANDING_DROPPED && world->view_is_current) {
             Reason reason = REASON_VISIBLE;
-            is_done = explain(world, slot, &reason);
+            is_done = explain(world, finding->slot, &reason);
             CHECK(!is_done || (reason != REASON_VISIBLE && reason != REASON_FRUSTUM &&
                                reason != REASON_OCCLUDED));
         }
     }
-    ARRAY_FREE(&world->memory, &findings);
+    cull_sight_free(&sight);
     return is_done;
 }
 

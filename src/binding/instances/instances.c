@@ -83,15 +83,24 @@ typedef struct {
     Lod lod;
 } BatchOptions;
 
+enum { MAKING_BATCH = 1 << 0, SAVING_BATCH = 1 << 1 };
+
 #define BATCH_OPTIONS(ROW)                                                                         \
-    ROW("convention", convention, CULL_OPENGL, ANY_CALL, AS(CULL_AS_CONVENTION))                   \
+    ROW("convention", convention, CULL_OPENGL, MAKING_BATCH, AS(CULL_AS_CONVENTION))               \
     ROW("margin", margin, 0, ANY_CALL, AS_NUMBER(MARGIN_RANGE))                                    \
-    ROW("transform", transform, 0, ANY_CALL, AS_VALUE)                                             \
+    ROW("transform", transform, 0, MAKING_BATCH, AS_VALUE)                                         \
     ROW("extra", extra, 0, ANY_CALL, AS_INTEGER(0, MAX_EXTRA))                                     \
-    ROW("capacity", capacity, 0, ANY_CALL, AS_INTEGER(0, MAX_OBJECTS))                             \
+    ROW("capacity", capacity, 0, MAKING_BATCH, AS_INTEGER(0, MAX_OBJECTS))                         \
     LOD_OPTIONS(ROW, lod, ANY_CALL)
 
 DEFINE_OPTIONS(cull_batch_options, BatchOptions, BATCH_OPTIONS)
+
+void cull_push_batch_options(lua_State *L, const LuaInstances *object) {
+    const Instances *instances = &object->instances;
+    BatchOptions options = {.margin = instances->margin, .extra = instances->extra};
+    options.lod = collection_lod(&instances->collection, instances->collection.common_lod);
+    cull_push_options(L, cull_batch_options(), SAVING_BATCH, &options);
+}
 
 static int instances_new(lua_State *L) {
     take_arguments(L, 2);

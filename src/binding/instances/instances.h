@@ -10,6 +10,9 @@ typedef struct {
 } LuaInstances;
 
 extern const Type CULL_INSTANCES;
+
+// Pushes the options with which Instances.new would make its like, column-major and unmoved.
+void cull_push_batch_options(lua_State *L, const LuaInstances *object);
 extern const SourceType CULL_INSTANCES_SOURCE;
 
 // The slot of an index from 1. `instances` is an absolute index.

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "binding/support/compat.h"
+#include "binding/support/object.h"
 
-// For cull.debug: takes a view and a resolution, and returns the lists of items seen, wasted and
-// missed, and the pixels of each that is missed.
+// For cull.debug and lua/tools: (view, resolution, options, detail), to a `cull.Sight`.
 int cull_view_audit(lua_State *L);

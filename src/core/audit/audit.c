@@ -3,79 +3,113 @@
 #include "core/base/sort.h"
 #include "core/pipeline/stage.h"
 
+// Something that a ray can meet: an item, or an instance of its batch.
 typedef struct {
-    Run run; // only to ask the first rule
-    Picture picture;
+    uint32_t slot, instance;
+    bool is_replaced; // by a proxy, or as a proxy by its group
+} Body;
+
+typedef struct {
+    Run run; // the view's own, only to ask what it chose of each group and its proxy
+    const AuditPlan *plan;
+    Sight *sight;
+    ARRAY(Body) bodies; // those in the picture's frustum: items, and then instances
     Ranking occluders;
-    Finding *findings;
 } Audit;
 
-static Reason masks_of(const Audit *audit, uint32_t slot) {
-    bool is_there = collection_has(&audit->run.scene->collection, slot);
-    return is_there ? cull_judge_masks(&audit->run, 0, slot) : REASON_HIDDEN;
+static Traced traced_of(const Scene *scene, Body body) {
+    const Collection *owner =
+        body.instance == NO_ID ? &scene->collection : &object_batch(scene, body.slot)->collection;
+    uint32_t slot = body.instance == NO_ID ? body.slot : body.instance;
+    Traced traced = {owner->kind->shape(owner, slot), owner->kind->mesh(owner, slot)};
+    traced.shape.margin = traced.mesh ? 0 : traced.shape.margin;
+    return traced;
 }
 
-static bool may_show(const Audit *audit, const Aabb *bounds) {
-    return cull_frustum_classify_aabb(audit->picture.frustum, bounds) != OUTSIDE;
-}
-
-// Nearest first, so that most of the rest can be passed over whole. Of a group and its proxy, only
-// the one that the view chose is there to stop a ray.
-static bool stop_rays(Audit *audit) {
-    const Scene *scene = audit->run.scene;
-    Vec3 eye = audit->picture.frustum->eye;
-    Ranking *ranking = &audit->occluders;
-    if (!cull_ranking_resize(ranking, audit->picture.memory, scene->collection.count)) {
+// What is drawn stops the rays if its triangles are known, and not the occluder that stands for it.
+static bool find_stopper(const Scene *scene, Body body, Traced *stopper) {
+    OccluderSet set = collection_occluders(&scene->collection);
+    PlacedOccluder occluder;
+    if (body.is_replaced ||
+        !set.find(set.owner, (OccluderId){body.slot, body.instance}, &occluder)) {
         return false;
     }
-    ranking->count = 0;
-    for (uint32_t slot = 0; slot < scene->collection.generations.count; slot++) {
-        if (masks_of(audit, slot) == REASON_VISIBLE && scene_flag(scene, slot, OBJECT_OCCLUDER)) {
-            PlacedShape shape = occluder_shape(scene, slot);
-            Aabb bounds = cull_shape_bounds(&shape);
-            double distance = vec3_distance(aabb_nearest_point(&bounds, eye), eye);
-            ranking->at[ranking->count] = (Ranked){rank_of_number(distance), slot};
-            ranking->count += may_show(audit, &bounds);
-        }
+    *stopper = traced_of(scene, body);
+    if (!stopper->mesh) {
+        *stopper = (Traced){{occluder.local, occluder.transform, 0}, occluder.mesh};
     }
-    cull_ranking_sort(ranking);
-    for (size_t i = 0; i < ranking->count; i++) {
-        uint32_t slot = ranking->at[i].id;
-        Traced occluder = {occluder_shape(scene, slot), scene->occluders.at[slot].shape.mesh};
-        if (!cull_picture_stop_rays(&audit->picture, &occluder)) {
+    return true;
+}
+
+static bool add_body(Audit *audit, Body body, Aabb bounds) {
+    const Picture *picture = &audit->sight->picture;
+    return cull_frustum_classify_aabb(picture->frustum, &bounds) == OUTSIDE ||
+           ARRAY_PUSH(picture->memory, &audit->bodies, body);
+}
+
+static bool add_instances(Audit *audit, Body body, const Instances *batch) {
+    const Collection *instances = &batch->collection;
+    for (body.instance = 0; body.instance < instances->generations.count; body.instance++) {
+        if (collection_has(instances, body.instance) && instance_is_shown(batch, body.instance) &&
+            !add_body(audit, body, collection_bounds(instances, body.instance))) {
             return false;
         }
     }
     return true;
 }
 
-static bool count_pixels(Audit *audit) {
+static bool add_bodies(Audit *audit, bool of_batches) {
     const Scene *scene = audit->run.scene;
     for (uint32_t slot = 0; slot < scene->collection.generations.count; slot++) {
-        Reason reason = masks_of(audit, slot);
-        if ((reason != REASON_VISIBLE && reason != REASON_PROXY) ||
-            scene_flag(scene, slot, OBJECT_UNLISTED | OBJECT_EMPTY)) {
+        if (!collection_has(&scene->collection, slot) || scene_flag(scene, slot, OBJECT_EMPTY) ||
+            scene_flag(scene, slot, OBJECT_FOLLOWS) != of_batches ||
+            filter_judge(&audit->plan->filter, scene, slot) != FILTER_PASSED) {
             continue;
         }
-        Aabb bounds = object_bounds(scene, slot);
-        if (may_show(audit, &bounds)) {
-            Traced item = {cull_object_shape(scene, slot), object_mesh(scene, slot)};
-            item.shape.margin = item.mesh ? 0 : item.shape.margin;
-            if (!cull_picture_count_pixels(&audit->picture, &item, &audit->findings[slot].pixels)) {
-                return false;
-            }
+        Body body = {slot, NO_ID,
+                     scene->proxy_count && cull_judge_proxies(&audit->run, slot) == REASON_PROXY};
+        if (!(of_batches ? add_instances(audit, body, object_batch(scene, slot))
+                         : add_body(audit, body, object_bounds(scene, slot)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Nearest first, so that most of the rest can be passed over whole.
+static bool stop_rays(Audit *audit) {
+    Picture *picture = &audit->sight->picture;
+    Vec3 eye = picture->frustum->eye;
+    Ranking *ranking = &audit->occluders;
+    if (!cull_ranking_resize(ranking, picture->memory, audit->bodies.count)) {
+        return false;
+    }
+    Traced stopper;
+    ranking->count = 0;
+    for (uint32_t i = 0; i < audit->bodies.count; i++) {
+        if (find_stopper(audit->run.scene, audit->bodies.at[i], &stopper)) {
+            Aabb bounds = cull_shape_bounds(&stopper.shape);
+            double distance = vec3_distance(aabb_nearest_point(&bounds, eye), eye);
+            ranking->at[ranking->count++] = (Ranked){rank_of_number(distance), i};
+        }
+    }
+    cull_ranking_sort(ranking);
+    for (size_t i = 0; i < ranking->count; i++) {
+        if (find_stopper(audit->run.scene, audit->bodies.at[ranking->at[i].id], &stopper) &&
+            !cull_picture_stop_rays(picture, &stopper)) {
+            return false;
         }
     }
     return true;
 }
 
 // A proxy that was passed over leaves it to its group's members to be missed.
-static bool is_stood_in_for(const Audit *audit, uint32_t slot) {
+static bool is_stood_in_for(const Audit *audit, Body body) {
     const Scene *scene = audit->run.scene;
-    if (scene_flag(scene, slot, OBJECT_PROXY) && masks_of(audit, slot) == REASON_PROXY) {
+    if (body.is_replaced && scene_flag(scene, body.slot, OBJECT_PROXY)) {
         return true;
     }
-    for (uint32_t group = rules_of(scene, slot)->group; group != NO_ID;
+    for (uint32_t group = rules_of(scene, body.slot)->group; group != NO_ID;
          group = rules_of(scene, group)->group) {
         uint32_t proxy = rules_of(scene, group)->partner;
         if (proxy != NO_ID && view_level(audit->run.request->view, proxy)) {
@@ -85,34 +119,69 @@ static bool is_stood_in_for(const Audit *audit, uint32_t slot) {
     return false;
 }
 
-static void judge(const Audit *audit) {
-    const Collection *items = &audit->run.scene->collection;
-    for (uint32_t slot = 0; slot < items->generations.count; slot++) {
-        Finding *finding = &audit->findings[slot];
-        bool is_kept = collection_has(items, slot) && view_level(audit->run.request->view, slot) &&
-                       !scene_flag(audit->run.scene, slot, OBJECT_GROUP);
-        finding->is_wasted = is_kept && finding->pixels == 0;
-        finding->is_missed = !is_kept && finding->pixels > 0 && !is_stood_in_for(audit, slot);
+static Standing standing_of(const Audit *audit, Body body) {
+    if (view_level(audit->run.request->view, body.slot)) {
+        return STANDING_KEPT;
     }
+    return is_stood_in_for(audit, body) ? STANDING_REPLACED : STANDING_DROPPED;
 }
 
-bool cull_audit(View *view, Scene *scene, int resolution, Finding *findings) {
-    const Frustums camera = view->latest.camera;
+static Mark mark_of(const Audit *audit, const Finding *finding) {
+    if (audit->plan->detail != DETAIL_NONE) {
+        return audit->plan->detail == DETAIL_ITEMS ? MARK_SHAPE : MARK_TRIANGLES;
+    }
+    if (finding->instance != NO_ID) {
+        return MARK_SHAPE;
+    }
+    return finding->standing == STANDING_DROPPED ? MARK_LOST : MARK_NOTHING;
+}
+
+static bool find_what_shows(Audit *audit) {
+    const Scene *scene = audit->run.scene;
+    Sight *sight = audit->sight;
+    for (size_t i = 0; i < audit->bodies.count; i++) {
+        Body body = audit->bodies.at[i];
+        if (scene_flag(scene, body.slot, OBJECT_UNLISTED)) {
+            continue;
+        }
+        Traced traced = traced_of(scene, body);
+        Finding finding = {body.slot, body.instance, 0, standing_of(audit, body)};
+        Marking marking = {mark_of(audit, &finding), (uint32_t)sight->findings.count + 1};
+        if (!cull_picture_count_pixels(&sight->picture, &traced, marking, &finding.pixels) ||
+            (finding.pixels > 0 && !ARRAY_PUSH(sight->picture.memory, &sight->findings, finding))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool look(Audit *audit, const Frustum *frustum) {
+    audit->bodies.count = 0;
+    return cull_picture_begin(&audit->sight->picture, frustum, audit->plan->height,
+                              audit->plan->detail == DETAIL_PIXELS) &&
+           add_bodies(audit, false) && add_bodies(audit, true) && stop_rays(audit) &&
+           find_what_shows(audit);
+}
+
+bool cull_audit(View *view, Scene *scene, const AuditPlan *plan, Sight *sight) {
+    const Frustums own_camera = view->latest.camera;
     Request request;
     cull_scene_update(scene);
-    if (!cull_view_request(view, scene, &camera, &request)) {
+    if (!cull_view_request(view, scene, &own_camera, &request)) {
         return false;
     }
     request.query = view->latest.query;
-    memset(findings, 0, scene->collection.generations.count * sizeof *findings);
-    Audit audit = {{&request, scene, NULL, NULL}, {.memory = view->memory}, .findings = findings};
+    Audit audit = {.run = {.request = &request, .scene = scene}, .plan = plan, .sight = sight};
     bool is_done = true;
-    for (int i = 0; is_done && i < camera.count; i++) {
-        is_done = cull_picture_begin(&audit.picture, camera.at[i], resolution) &&
-                  stop_rays(&audit) && count_pixels(&audit);
+    for (int i = 0; is_done && i < plan->camera.count; i++) {
+        is_done = look(&audit, plan->camera.at[i]);
     }
-    judge(&audit);
-    cull_picture_free(&audit.picture);
-    ARRAY_FREE(view->memory, &audit.occluders);
+    ARRAY_FREE(sight->picture.memory, &audit.bodies);
+    ARRAY_FREE(sight->picture.memory, &audit.occluders);
     return is_done;
+}
+
+void cull_sight_free(Sight *sight) {
+    ARRAY_FREE(sight->picture.memory, &sight->findings);
+    cull_picture_free(&sight->picture);
 }

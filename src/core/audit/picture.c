@@ -48,13 +48,20 @@ static Span inside_depths(const Frustum *frustum, const Edge *ray) {
     return depths;
 }
 
-bool cull_picture_begin(Picture *picture, const Frustum *frustum, int height) {
+bool cull_picture_begin(Picture *picture, const Frustum *frustum, int height, bool has_fronts) {
     picture->frustum = frustum;
     picture->height = height;
     fit_space(picture);
     size_t count = (size_t)picture->width * (size_t)height;
-    if (!ARRAY_RESERVE(picture->memory, &picture->pixels, count)) {
+    size_t front_count = has_fronts ? count : 0;
+    if (!ARRAY_RESERVE(picture->memory, &picture->pixels, count) ||
+        !ARRAY_RESERVE(picture->memory, &picture->fronts, front_count) ||
+        (picture->layers.count == 0 &&
+         !ARRAY_PUSH(picture->memory, &picture->layers, (Layer){0}))) {
         return false;
+    }
+    for (picture->fronts.count = 0; picture->fronts.count < front_count; picture->fronts.count++) {
+        picture->fronts.at[picture->fronts.count] = (Front){-INFINITY, 0};
     }
     bool has_volume = cull_local_space(&picture->from_world, &picture->to_world);
     picture->starts = AABB_EMPTY;
@@ -62,7 +69,7 @@ bool cull_picture_begin(Picture *picture, const Frustum *frustum, int height) {
         for (int column = 0; column < picture->width; column++) {
             Edge ray = cull_picture_ray(picture, column, row);
             Span depths = inside_depths(frustum, &ray);
-            Pixel pixel = {-INFINITY, INFINITY, 0};
+            Pixel pixel = {-INFINITY, INFINITY, 0, 0};
             if (has_volume && depths.low <= depths.high) {
                 pixel.start = (float)nearness_of(picture, depths.low);
                 pixel.stop = (float)nearness_of(picture, depths.high);
@@ -77,6 +84,8 @@ bool cull_picture_begin(Picture *picture, const Frustum *frustum, int height) {
 void cull_picture_free(Picture *picture) {
     ARRAY_FREE(picture->memory, &picture->pixels);
     ARRAY_FREE(picture->memory, &picture->vertices);
+    ARRAY_FREE(picture->memory, &picture->layers);
+    ARRAY_FREE(picture->memory, &picture->fronts);
 }
 
 // Where a line between two of the points leaves the eye's side, it runs off the picture's edges.

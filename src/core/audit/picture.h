@@ -15,7 +15,25 @@ enum { MAX_PICTURE_HEIGHT = 4320, MAX_PICTURE_WIDTH = 8192 };
 typedef struct {
     float start, stop; // of the ray; none is left if `start` is the lesser
     uint32_t counted;  // the latest shape that showed in it
+    uint32_t layer;    // the latest that it got, or LOST_LAYER
 } Pixel;
+
+// Rays go through what is no occluder, so several things can show in a pixel. Pixels that have met
+// the same things share a chain of layers, one for each. Layer 0 starts every chain.
+typedef struct {
+    uint32_t parent;
+    uint32_t owner, triangle; // a mesh's triangle by its place, if they are told apart; else 0
+    uint32_t pixels;          // whose chains hold it
+    uint32_t latest_child;
+} Layer;
+
+#define LOST_LAYER UINT32_MAX
+
+// The nearest surface in a pixel.
+typedef struct {
+    float nearness; // minus infinity for none
+    uint32_t owner; // 0 for what only stops rays
+} Front;
 
 typedef struct {
     Memory *memory;
@@ -27,6 +45,9 @@ typedef struct {
     ARRAY(Pixel) pixels;
     ARRAY(Vec3) vertices; // of the shape being traced
     uint32_t shapes;      // traced so far
+    ARRAY(Layer) layers;
+    ARRAY(Front) fronts; // by pixel; none unless they were asked for
+    uint32_t pixels_lost;
 } Picture;
 
 // Pixels from `left` and `top` up to `right` and `bottom`, and the greatest nearness among them.
@@ -51,8 +72,8 @@ static inline Pixel *picture_row(const Picture *picture, int row) {
     return picture->pixels.at + (size_t)row * (size_t)picture->width;
 }
 
-// The frustum must be a camera's, and outlive the picture.
-bool cull_picture_begin(Picture *picture, const Frustum *frustum, int height);
+// The frustum must be a camera's, and outlive the picture. Layers and losses go on adding up.
+bool cull_picture_begin(Picture *picture, const Frustum *frustum, int height, bool has_fronts);
 void cull_picture_free(Picture *picture);
 
 Edge cull_picture_ray(const Picture *picture, int column, int row);
@@ -68,6 +89,22 @@ typedef struct {
     const Mesh *mesh;
 } Traced;
 
+// What a shape leaves in the pixels where it shows. One that is lost must come before any layer.
+typedef enum { MARK_NOTHING, MARK_LOST, MARK_SHAPE, MARK_TRIANGLES } Mark;
+
+typedef struct {
+    Mark mark;
+    uint32_t owner; // of its layers and fronts, from 1
+} Marking;
+
 // Both fail only for want of memory.
 bool cull_picture_stop_rays(Picture *picture, const Traced *occluder);
-bool cull_picture_count_pixels(Picture *picture, const Traced *item, uint32_t *count);
+bool cull_picture_count_pixels(Picture *picture, const Traced *item, Marking marking,
+                               uint32_t *count);
+
+// shade.c
+
+enum { LIGHTEST_SHADE = 31 };
+
+// From 1 to LIGHTEST_SHADE, or 0 where nothing is. The picture must have fronts.
+int cull_picture_shade(const Picture *picture, int column, int row);

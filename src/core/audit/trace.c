@@ -10,7 +10,10 @@
 typedef struct {
     Picture *picture;
     bool stops_rays;
-    uint32_t count; // of the pixels in which it shows
+    Marking marking;
+    uint32_t triangle; // the one being traced, if they are told apart
+    uint32_t count;    // of the pixels in which it shows
+    bool is_out_of_memory;
 } Trace;
 
 // Corners are numbered by a bit for each axis, and the fronts face outward.
@@ -23,15 +26,58 @@ static bool reaches(const Pixel *pixel, double nearness) {
     return nearness + fabs(nearness) * SURFACE >= pixel->stop;
 }
 
+static void add_layer(Trace *trace, Pixel *pixel) {
+    Picture *picture = trace->picture;
+    uint32_t child = picture->layers.at[pixel->layer].latest_child;
+    const Layer *known = &picture->layers.at[child];
+    if (known->owner != trace->marking.owner || known->triangle != trace->triangle) {
+        Layer layer = {pixel->layer, trace->marking.owner, trace->triangle, 0, 0};
+        child = (uint32_t)picture->layers.count;
+        if (child == LOST_LAYER || !ARRAY_PUSH(picture->memory, &picture->layers, layer)) {
+            trace->is_out_of_memory = true;
+            return;
+        }
+        picture->layers.at[pixel->layer].latest_child = child;
+    }
+    picture->layers.at[child].pixels++;
+    pixel->layer = child;
+}
+
+static void leave_mark(Trace *trace, Pixel *pixel, bool is_first_hit) {
+    Mark mark = trace->marking.mark;
+    if (mark == MARK_LOST) {
+        ASSERT(pixel->layer == 0);
+        pixel->layer = LOST_LAYER;
+        trace->picture->pixels_lost++;
+    } else if (mark == MARK_TRIANGLES || is_first_hit) {
+        add_layer(trace, pixel);
+    }
+}
+
+// A solid round the eye shows at the ray's start, but is no surface to look at.
+static void move_front(const Trace *trace, const Pixel *pixel, double nearness) {
+    Front *front = &trace->picture->fronts.at[pixel - trace->picture->pixels.at];
+    if (nearness < pixel->start && (float)nearness >= front->nearness) {
+        *front = (Front){(float)nearness, trace->marking.owner};
+    }
+}
+
 static inline void hit(Trace *trace, Pixel *pixel, double nearness) {
     if (!(nearness <= pixel->start && reaches(pixel, nearness))) {
         return;
     }
+    if (trace->picture->fronts.count > 0) {
+        move_front(trace, pixel, nearness);
+    }
     if (trace->stops_rays) {
         pixel->stop = (float)larger(nearness, pixel->stop);
-    } else if (pixel->counted != trace->picture->shapes) {
-        pixel->counted = trace->picture->shapes;
-        trace->count++;
+        return;
+    }
+    bool is_first_hit = pixel->counted != trace->picture->shapes;
+    pixel->counted = trace->picture->shapes;
+    trace->count += is_first_hit;
+    if (trace->marking.mark != MARK_NOTHING && pixel->layer != LOST_LAYER) {
+        leave_mark(trace, pixel, is_first_hit);
     }
 }
 
@@ -98,6 +144,8 @@ static void trace_triangles(Trace *trace, const Vec3 *vertices, const Triangle *
     for (const Triangle *triangle = triangles; triangle < triangles + count; triangle++) {
         const uint32_t *at = triangle->corners;
         Vec3 corners[3] = {vertices[at[0]], vertices[at[1]], vertices[at[2]]};
+        trace->triangle =
+            trace->marking.mark == MARK_TRIANGLES ? (uint32_t)(triangle - triangles) : 0;
         trace_triangle(trace, corners, sides);
     }
 }
@@ -219,13 +267,15 @@ static bool trace_shape(Trace *trace, const Traced *traced) {
 }
 
 bool cull_picture_stop_rays(Picture *picture, const Traced *occluder) {
-    return trace_shape(&(Trace){picture, true, 0}, occluder);
+    return trace_shape(&(Trace){.picture = picture, .stops_rays = true}, occluder);
 }
 
-bool cull_picture_count_pixels(Picture *picture, const Traced *item, uint32_t *count) {
-    Trace trace = {picture, false, 0};
+bool cull_picture_count_pixels(Picture *picture, const Traced *item, Marking marking,
+                               uint32_t *count) {
+    Trace trace = {.picture = picture, .marking = marking};
+    trace.marking.mark = marking.mark == MARK_TRIANGLES && !item->mesh ? MARK_SHAPE : marking.mark;
     picture->shapes++;
     bool is_traced = trace_shape(&trace, item);
-    *count += trace.count;
-    return is_traced;
+    *count = trace.count;
+    return is_traced && !trace.is_out_of_memory;
 }
