@@ -223,20 +223,20 @@ static int rebuild(lua_State *L, FrustumBuilder *build) {
     return return_self(L);
 }
 
-#define CONSTRUCTOR_AND_SETTER(way)                                                                \
+#define CONSTRUCTOR_AND_SETTER(way, builder)                                                       \
     static int frustum_from_##way(lua_State *L) {                                                  \
-        return construct(L, build_##way);                                                          \
+        return construct(L, builder);                                                              \
     }                                                                                              \
     static int frustum_set_##way(lua_State *L) {                                                   \
-        return rebuild(L, build_##way);                                                            \
+        return rebuild(L, builder);                                                                \
     }
 
-CONSTRUCTOR_AND_SETTER(matrix)
-CONSTRUCTOR_AND_SETTER(camera)
-CONSTRUCTOR_AND_SETTER(perspective)
-CONSTRUCTOR_AND_SETTER(orthographic)
-CONSTRUCTOR_AND_SETTER(planes)
-CONSTRUCTOR_AND_SETTER(enclosing)
+CONSTRUCTOR_AND_SETTER(matrix, build_matrix)
+CONSTRUCTOR_AND_SETTER(camera, build_camera)
+CONSTRUCTOR_AND_SETTER(perspective, build_perspective)
+CONSTRUCTOR_AND_SETTER(orthographic, build_orthographic)
+CONSTRUCTOR_AND_SETTER(planes, build_planes)
+CONSTRUCTOR_AND_SETTER(enclosing, build_enclosing)
 
 static const luaL_Reg CONSTRUCTORS[] = {
     {"from_matrix", frustum_from_matrix},

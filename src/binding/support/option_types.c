@@ -8,13 +8,13 @@ static void store_integer(const Option *option, void *fields, int64_t value) {
     switch (option->size) {
     case sizeof(uint8_t): *(uint8_t *)field = (uint8_t)value; break;
     case sizeof(uint32_t): *(uint32_t *)field = (uint32_t)value; break;
-    default: ASSERT(option->size == sizeof value); *(int64_t *)field = value;
+    default: ASSERT(option->size == 8); *(int64_t *)field = value;
     }
 }
 
 static int64_t load_integer(const Option *option, const void *fields) {
     const void *field = field_of(option, fields);
-    ASSERT(option->least >= 0 || option->size == sizeof(int64_t));
+    ASSERT(option->least >= 0 || option->size == 8);
     switch (option->size) {
     case sizeof(uint8_t): return *(const uint8_t *)field;
     case sizeof(uint32_t): return *(const uint32_t *)field;
@@ -32,7 +32,7 @@ static bool push_boolean(lua_State *L, const Option *option, const void *fields)
 }
 
 static void read_number(Argument value, const Option *option, void *fields) {
-    ASSERT(option->size == sizeof(double));
+    ASSERT(option->size == 8);
     *(double *)field_of(option, fields) =
         cull_read_number(value, option->low, option->high, option->wanted);
 }

@@ -148,8 +148,7 @@ static bool offer_members(Gathering *gathering) {
     return has_room;
 }
 
-// No search of the index finds an item with `cull = false` or `is_visible`, though a lookup ignores
-// both.
+// No search of the index finds these, though what sets them apart matters only to culls.
 static bool offer_overrides(Gathering *gathering) {
     bool has_room = true;
     for (size_t i = 0; has_room && gathering->scene && i < gathering->scene->overrides.count; i++) {
