@@ -27,7 +27,8 @@ describe("receivers", function()
         past_the_silhouette = { 15, 0, 4 },
         past_the_far_plane = { 0, 0, -110 },
       }
-      local light, number = cull.Light[kind](LAMPS[kind]), kind == "omni" and 6 or 1
+      local light, number =
+        cull.Light[kind](LAMPS[kind]):set { resolution = 4096 }, kind == "omni" and 6 or 1
       assert.equal(4, #fixtures.casters(scene, light, nil, number))
       expect.items({ "between", "in_view" }, tight_passes(scene, light)[number].casters)
 

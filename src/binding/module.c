@@ -14,14 +14,19 @@ extern const Api CULL_AABB_API, CULL_BUFFER_API, CULL_CELLS_API, CULL_CONTINUATI
     CULL_FRUSTUM_API, CULL_FRUSTUM_BUILDERS, CULL_INSTANCES_API, CULL_INSTANCES_PARTITION,
     CULL_INSTANCES_QUERIES, CULL_LIGHT_API, CULL_MAT4_API, CULL_MESH_API, CULL_PASSES_API,
     CULL_SCENE_API, CULL_SHADOW_CULLS, CULL_SHADOW_RENDERER_API, CULL_SIGHT_API, CULL_SPHERE_API,
-    CULL_VIEW_API, CULL_VIEW_CULLS;
+    CULL_VISIBLE_LIGHTS, CULL_VIEW_API, CULL_VIEW_CULLS;
 
-static const Api *const APIS[] = {
-    &CULL_AABB_API,          &CULL_BUFFER_API,       &CULL_CELLS_API,     &CULL_CONTINUATION_API,
-    &CULL_FRUSTUM_API,       &CULL_FRUSTUM_BUILDERS, &CULL_INSTANCES_API, &CULL_INSTANCES_PARTITION,
-    &CULL_INSTANCES_QUERIES, &CULL_LIGHT_API,        &CULL_MAT4_API,      &CULL_MESH_API,
-    &CULL_PASSES_API,        &CULL_SCENE_API,        &CULL_SHADOW_CULLS,  &CULL_SHADOW_RENDERER_API,
-    &CULL_SIGHT_API,         &CULL_SPHERE_API,       &CULL_VIEW_API,      &CULL_VIEW_CULLS};
+static const Api *const APIS[] = {&CULL_AABB_API,          &CULL_BUFFER_API,
+                                  &CULL_CELLS_API,         &CULL_CONTINUATION_API,
+                                  &CULL_FRUSTUM_API,       &CULL_FRUSTUM_BUILDERS,
+                                  &CULL_INSTANCES_API,     &CULL_INSTANCES_PARTITION,
+                                  &CULL_INSTANCES_QUERIES, &CULL_LIGHT_API,
+                                  &CULL_MAT4_API,          &CULL_MESH_API,
+                                  &CULL_PASSES_API,        &CULL_SCENE_API,
+                                  &CULL_SHADOW_CULLS,      &CULL_SHADOW_RENDERER_API,
+                                  &CULL_SIGHT_API,         &CULL_SPHERE_API,
+                                  &CULL_VISIBLE_LIGHTS,    &CULL_VIEW_API,
+                                  &CULL_VIEW_CULLS};
 
 // The stack while the module opens.
 enum { SHARED_TABLE = 1, CORE, PUBLIC, DEFERRED_LIST };

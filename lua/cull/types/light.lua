@@ -6,6 +6,7 @@
 ---@field near? number Default `range / 1000`.
 ---@field fov? number Of each face. Default pi / 2.
 ---@field layers? integer The layers that cast its shadows. Default all.
+---@field resolution? integer Texels along a side of its maps, 4 to 65,536. Default 512.
 
 ---@class cull.SpotOptions
 ---@field position? cull.Vector Default the origin.
@@ -14,6 +15,7 @@
 ---@field range number Along the axis.
 ---@field near? number Default `range / 1000`.
 ---@field layers? integer The layers that cast its shadows. Default all.
+---@field resolution? integer Texels along a side of its maps, 4 to 65,536. Default 512.
 
 ---@class cull.DirectionalOptions
 ---@field direction cull.Vector The way the light travels.

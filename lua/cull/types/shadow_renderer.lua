@@ -5,6 +5,7 @@
 ---@field sort? "near"|"far"|"key"|false
 ---@field exact? boolean Refines the lists with the exact test. Default false.
 ---@field filter? (fun(item: cull.Item, light: cull.Light): any)|false Has the last word on a caster.
+---@field occlusion? boolean|cull.OcclusionOptions Drops casters that occluders hide from the light.
 ---@field receivers? boolean Drops casters whose shadows the camera cannot see. Default false.
 ---@field min_screen_size? number Drops casters that are a smaller share of the map's width. Default 0.
 ---@field buffers? boolean Makes a pass's `casters` and `lods` buffers of uint32. Default false.

@@ -161,7 +161,7 @@ bool cull_shadows(World *world, Random *random) {
     Reason reason = REASON_HIDDEN;
     if ((slot != NO_ID && !world_explain(world, &request, pass, slot, &reason)) ||
         !world_run(world, &request) ||
-        !cull_shadow_commit(history, plan, &world->scene, &world->context, epoch, &changes)) {
+        !cull_shadow_commit(history, &request, &world->context, epoch, &changes)) {
         return false;
     }
     CHECK(lists(&history->casters[pass], slot) == (reason == REASON_VISIBLE));

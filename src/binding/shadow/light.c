@@ -61,7 +61,7 @@ static const OptionType SPLITS = {read_splits, push_splits, false};
     ROW("cascades", cascades, 4, SUN, AS_INTEGER(1, MAX_PASSES))                                   \
     ROW("distance", distance, INFINITY, SUN, AS_NUMBER(DISTANCE_RANGE), OR_NONE)                   \
     ROW("lambda", lambda, 0.5, SUN, AS_NUMBER(LAMBDA_RANGE))                                       \
-    ROW("resolution", resolution, 2048, SUN, AS_INTEGER(4, 1 << 16))                               \
+    ROW("resolution", resolution, call &SUN ? 2048 : 512, ANY_CALL, AS_INTEGER(4, 1 << 16))        \
     ROW("layers", layers, UINT32_MAX, ANY_CALL, AS_MASK)                                           \
     ROW("splits", split_count, 0, SUN, AS(SPLITS), OR_NONE)                                        \
     ROW("overlap", overlap, 0, SUN, AS_NUMBER(SHARE_RANGE))                                        \

@@ -24,7 +24,7 @@ static int position_of(int pass, Part part) {
     return CAMERA_VIEW + 1 + pass * PARTS + (int)part;
 }
 
-void cull_passes_new(lua_State *L, int renderer, const PassForm *form) {
+static void make_passes(lua_State *L, int renderer, const PassForm *form) {
     LuaPasses *made = cull_new_object(L, &CULL_PASSES, 1);
     int passes = lua_gettop(L);
     made->form = *form;
@@ -56,19 +56,46 @@ void cull_passes_push_view(lua_State *L, int passes) {
     lua_replace(L, -2);
 }
 
-bool cull_passes_are_usable(lua_State *L, int index, const PassForm *form) {
+// False for nil, if they have another form, or if they or one of their Buffers have been closed.
+static bool are_usable(lua_State *L, int index, const PassForm *form) {
     const LuaPasses *passes = lua_touserdata(L, index);
     if (!passes || passes->owner.header.closed) {
         return false;
     }
-    bool are_usable =
+    bool is_sound =
         cull_push_value(L, index, 1) == LUA_TTABLE && passes->form.revision == form->revision;
     lua_pop(L, 1);
-    for (int pass = 0; are_usable && form->buffers && pass < passes->made; pass++) {
-        are_usable =
+    for (int pass = 0; is_sound && form->buffers && pass < passes->made; pass++) {
+        is_sound =
             !passes->casters[pass]->owner.header.closed && !passes->lods[pass]->owner.header.closed;
     }
-    return are_usable;
+    return is_sound;
+}
+
+// They are filed in the light, under the renderer's table of values, which closing it lets go of.
+LuaPasses *cull_passes_push(lua_State *L, int renderer, int light) {
+    lua_getuservalue(L, light);
+    lua_getuservalue(L, renderer);
+    lua_rawget(L, -2);
+    lua_replace(L, -2);
+    return lua_touserdata(L, -1);
+}
+
+// A light or renderer that a finalizer brought back may find that its passes did not.
+LuaPasses *cull_passes_provide(lua_State *L, int renderer, int light, const PassForm *form) {
+    cull_passes_push(L, renderer, light);
+    const int passes = lua_gettop(L);
+    if (!are_usable(L, passes, form)) {
+        lua_pop(L, 1);
+        make_passes(L, renderer, form);
+        check_open(L, lua_touserdata(L, renderer));
+        lua_getuservalue(L, light);
+        lua_getuservalue(L, renderer);
+        lua_pushvalue(L, passes);
+        lua_rawset(L, -3);
+        lua_pop(L, 1);
+    }
+    return lua_touserdata(L, passes);
 }
 
 // For the pass on top. `slice` is NULL unless it is a cascade.
@@ -185,7 +212,7 @@ static void write_lists(lua_State *L, int values, int scene, const LuaPasses *se
                         list->count, is_same)) {
         cull_write_items(L, scene, list, (ItemsOut){values + 1, self->casters[pass]});
     }
-    if (context->has_details &&
+    if (self->inputs.has_view && context->has_details &&
         push_stale_list(L, values, position_of(pass, PART_LODS), self->lods[pass], list->count,
                         is_same && self->shows_lods)) {
         cull_write_column(L, context->details[pass].at, list->count, COLUMN_LEVEL,
@@ -257,7 +284,7 @@ void cull_passes_publish(lua_State *L, int passes, int scene, const ShadowPlan *
         update_fields(L, values, pass, &self->fields[pass], fields[pass],
                       plan->light.kind == LIGHT_DIRECTIONAL ? &plan->slices[pass] : NULL);
     }
-    bool has_lods = source->source.context.has_details;
+    bool has_lods = self->inputs.has_view && source->source.context.has_details;
     if (self->shows_lods != has_lods || self->shown != plan->count) {
         show_lods(L, values, self->made, has_lods);
         self->shows_lods = has_lods;

@@ -41,17 +41,18 @@ typedef struct {
 
 extern const Type CULL_PASSES;
 
-void cull_passes_new(lua_State *L, int renderer, const PassForm *form);
+// Pushes those of a light in a renderer, or nil.
+LuaPasses *cull_passes_push(lua_State *L, int renderer, int light);
 
-// False for nil, if they have another form, or if they or one of their Buffers have been closed.
-bool cull_passes_are_usable(lua_State *L, int index, const PassForm *form);
+// The same, but makes them anew unless they are usable, which can run finalizers.
+LuaPasses *cull_passes_provide(lua_State *L, int renderer, int light, const PassForm *form);
 
 // Pop and push the view that was the camera of their latest cull, or false.
 void cull_passes_set_view(lua_State *L, int passes);
 void cull_passes_push_view(lua_State *L, int passes);
 
-// Makes the tables for the light's passes. Only this and cull_passes_new can run Lua code before
-// the scene's lists have been copied.
+// Makes the tables for the light's passes. Only this and cull_passes_provide can run Lua code
+// before the scene's lists have been copied.
 void cull_passes_reserve(lua_State *L, int passes, const Light *light);
 
 // Brings each pass's Frustum up to the plan. Unless they `are_needed`, none is pushed and

@@ -5,7 +5,7 @@
 #include "binding/view/view.h"
 
 // The stack of a cull. ITEM and NUMBER are an explanation's.
-enum { SELF = 1, LIGHT, CAMERA, ITEM, NUMBER, VALUES, SCENE, FILTER, PASSES_BY_RENDERER, PASSES };
+enum { SELF = 1, LIGHT, CAMERA, ITEM, NUMBER, VALUES, SCENE, FILTER, PASSES };
 
 typedef struct {
     CullCall base;
@@ -71,25 +71,11 @@ static const Frustum *read_camera(lua_State *L, const Light *light, bool receive
     return is_needed ? frustum : NULL;
 }
 
-// Fills the stack up to PASSES, which may be nil. They are filed under the renderer's table of
-// values, which closing it lets go of.
-static LuaPasses *push_values(lua_State *L) {
+// Fills the stack up to FILTER.
+static void push_values(lua_State *L) {
     lua_getuservalue(L, SELF);
     lua_rawgeti(L, VALUES, RENDERER_SCENE);
     lua_rawgeti(L, VALUES, RENDERER_FILTER);
-    lua_getuservalue(L, LIGHT);
-    lua_pushvalue(L, VALUES);
-    lua_rawget(L, PASSES_BY_RENDERER);
-    return lua_touserdata(L, PASSES);
-}
-
-static LuaPasses *replace_passes(lua_State *L, const PassForm *form) {
-    lua_pop(L, 1);
-    cull_passes_new(L, SELF, form);
-    lua_pushvalue(L, VALUES);
-    lua_pushvalue(L, PASSES);
-    lua_rawset(L, PASSES_BY_RENDERER);
-    return lua_touserdata(L, PASSES);
 }
 
 static Scene *check_all_open(lua_State *L) {
@@ -120,15 +106,18 @@ static void note_inputs(lua_State *L, PassInputs *inputs, const Light *light,
 // The plan has been made, and its frustums are on top of the stack.
 static void make_request(lua_State *L, CullCall *query, Scene *scene, const Frustums *frustums) {
     const LuaShadowRenderer *renderer = lua_touserdata(L, SELF);
-    const PassInputs *inputs = &((const LuaPasses *)lua_touserdata(L, PASSES))->inputs;
+    LuaPasses *passes = lua_touserdata(L, PASSES);
+    const PassInputs *inputs = &passes->inputs;
     Request *request = &query->request;
     query->source = SCENE;
     query->filter = lua_toboolean(L, FILTER) ? FILTER : 0;
     query->light = LIGHT;
+    query->passes = PASSES;
     query->frustums = lua_gettop(L) - frustums->count + 1;
     cull_request_shadow(request, &scene->collection, &renderer->query, frustums);
     request->receivers = renderer->receivers && inputs->has_camera ? &inputs->camera : NULL;
     request->min_caster_size = renderer->min_screen_size;
+    check_memory(L, cull_shadow_provide_occlusion(&passes->history, request));
     if (inputs->has_view) {
         check_memory(L, cull_view_as_light_camera(
                             cull_read_culled_view(argument(L, CAMERA, "camera")), scene, request));
@@ -151,7 +140,7 @@ static void compare_batches(lua_State *L, const ShadowPlan *plan, ShadowChanges 
     const Gauge gauge = gauge_of_camera(L);
     unsigned changed = passes_changed(changes);
     check_memory(L, cull_batches_compare(&history->batches, &gauge, &scene->scene, plan,
-                                         history->casters, &renderer->batches, &changed));
+                                         history->casters, &renderer->spare, &changed));
     changes->casters |= changed & ~passes_changed(changes);
 }
 
@@ -162,8 +151,8 @@ static int commit(lua_State *L, Call *call) {
     LuaSource *source = lua_touserdata(L, SCENE);
     LuaPasses *passes = lua_touserdata(L, PASSES);
     ShadowChanges changes;
-    check_memory(L, cull_shadow_commit(&passes->history, plan, scene, &source->context, cull->epoch,
-                                       &changes));
+    check_memory(L, cull_shadow_commit(&passes->history, &cull->base.request, &source->context,
+                                       cull->epoch, &changes));
     if (scene->followers.count > 0) {
         compare_batches(L, plan, &changes);
     }
@@ -181,11 +170,8 @@ static int renderer_cull(lua_State *L) {
     take_arguments(L, CAMERA);
     lua_settop(L, NUMBER);
     plan->light = *read_light(argument(L, LIGHT, "light"));
-    LuaPasses *passes = push_values(L);
-    // A light or renderer that a finalizer brought back may find that its passes did not.
-    if (!cull_passes_are_usable(L, PASSES, &renderer->form)) {
-        passes = replace_passes(L, &renderer->form);
-    }
+    push_values(L);
+    LuaPasses *passes = cull_passes_provide(L, SELF, LIGHT, &renderer->form);
     cull_passes_reserve(L, PASSES, &plan->light);
     cull_continuation_reserve(L);
 
@@ -213,7 +199,8 @@ static const LuaPasses *push_latest_cull(lua_State *L) {
     lua_insert(L, LIGHT);
     lua_pushvalue(L, CAMERA); // the item is there now
     lua_replace(L, ITEM);
-    const LuaPasses *passes = push_values(L);
+    push_values(L);
+    const LuaPasses *passes = cull_passes_push(L, SELF, LIGHT);
     if (!passes || passes->shown == 0) {
         cull_fail(L, "the renderer has not culled that light yet; call shadows:cull first");
     }

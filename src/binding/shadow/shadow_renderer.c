@@ -1,8 +1,6 @@
 #include "binding/shadow/shadow_renderer.h"
 
-#include "binding/shadow/light.h"
-#include "binding/support/list.h"
-#include "binding/view/view.h"
+#include "binding/scene/scene.h"
 
 typedef struct {
     Query query;
@@ -19,6 +17,7 @@ static const char *const SORT_NAMES[] = {"near", "far", "key", NULL};
     ROW("sort", query.sort, SORT_NONE, ANY_CALL, AS_CHOICE(SORT_NAMES), OR_NONE)                   \
     ROW("exact", query.exact, false, ANY_CALL, AS_BOOLEAN)                                         \
     ROW("filter", filter, 0, ANY_CALL, AS_CALLBACK, HELD_AT(RENDERER_FILTER))                      \
+    ROW("occlusion", query.resolution, 0, FROM_LIGHT, AS(CULL_AS_OCCLUSION), OR_NONE)              \
     ROW("receivers", receivers, false, ANY_CALL, AS_BOOLEAN)                                       \
     ROW("min_screen_size", min_screen_size, 0, ANY_CALL, AS_NUMBER(MARGIN_RANGE))                  \
     ROW("buffers", form.buffers, false, ANY_CALL, AS_BOOLEAN)
@@ -61,7 +60,7 @@ static int renderer_new(lua_State *L) {
     take_arguments(L, 2);
     cull_read_object(argument(L, 1, "scene"), &CULL_SCENE);
     LuaShadowRenderer *made = cull_new_object(L, &CULL_SHADOW_RENDERER, RENDERER_VALUES);
-    made->batches.memory = &made->owner.memory;
+    made->spare.memory = &made->owner.memory;
     lua_pushvalue(L, 1);
     cull_set_value(L, 3, RENDERER_SCENE);
     RendererOptions defaults = {.query = cull_default_query()};
@@ -86,52 +85,6 @@ static int renderer_get(lua_State *L) {
     return 1;
 }
 
-// `view` is NULL, or the one whose first frustum `camera` is.
-static void rank_lights(Argument lights, const Frustum *camera, const View *view,
-                        Ranking *ranking) {
-    size_t count = ranking->count;
-    ranking->count = 0;
-    for (uint32_t i = 1; i <= count; i++) {
-        const Light *light = read_light(push_element(lights, i));
-        lua_pop(lights.L, 1);
-        if (light->kind == LIGHT_DIRECTIONAL) {
-            ranking->at[ranking->count++] = (Ranked){0, i};
-        } else if (view ? cull_view_sees_light(view, light) : cull_light_meets(light, camera)) {
-            ranking->at[ranking->count++] =
-                (Ranked){~rank_of_number(cull_light_screen_size(light, camera)), i};
-        }
-    }
-    cull_ranking_sort(ranking);
-}
-
-static int renderer_visible_lights(lua_State *L) {
-    LuaShadowRenderer *renderer = self(L);
-    take_arguments(L, 4);
-    Argument lights = argument(L, 2, "lights");
-    uint32_t count = cull_read_array(lights, 0, MAX_OBJECTS, "lights");
-    cull_read_out(argument(L, 4, "out"));
-    Argument given = argument(L, 3, "camera");
-    const View *view = cull_to_object(L, 3, &CULL_VIEW) ? cull_read_culled_view(given) : NULL;
-    const Frustum *camera = view ? view->frustums : read_frustum(given);
-    if (lua_rawequal(L, 2, 4)) {
-        cull_fail(L, "out is the array of lights itself; pass another table");
-    }
-    if (!camera->is_camera) {
-        cull_fail(L, "camera is made from planes, and has no eye to judge sizes from; pass a "
-                     "perspective or orthographic one");
-    }
-    Ranking *ranking = &renderer->ranking;
-    check_open(L, renderer);
-    check_memory(L, cull_ranking_resize(ranking, &renderer->owner.memory, count));
-    rank_lights(lights, camera, view, ranking);
-    for (size_t i = 0; i < ranking->count; i++) {
-        raw_element(L, lights.index, ranking->at[i].id);
-        set_raw_element(L, 4, i + 1);
-    }
-    cull_end_list(L, 4, ranking->count);
-    return cull_push_list(L, 4, ranking->count);
-}
-
 static int describe(lua_State *L) {
     lua_pushfstring(L, "ShadowRenderer(%s)",
                     self(L)->receivers ? "casters for receivers in view" : "all casters");
@@ -141,14 +94,13 @@ static int describe(lua_State *L) {
 static void release(void *object) {
     LuaShadowRenderer *renderer = object;
     ARRAY_FREE(&renderer->owner.memory, &renderer->ranking);
-    cull_context_free(&renderer->batches);
+    cull_context_free(&renderer->spare);
 }
 
 static const luaL_Reg CONSTRUCTORS[] = {{"new", renderer_new}, {NULL, NULL}};
 static const luaL_Reg METHODS[] = {
     {"set", renderer_set},
     {"get", renderer_get},
-    {"visible_lights", renderer_visible_lights},
     {NULL, NULL},
 };
 

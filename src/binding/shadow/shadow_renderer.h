@@ -9,7 +9,7 @@ typedef struct {
     double min_screen_size;
     PassForm form;
     Ranking ranking; // of lights
-    Context batches; // for culls of the batches among the casters
+    Context spare;   // for work while the scene's own holds the casters
 } LuaShadowRenderer;
 
 enum {

@@ -1,7 +1,8 @@
 #include "binding/support/query.h"
 
 #define OCCLUSION_OPTIONS(ROW)                                                                     \
-    ROW("resolution", resolution, DEFAULT_RESOLUTION, ANY_CALL,                                    \
+    ROW("resolution", resolution,                                                                  \
+        call == FROM_LIGHT ? DEFAULT_LIGHT_RESOLUTION : DEFAULT_RESOLUTION, ANY_CALL,              \
         AS_INTEGER(MIN_RESOLUTION, MAX_RESOLUTION))                                                \
     ROW("max_triangles", max_triangles, DEFAULT_MAX_TRIANGLES, ANY_CALL, AS_INTEGER(0, INT32_MAX))
 
@@ -12,7 +13,8 @@ static Query *query_of(const Option *resolution, const void *fields) {
 }
 
 static void read_occlusion(Argument occlusion, const Option *option, void *fields) {
-    cull_occlusion_options_defaults(query_of(option, fields), ANY_CALL);
+    cull_occlusion_options_defaults(query_of(option, fields),
+                                    option->calls & FROM_LIGHT ? FROM_LIGHT : ANY_CALL);
     if (lua_istable(occlusion.L, occlusion.index)) {
         cull_overlay_options(occlusion, cull_occlusion_options(), ANY_CALL,
                              query_of(option, fields));

@@ -14,6 +14,7 @@ enum {
     BATCH_CULL = 1 << 5,
     BATCH_RAY = 1 << 6,
     CELLS_CULL = 1 << 7,
+    FROM_LIGHT = 1 << 8, // a renderer's `occlusion`, which has its own default
 };
 
 // Where a view holds those that are Lua values. Its own come after.

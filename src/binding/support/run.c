@@ -71,6 +71,10 @@ int cull_ask_next(lua_State *L, Continuation *continuation, LuaSource **source) 
     }
     lua_rawgeti(L, SAVED, 1); // later stages may work in its memory, as a view's do
     check_open(L, lua_touserdata(L, -1));
+    if (query->passes) {
+        lua_rawgeti(L, SAVED, query->passes);
+        check_open(L, lua_touserdata(L, -1));
+    }
     source_bring_up_to_date(*source);
     return 0;
 }

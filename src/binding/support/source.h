@@ -48,7 +48,7 @@ static inline void source_bring_up_to_date(LuaSource *source) {
 typedef struct {
     Call call;
     const SourceType *kind;
-    int source, filter, policy, light;
+    int source, filter, policy, light, passes;
     int frustums; // the first of them
     Request request;
 } CullCall;
@@ -60,7 +60,7 @@ static inline void begin_cull(CullCall *query, const SourceType *kind,
     query->call = (Call){finish, size};
     query->kind = kind;
     query->source = 1;
-    query->filter = query->policy = query->light = query->frustums = 0;
+    query->filter = query->policy = query->light = query->passes = query->frustums = 0;
 }
 
 // Reads the table of options for the object at index 1, and reserves a continuation if there can be

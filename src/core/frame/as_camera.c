@@ -71,15 +71,18 @@ static bool is_hidden_from(const View *view, int frustum, const PlacedShape *sha
     return occlusion->drawn.count > 0 && cull_occlusion_hides(occlusion, 1U << frustum, shape);
 }
 
-bool cull_view_sees(const View *view, const Shape *shape) {
-    const PlacedShape placed = {.local = *shape, .transform = MAT4_IDENTITY};
-    for (int i = 0; i < view->latest.camera.count && !shape_is_empty(shape); i++) {
-        if (cull_shape_in_frustum(&placed, &view->frustums[i], NULL) &&
-            !is_hidden_from(view, i, &placed)) {
+bool cull_view_sees_placed(const View *view, const PlacedShape *shape) {
+    for (int i = 0; i < view->latest.camera.count && !shape_is_empty(&shape->local); i++) {
+        if (cull_shape_in_frustum(shape, &view->frustums[i], NULL) &&
+            !is_hidden_from(view, i, shape)) {
             return true;
         }
     }
     return false;
+}
+
+bool cull_view_sees(const View *view, const Shape *shape) {
+    return cull_view_sees_placed(view, &(PlacedShape){.local = *shape, .transform = MAT4_IDENTITY});
 }
 
 // A narrow cone fits a box more closely than a sphere.

@@ -25,13 +25,6 @@ static bool gauges_agree(const Gauge *a, const Gauge *b) {
            first->height.base == second->height.base && first->height.slope == second->height.slope;
 }
 
-// The finalizer of SplitMix64.
-static uint64_t scrambled_bits(uint64_t bits) {
-    bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
-    return bits ^ bits >> 31;
-}
-
 typedef struct {
     const Scene *scene;
     IdList casters;

@@ -4,6 +4,13 @@
 
 #include "core/pipeline/pipeline.h"
 
+// The finalizer of SplitMix64. A sum of these stands for a set.
+static inline uint64_t scrambled_bits(uint64_t bits) {
+    bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
+    return bits ^ bits >> 31;
+}
+
 // What the camera of a shadow cull gives to those culls as their `eye`.
 typedef struct {
     bool has_eye; // else they measure from the light

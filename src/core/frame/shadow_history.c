@@ -48,20 +48,13 @@ static Span depths_of_pass(const Scene *scene, const Hits *hits, int pass, const
     return is_fine && is_current ? depths : depths_of(scene, &hits->lists[pass], pose);
 }
 
-// A stamp is the low half of an epoch. An old one that wraps into the window only costs a redraw.
 static bool any_stamped_since(const Scene *scene, const IdList *casters, uint64_t epoch) {
-    uint64_t window = scene->epoch - epoch;
     for (size_t i = 0; scene->stamped_epoch > epoch && i < casters->count; i++) {
-        if ((uint32_t)(scene->objects.at[casters->at[i]].stamp - epoch - 1) < window) {
+        if (is_stamped_since(scene, casters->at[i], epoch)) {
             return true;
         }
     }
     return false;
-}
-
-static bool same_list(const IdList *now, const IdList *before) {
-    return now->count == before->count &&
-           (!now->count || memcmp(now->at, before->at, now->count * sizeof *now->at) == 0);
 }
 
 static unsigned level_before(const ShadowHistory *history, int pass, size_t place) {
@@ -122,7 +115,7 @@ static void record_pass(ShadowHistory *history, const ShadowPlan *plan, int pass
     before->pose = camera->pose; // in two parts, since Clang calls memcpy for a whole camera
     before->lens = camera->lens;
 
-    bool is_same = !is_new && same_list(casters, remembered) && same_levels(history, pass, context);
+    bool is_same = !is_new && same_ids(casters, remembered) && same_levels(history, pass, context);
     bool has_same = is_same || (!is_new && same_in_any_order(history, pass, context));
     changes->order |= (unsigned)!is_same << pass;
     changes->casters |= (unsigned)(!has_same || any_stamped_since(scene, casters, history->epoch))
@@ -136,8 +129,19 @@ static void record_pass(ShadowHistory *history, const ShadowPlan *plan, int pass
     }
 }
 
-bool cull_shadow_commit(ShadowHistory *history, ShadowPlan *plan, const Scene *scene,
-                        Context *context, uint64_t epoch, ShadowChanges *changes) {
+static uint64_t digest_of_stamps(const Scene *scene, IdList slots) {
+    uint64_t digest = 0;
+    for (size_t i = 0; i < slots.count; i++) {
+        digest += scrambled_bits((uint64_t)scene->objects.at[slots.at[i]].stamp << 32 |
+                                 (slots.at[i] + 1));
+    }
+    return digest;
+}
+
+bool cull_shadow_commit(ShadowHistory *history, Request *request, Context *context, uint64_t epoch,
+                        ShadowChanges *changes) {
+    ShadowPlan *plan = &request->shadow;
+    const Scene *scene = as_scene(request->source);
     bool has_room =
         ARRAY_RESERVE(context->memory, &context->marks, scene->collection.generations.count);
     for (int pass = 0; has_room && pass < plan->count; pass++) {
@@ -152,19 +156,65 @@ bool cull_shadow_commit(ShadowHistory *history, ShadowPlan *plan, const Scene *s
     *changes = (ShadowChanges){0};
     for (int pass = 0; pass < plan->count; pass++) {
         Camera *camera = &plan->cameras[pass];
+        const IdList unlisted =
+            request->pass_occlusions ? request->pass_occlusions[pass].unlisted : (IdList){0};
+        const uint64_t digest = digest_of_stamps(scene, unlisted);
+        changes->casters |= (unsigned)(digest != history->unlisted[pass]) << pass;
+        history->unlisted[pass] = digest;
         if (plan->light.has_reach) {
             cascade_close_at_reach(camera, &plan->light);
         } else if (plan->light.kind == LIGHT_DIRECTIONAL) {
-            cull_cascade_close(camera, depths_of_pass(scene, &context->hits, pass, camera));
+            const Span listed = depths_of_pass(scene, &context->hits, pass, camera);
+            const Span others = depths_of(scene, &unlisted, &camera->pose);
+            cull_cascade_close(
+                camera, (Span){smaller(listed.low, others.low), larger(listed.high, others.high)});
         }
         record_pass(history, plan, pass, scene, context, changes);
     }
     history->count = plan->count;
     history->epoch = epoch;
+    history->has_occlusion = request->pass_occlusions;
     return true;
 }
 
+bool cull_shadow_provide_occlusion(ShadowHistory *history, Request *request) {
+    if (!request->query.resolution) {
+        return true;
+    }
+    if (!history->occlusion) {
+        history->occlusion = cull_allocate(history->memory, sizeof *history->occlusion);
+        if (!history->occlusion) {
+            return false;
+        }
+        *history->occlusion = (LightOcclusion){0};
+        for (int i = 0; i < MAX_PASSES; i++) {
+            history->occlusion->passes[i].occlusion.memory = history->memory;
+        }
+    }
+    request->pass_occlusions = history->occlusion->passes;
+    return true;
+}
+
+// `visible_lights` may have drawn it anew since, for a lamp that has moved.
+const Occlusion *cull_shadow_occlusion(const ShadowHistory *history, int pass) {
+    const PassOcclusion *own =
+        history->has_occlusion && pass < history->count ? &history->occlusion->passes[pass] : NULL;
+    return own && own->occlusion.drawn.count > 0 &&
+                   (!own->camera.lens.perspective ||
+                    camera_equal(&own->camera, &history->cameras[pass]))
+               ? &own->occlusion
+               : NULL;
+}
+
 void cull_shadow_history_free(ShadowHistory *history) {
+    for (int i = 0; history->occlusion && i < MAX_PASSES; i++) {
+        pass_occlusion_free(&history->occlusion->passes[i]);
+        ARRAY_FREE(history->memory, &history->occlusion->lit[i].depths);
+    }
+    cull_free(history->memory, history->occlusion,
+              history->occlusion ? sizeof *history->occlusion : 0);
+    history->occlusion = NULL;
+    history->has_occlusion = false;
     for (int i = 0; i < MAX_PASSES; i++) {
         ARRAY_FREE(history->memory, &history->casters[i]);
         ARRAY_FREE(history->memory, &history->levels[i]);

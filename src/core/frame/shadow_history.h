@@ -5,6 +5,12 @@
 #pragma once
 
 #include "core/frame/batch_history.h"
+#include "core/frame/lit_space.h"
+
+typedef struct {
+    PassOcclusion passes[MAX_PASSES];
+    LitDepths lit[MAX_PASSES];
+} LightOcclusion;
 
 // A light's previous cull.
 typedef struct {
@@ -15,6 +21,9 @@ typedef struct {
     ARRAY(uint8_t) levels[MAX_PASSES]; // beside the casters; none if the camera was no view
     uint64_t epoch;
     BatchHistory batches;
+    uint64_t unlisted[MAX_PASSES]; // digests of the occluders from `add_occluder` that each draws
+    LightOcclusion *occlusion;     // NULL until the renderer has any
+    bool has_occlusion;            // in that cull
 } ShadowHistory;
 
 // A bit for each pass.
@@ -31,9 +40,15 @@ static inline unsigned passes_changed(const ShadowChanges *changes) {
 // Fills in a plan that has its light. A directional one needs a camera fit for cull_cascade_slice.
 void cull_shadow_plan(ShadowPlan *plan, const Frustum *camera, const ShadowHistory *history);
 
+// Gives a request the light's occlusion if it needs any. False when out of memory.
+bool cull_shadow_provide_occlusion(ShadowHistory *history, Request *request);
+
+// NULL unless the pass's latest cull had some.
+const Occlusion *cull_shadow_occlusion(const ShadowHistory *history, int pass);
+
 // Closes the cascades round the context's lists, and moves all of it into the history. `epoch` is
 // the one that ended as the run began.
-bool cull_shadow_commit(ShadowHistory *history, ShadowPlan *plan, const Scene *scene,
-                        Context *context, uint64_t epoch, ShadowChanges *changes);
+bool cull_shadow_commit(ShadowHistory *history, Request *request, Context *context, uint64_t epoch,
+                        ShadowChanges *changes);
 
 void cull_shadow_history_free(ShadowHistory *history);

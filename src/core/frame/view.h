@@ -64,6 +64,7 @@ bool cull_view_as_light_camera(View *view, Scene *scene, Request *request);
 
 // By its frustums and occluders. The shape is in world space.
 bool cull_view_sees(const View *view, const Shape *shape);
+bool cull_view_sees_placed(const View *view, const PlacedShape *shape);
 bool cull_view_sees_light(const View *view, const Light *light);
 
 // events.c

@@ -56,3 +56,8 @@ static inline bool lens_equal(const Lens *a, const Lens *b) {
            a->top == b->top && a->near_depth == b->near_depth && a->far_depth == b->far_depth &&
            a->perspective == b->perspective;
 }
+
+static inline bool camera_equal(const Camera *a, const Camera *b) {
+    return vec3_equal(a->pose.position, b->pose.position) && axes_equal(&a->pose, &b->pose) &&
+           lens_equal(&a->lens, &b->lens);
+}

@@ -78,7 +78,8 @@ static void add_list(const Run *run, Questions *questions, int list) {
         candidate->is_listed = true;
         if (!is_settled(questions, candidate)) {
             candidate->kept |= (uint8_t)frustums_of_list(run->request, list);
-            candidate->detail = context->has_details ? context->details[list].at[i] : (Detail){0};
+            candidate->detail =
+                context->has_details ? context->details[list].at[i] : (Detail){.level = 1};
         }
     }
 }
@@ -113,7 +114,7 @@ bool cull_take_answers(const Run *run, const Questions *questions) {
     const Request *request = run->request;
     Context *context = run->context;
     context->has_keys = false;
-    context->has_details = request->has_limits;
+    context->has_details = request->has_limits || request->query.resolution; // for `is_forced`
     for (int list = 0; list < request->list_count; list++) {
         IdList *slots = &context->hits.lists[list];
         if (!context_reserve(context, list, questions->next)) {

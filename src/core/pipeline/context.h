@@ -51,11 +51,13 @@ typedef struct {
     size_t over_budget;     // how many the budget cut
     Draws draws;
 
-    uint64_t turn; // counts the runs that may have drawn occluders, or replaced what was drawn
+    uint64_t turn;  // counts the runs that may have drawn occluders, or replaced what was drawn
+    Hits occluders; // round a light
     DrawQueue draw_queue;
     Ranking ranking;
     Details spare_details;
-    IdList marks; // by slot; all zero between runs
+    ARRAY(float) pixels; // of a depth buffer
+    IdList marks;        // by slot; all zero between runs
 } Context;
 
 void cull_context_free(Context *context);
@@ -64,6 +66,11 @@ static inline bool context_reserve(Context *context, int list, size_t count) {
     return ARRAY_RESERVE(context->memory, &context->hits.lists[list], count) &&
            (!context->has_details ||
             ARRAY_RESERVE(context->memory, &context->details[list], count));
+}
+
+static inline bool same_ids(const IdList *a, const IdList *b) {
+    return a->count == b->count &&
+           (!a->count || memcmp(a->at, b->at, a->count * sizeof *a->at) == 0);
 }
 
 static inline const Detail *detail_in(const Context *context, int list, size_t place) {

@@ -146,7 +146,7 @@ static bool judge_one(const Request *request, uint32_t slot, LodColumns *columns
 }
 
 Detail cull_detail_of(const Run *run, uint32_t slot) {
-    Detail detail = {0};
+    Detail detail = {.level = 1};
     if (run->request->has_limits) {
         LodColumns columns;
         judge_one(run->request, slot, &columns);

@@ -26,8 +26,7 @@ static uint32_t without_hidden_shapes(const Scene *scene, const DepthBuffer *buf
     return rows;
 }
 
-// A bit for each of up to MAX_BOXES objects that some frustum may see.
-static uint32_t rows_seen(const Run *run, const Occlusion *occlusion, IdList slots) {
+uint32_t cull_rows_seen(const Run *run, const Occlusion *occlusion, IdList slots) {
     if (run->context->has_visible_boxes && occlusion->buffers.count == 1) {
         return without_hidden_shapes(run->scene, occlusion->buffers.at, slots,
                                      (uint32_t)low_bits(slots.count));
@@ -49,14 +48,6 @@ static uint32_t rows_seen(const Run *run, const Occlusion *occlusion, IdList slo
     return seen;
 }
 
-static bool is_exempt(const Run *run, int list, size_t place) {
-    const Context *context = run->context;
-    return (context->has_details && context->details[list].at[place].is_forced) ||
-           (overrides_of(run).count > 0 &&
-            scene_flag(run->scene, context->hits.lists[list].at[place],
-                       OBJECT_UNCULLED | OBJECT_UNOCCLUDED));
-}
-
 static bool apply_occlusion(const Run *run, int list) {
     const Occlusion *occlusion = run->request->occlusion;
     Context *context = run->context;
@@ -64,10 +55,11 @@ static bool apply_occlusion(const Run *run, int list) {
     size_t kept = occlusion->drawn.count > 0 ? 0 : slots->count;
     for (size_t first = kept; first < slots->count; first += MAX_BOXES) {
         size_t count = run_length(slots->count - first, MAX_BOXES, 0);
-        uint32_t seen = rows_seen(run, occlusion, (IdList){slots->at + first, count, count});
+        uint32_t seen = cull_rows_seen(run, occlusion, (IdList){slots->at + first, count, count});
         for (size_t place = first; place < first + count; place++, seen >>= 1) {
             kept =
-                keep_entry_if(context, list, place, kept, seen & 1 || is_exempt(run, list, place));
+                keep_entry_if(context, list, place, kept,
+                              seen & 1 || is_kept_regardless(run, list, place, OBJECT_UNOCCLUDED));
         }
     }
     slots->count = kept;
@@ -76,8 +68,11 @@ static bool apply_occlusion(const Run *run, int list) {
 
 // What hid it may have gone since the depths were drawn.
 uint32_t cull_hidden_by(const Run *run, int list, uint32_t slot) {
-    const Occlusion *occlusion = &run->request->view->occlusion;
-    const unsigned frustums = frustums_holding(run, list, slot);
+    const Request *request = run->request;
+    const bool is_pass = request->kind == REQUEST_SHADOW;
+    const Occlusion *occlusion =
+        is_pass ? &request->pass_occlusions[list].occlusion : &request->view->occlusion;
+    const unsigned frustums = is_pass ? 1 : frustums_holding(run, list, slot);
     const PlacedShape shape = cull_object_shape(run->scene, slot);
     return occlusion->drawn.count > 0 && frustums &&
                    !scene_flag(run->scene, slot, OBJECT_UNCULLED | OBJECT_UNOCCLUDED) &&
@@ -86,12 +81,12 @@ uint32_t cull_hidden_by(const Run *run, int list, uint32_t slot) {
                : NO_ID;
 }
 
-static Reason judge_occlusion(const Run *run, int list, uint32_t slot) {
+Reason cull_judge_occlusion(const Run *run, int list, uint32_t slot) {
     return cull_hidden_by(run, list, slot) == NO_ID ? REASON_VISIBLE : REASON_OCCLUDED;
 }
 
 static bool needs_occlusion(const Run *run) {
-    return run->request->query.resolution > 0;
+    return run->request->kind == REQUEST_CAMERA && run->request->query.resolution > 0;
 }
 
-const Stage CULL_OCCLUSION_STAGE = {needs_occlusion, judge_occlusion, apply_occlusion};
+const Stage CULL_OCCLUSION_STAGE = {needs_occlusion, cull_judge_occlusion, apply_occlusion};

@@ -101,3 +101,23 @@ RunStatus cull_resume(Request *request, Context *context, Questions *questions) 
     return advance(&run, &search, questions,
                    draws_first(request) && is_undisturbed && cull_drawing_holds(&run, questions));
 }
+
+static Reason judge_unasked(const Run *run, int list, uint32_t slot) {
+    (void)list;
+    return scene_flag(run->scene, slot, OBJECT_CALLBACK) ? REASON_CALLBACK : REASON_VISIBLE;
+}
+
+static bool needs_unasked(const Run *run) {
+    return run->scene->callback_count > 0;
+}
+
+bool cull_run_to_occlusion(const Request *request, Context *context) {
+    ASSERT(request->kind == REQUEST_SHADOW && request->query.resolution && !request->has_filter);
+    static const Stage unasked = {needs_unasked, .judge = judge_unasked};
+    Search search;
+    const Run run = {request, as_scene(request->source), context, &search};
+    cull_plan_search(request, &search);
+    return run_early_stages(&run, &search, false) &&
+           cull_apply_stages(&run,
+                             (const Stage *const[]){&unasked, &CULL_LIGHT_OCCLUSION_STAGE, NULL});
+}

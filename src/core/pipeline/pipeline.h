@@ -12,3 +12,7 @@ RunStatus cull_run(Request *request, Context *context, Questions *questions);
 
 // Once they have been answered.
 RunStatus cull_resume(Request *request, Context *context, Questions *questions);
+
+// Brings a light's occlusion up to date and asks nothing, so an item with `is_visible` hides
+// nothing. It must have no filter. False when out of memory.
+bool cull_run_to_occlusion(const Request *request, Context *context);

@@ -53,12 +53,14 @@ static bool may_shade(const Run *run, const ReceiverMask *mask, uint32_t slot) {
     return cull_mask_may_shade(mask, &shape);
 }
 
-static bool needs_receivers(const Run *run) {
-    const Request *request = run->request;
-    return request->receivers && request->view && request->view->sightlines.count > 0;
+static bool has_sightlines(const Request *request) {
+    return request->view && request->view->sightlines.count > 0;
 }
 
 static Reason judge_receivers(const Run *run, int list, uint32_t slot) {
+    if (!has_sightlines(run->request)) {
+        return REASON_VISIBLE;
+    }
     ReceiverMask mask;
     return draw_mask(run->request, list, &mask) && may_shade(run, &mask, slot) ? REASON_VISIBLE
                                                                                : REASON_RECEIVERS;
@@ -66,15 +68,66 @@ static Reason judge_receivers(const Run *run, int list, uint32_t slot) {
 
 static bool apply_receivers(const Run *run, int list) {
     IdList *slots = &run->context->hits.lists[list];
+    if (slots->count == 0 || !has_sightlines(run->request)) {
+        return true;
+    }
     ReceiverMask mask;
+    const bool has_any = draw_mask(run->request, list, &mask);
     size_t kept = 0;
-    const size_t count =
-        slots->count > 0 && draw_mask(run->request, list, &mask) ? slots->count : 0;
-    for (size_t i = 0; i < count; i++) {
-        kept = keep_entry_if(run->context, list, i, kept, may_shade(run, &mask, slots->at[i]));
+    for (size_t i = 0; i < slots->count; i++) {
+        kept = keep_entry_if(run->context, list, i, kept,
+                             (has_any && may_shade(run, &mask, slots->at[i])) ||
+                                 is_kept_regardless(run, list, i, 0));
     }
     slots->count = kept;
     return true;
 }
 
+static bool needs_receivers(const Run *run) {
+    return run->request->receivers && !run->request->query.resolution &&
+           has_sightlines(run->request);
+}
+
 const Stage CULL_RECEIVERS_STAGE = {needs_receivers, judge_receivers, apply_receivers};
+
+// A light's own occlusion comes first, so that what it keeps between culls does not depend on the
+// camera. Its walk has then not been cut to the receivers' hull, and this does that too.
+
+static void plan_hull(const Request *request, Search *search) {
+    Request unoccluded = *request;
+    unoccluded.query.resolution = 0;
+    cull_plan_search(&unoccluded, search);
+}
+
+static Reason judge_late_receivers(const Run *run, int list, uint32_t slot) {
+    Search search;
+    plan_hull(run->request, &search);
+    const Run in_hull = {run->request, run->scene, NULL, &search};
+    if (scene_flag(run->scene, slot, OBJECT_UNCULLED)) {
+        return REASON_VISIBLE;
+    }
+    return cull_frustums_found(&in_hull, slot) >> list & 1 ? judge_receivers(run, list, slot)
+                                                           : REASON_RECEIVERS;
+}
+
+static bool apply_late_receivers(const Run *run, int list) {
+    IdList *slots = &run->context->hits.lists[list];
+    Search search;
+    plan_hull(run->request, &search);
+    const Run in_hull = {run->request, run->scene, NULL, &search};
+    size_t kept = 0;
+    for (size_t i = 0; i < slots->count; i++) {
+        kept = keep_entry_if(run->context, list, i, kept,
+                             cull_frustums_found(&in_hull, slots->at[i]) >> list & 1 ||
+                                 is_kept_regardless(run, list, i, 0));
+    }
+    slots->count = kept;
+    return apply_receivers(run, list);
+}
+
+static bool needs_late_receivers(const Run *run) {
+    return run->request->receivers && run->request->query.resolution;
+}
+
+const Stage CULL_LATE_RECEIVERS_STAGE = {needs_late_receivers, judge_late_receivers,
+                                         apply_late_receivers};

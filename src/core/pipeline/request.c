@@ -15,6 +15,7 @@ static void begin(Request *request, RequestKind kind, const Collection *source, 
     request->list_count = 1;
     request->view = NULL;
     request->occlusion = NULL;
+    request->pass_occlusions = NULL;
     request->min_caster_size = 0;
     request->receivers = NULL;
 }

@@ -1,6 +1,7 @@
 // What one cull asks of a collection. It is a plain value, which may be copied.
 #pragma once
 
+#include "core/pipeline/pass_occlusion.h"
 #include "core/pipeline/view_result.h"
 #include "core/shadow/cascade.h"
 
@@ -20,7 +21,10 @@ typedef struct {
 
     const ViewResult *view; // that of the view that culls, or that is the camera; or NULL
     bool view_is_camera;
-    Occlusion *occlusion; // where to draw, if the query has a resolution
+
+    // Where to draw, if the query has a resolution: a view's, or one for each pass of a light.
+    Occlusion *occlusion;
+    PassOcclusion *pass_occlusions;
 
     const Frustum *receivers; // a light's casters must shade it, unless it is NULL
     double min_caster_size;

@@ -24,7 +24,8 @@ typedef struct {
 } Stage;
 
 extern const Stage CULL_MASKS_STAGE, CULL_EXACT_STAGE, CULL_LIMITS_STAGE, CULL_CASTER_SIZE_STAGE,
-    CULL_RECEIVERS_STAGE, CULL_OCCLUSION_STAGE, CULL_BUDGET_STAGE;
+    CULL_RECEIVERS_STAGE, CULL_OCCLUSION_STAGE, CULL_LIGHT_OCCLUSION_STAGE,
+    CULL_LATE_RECEIVERS_STAGE, CULL_BUDGET_STAGE;
 
 // A step in shortening a list in place: takes how many entries it has kept, and returns that anew.
 static inline size_t keep_entry_if(Context *context, int list, size_t place, size_t kept,
@@ -56,15 +57,18 @@ static inline Viewpoint viewpoint_of_list(const Request *request, int list) {
     return (Viewpoint){MEASURE_CENTER, pass->pose.position, pass->pose.forward, {0, width}};
 }
 
-// A stamp is the low half of an epoch. An old one that wraps into the window only costs a redraw.
-static inline bool is_stamped_since(const Scene *scene, uint32_t slot, uint64_t epoch) {
-    return (uint32_t)(scene->objects.at[slot].stamp - epoch - 1) < scene->epoch - epoch;
-}
-
 // The items with `cull = false`, `occludable = false` or `is_visible`, which no search of the index
 // finds.
 static inline IdList overrides_of(const Run *run) {
     return run->scene ? run->scene->overrides : (IdList){0};
+}
+
+// Whether `cull = false`, its `is_visible` or one of the flags keeps an entry of a list.
+static inline bool is_kept_regardless(const Run *run, int list, size_t place, uint32_t flags) {
+    const Context *context = run->context;
+    return overrides_of(run).count > 0 &&
+           ((context->has_details && context->details[list].at[place].is_forced) ||
+            scene_flag(run->scene, context->hits.lists[list].at[place], OBJECT_UNCULLED | flags));
 }
 
 // These files are listed so that each calls only earlier ones.
@@ -94,7 +98,7 @@ unsigned cull_frustums_exact(const Run *run, uint32_t slot, unsigned among);
 
 // limits.c
 
-// Whether or not the limits keep it. All zeros for a request that has none.
+// Whether or not the limits keep it. Without any, it has only the first level.
 Detail cull_detail_of(const Run *run, uint32_t slot);
 
 // sort.c
@@ -114,6 +118,10 @@ uint32_t cull_find_blocker(const Run *run, int list, const Occlusion *occlusion,
 
 // One that hides the object in what was last drawn for the list, or NO_ID.
 uint32_t cull_hidden_by(const Run *run, int list, uint32_t slot);
+Judge cull_judge_occlusion;
+
+// A bit for each of up to MAX_BOXES objects that some frustum may see.
+uint32_t cull_rows_seen(const Run *run, const Occlusion *occlusion, IdList slots);
 
 // walk.c
 

@@ -4,7 +4,8 @@
 const Stage *const CULL_EARLY_STAGES[] = {&CULL_MASKS_STAGE,     &CULL_EXACT_STAGE,
                                           &CULL_LIMITS_STAGE,    &CULL_CASTER_SIZE_STAGE,
                                           &CULL_RECEIVERS_STAGE, NULL};
-const Stage *const CULL_LATE_STAGES[] = {&CULL_OCCLUSION_STAGE, &CULL_BUDGET_STAGE, NULL};
+const Stage *const CULL_LATE_STAGES[] = {&CULL_OCCLUSION_STAGE, &CULL_LIGHT_OCCLUSION_STAGE,
+                                         &CULL_LATE_RECEIVERS_STAGE, &CULL_BUDGET_STAGE, NULL};
 
 bool cull_needs_stages(const Run *run, const Stage *const *stages) {
     while (*stages && !(*stages)->is_needed(run)) {

@@ -52,13 +52,13 @@ static void add_pass(Search *search, const Request *request, int pass) {
                          ? cull_search_add_cube_map(search, light->position, lens->near_depth,
                                                     lens->far_depth, lens->right)
                          : add_frustum(search, request, request->frustums.at[pass]);
-    if (request->receivers) {
+    if (request->receivers && !request->query.resolution) {
         Hull hull;
         if (light->kind == LIGHT_DIRECTIONAL) {
             cull_hull_of_slice(&hull, light, request->receivers, plan->slices[pass],
                                &plan->cameras[pass]);
         } else {
-            cull_hull_of_frustum(&hull, light, request->receivers);
+            cull_hull_of_frustum(&hull, light, request->receivers, &plan->cameras[pass]);
         }
         cull_volume_cut(volume, hull.planes, hull.count);
     }

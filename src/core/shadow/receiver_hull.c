@@ -40,8 +40,30 @@ static void sweep(Hull *hull, const Light *light, const Plane *planes, int count
     }
 }
 
-void cull_hull_of_frustum(Hull *hull, const Light *light, const Frustum *camera) {
+static void widen(Hull *hull, const Light *light, double map_width) {
+    for (int i = 0; i < hull->count; i++) {
+        hull->planes[i].offset += FILTER_TEXELS * map_width / light->resolution;
+    }
+}
+
+// Texels grow with depth. A spot's planes are tilted by that, but an omni light's hull serves all
+// its faces, and allows for the largest.
+void cull_hull_of_frustum(Hull *hull, const Light *light, const Frustum *camera,
+                          const Camera *pass) {
     sweep(hull, light, camera->planes, camera->plane_count);
+    if (light->kind == LIGHT_OMNI) {
+        widen(hull, light, 2 * pass->lens.right * pass->lens.far_depth);
+        return;
+    }
+    const Plane depth = plane_through(light->position, pass->pose.forward);
+    const int count = hull->count;
+    hull->count = 0;
+    for (int i = 0; i < count; i++) {
+        add_plane(hull,
+                  plane_blend(hull->planes[i], 1, depth,
+                              FILTER_TEXELS * 2 * pass->lens.right / light->resolution),
+                  0);
+    }
 }
 
 void cull_hull_of_slice(Hull *hull, const Light *light, const Frustum *camera, Slice slice,
@@ -56,7 +78,5 @@ void cull_hull_of_slice(Hull *hull, const Light *light, const Frustum *camera, S
         plane_through(vec3_along(camera->eye, forward, slice.padded_far), vec3_scale(forward, -1)),
     };
     sweep(hull, light, planes, PLANE_FAR + 1);
-    for (int i = 0; i < hull->count; i++) {
-        hull->planes[i].offset += FILTER_TEXELS * 2 * cascade->lens.right / light->resolution;
-    }
+    widen(hull, light, 2 * cascade->lens.right);
 }

@@ -12,8 +12,11 @@ typedef struct {
     int count;
 } Hull;
 
-// For an omni or spot light.
-void cull_hull_of_frustum(Hull *hull, const Light *light, const Frustum *camera);
+// Each is widened by the texels that a filtered lookup reads.
+
+// For an omni or spot light, and any of its passes.
+void cull_hull_of_frustum(Hull *hull, const Light *light, const Frustum *camera,
+                          const Camera *pass);
 
 // For a cascade that was fitted to the slice.
 void cull_hull_of_slice(Hull *hull, const Light *light, const Frustum *camera, Slice slice,

@@ -5,9 +5,6 @@
 // Each sightline is cut into so many along its depth, so that their boxes hug it.
 enum { PIECES = 6 };
 
-// Only a directional light says how many texels its map has.
-enum { ASSUMED_RESOLUTION = 512 };
-
 typedef struct {
     int first[2], last[2];
 } CellRange;
@@ -48,7 +45,7 @@ static inline bool cells_under(const ReceiverMask *mask, const Aabb *box, CellRa
 }
 
 void cull_mask_begin(ReceiverMask *mask, const Camera *pass, const Light *light) {
-    double texels = light->kind == LIGHT_DIRECTIONAL ? light->resolution : ASSUMED_RESOLUTION;
+    double texels = light->resolution;
     mask->pass = *pass;
     mask->cells_per_unit = MASK_CELLS / (2 * pass->lens.right);
     mask->padding = FILTER_TEXELS / texels * MASK_CELLS / 2; // for each of receiver and caster

@@ -123,6 +123,11 @@ static inline bool scene_flag(const Scene *scene, uint32_t slot, uint32_t flags)
     return scene->objects.at[slot].flags & flags;
 }
 
+// A stamp is the low half of an epoch. An old one that wraps into the window only costs a redraw.
+static inline bool is_stamped_since(const Scene *scene, uint32_t slot, uint64_t epoch) {
+    return (uint32_t)(scene->objects.at[slot].stamp - epoch - 1) < scene->epoch - epoch;
+}
+
 static inline void scene_touch(Scene *scene, uint32_t slot) {
     scene->objects.at[slot].stamp = (uint32_t)scene->epoch;
     scene->stamped_epoch = scene->epoch;

@@ -1,0 +1,109 @@
+// A pass's pyramid is cut into pieces, each as deep as the light goes in it. One that the view may
+// see is cut further, until it is so small that it counts as seen.
+#include "core/frame/lit_space.h"
+
+// A lamp that takes more tests than this is listed.
+enum { MOST_TESTS = 4096 };
+
+// The squares of the level that has `across` of them on a side follow those of the coarser ones.
+static size_t place_of_square(int across, int x, int y) {
+    return (size_t)((across * across - 1) / 3) + (size_t)(y * across + x);
+}
+
+static bool read_depths(const PassOcclusion *pass, LitDepths *lit, Context *scratch) {
+    const DepthBuffer *buffer = pass->occlusion.buffers.at;
+    const size_t width = (size_t)buffer->width, height = (size_t)buffer->height;
+    if (!ARRAY_RESERVE(pass->occlusion.memory, &lit->depths,
+                       place_of_square(2 * LIT_CELLS, 0, 0)) ||
+        !ARRAY_RESERVE(scratch->memory, &scratch->pixels, width * height)) {
+        return false;
+    }
+    cull_depth_read(buffer, scratch->pixels.at);
+    float *depths = lit->depths.at;
+    for (size_t cell = 0; cell < (size_t)LIT_CELLS * LIT_CELLS; cell++) {
+        const size_t x = cell % LIT_CELLS, y = cell / LIT_CELLS;
+        float farthest = 0;
+        for (size_t row = y * height / LIT_CELLS; row * LIT_CELLS < (y + 1) * height; row++) {
+            for (size_t column = x * width / LIT_CELLS; column * LIT_CELLS < (x + 1) * width;
+                 column++) {
+                farthest = glm_max(scratch->pixels.at[row * width + column], farthest);
+            }
+        }
+        depths[place_of_square(LIT_CELLS, 0, 0) + cell] = padded_up(farthest);
+    }
+    for (int across = LIT_CELLS / 2; across > 0; across /= 2) {
+        for (int cell = 0; cell < across * across; cell++) {
+            const float *upper =
+                depths + place_of_square(2 * across, cell % across * 2, cell / across * 2);
+            const float *lower = upper + (ptrdiff_t)2 * across;
+            depths[place_of_square(across, cell, 0)] =
+                glm_max(glm_max(upper[0], upper[1]), glm_max(lower[0], lower[1]));
+        }
+    }
+    lit->drawings = pass->drawings;
+    return true;
+}
+
+typedef struct {
+    const View *view;
+    const Camera *camera;
+    const float *depths;
+    PlacedShape shape; // in the pass's space: rightward, downward and away from the light
+    int tests_left;
+} Survey;
+
+// NOLINTNEXTLINE(misc-no-recursion): a piece halves each time, down to a cell of the grid
+static bool may_see_piece(Survey *survey, int across, int x, int y, Span depths) {
+    const Lens *lens = &survey->camera->lens;
+    depths.high = smaller(depths.high, survey->depths[place_of_square(across, x, y)]);
+    if (depths.high < depths.low) {
+        return false;
+    }
+    const double side = 2 * lens->right / across;
+    const Vec3 first = xyz(x * side - lens->right, y * side - lens->right, 1);
+    const Vec3 last = vec3_add(first, xyz(side, side, 0));
+    survey->shape.local.box =
+        (Aabb){vec3_min(vec3_scale(first, depths.low), vec3_scale(first, depths.high)),
+               vec3_max(vec3_scale(last, depths.low), vec3_scale(last, depths.high))};
+    if (--survey->tests_left < 0) {
+        return true;
+    }
+    if (!cull_view_sees_placed(survey->view, &survey->shape)) {
+        return false;
+    }
+    const double length = depths.high - depths.low,
+                 width = side * larger(depths.high, lens->near_depth);
+    if (length > (across < LIT_CELLS ? 2 : 0.25) * width) {
+        const double middle = depths.low + length / 2;
+        return may_see_piece(survey, across, x, y, (Span){middle, depths.high}) ||
+               may_see_piece(survey, across, x, y, (Span){depths.low, middle});
+    }
+    bool may_see = across == LIT_CELLS;
+    for (int quarter = 0; quarter < 4 && !may_see; quarter++) {
+        may_see =
+            may_see_piece(survey, 2 * across, 2 * x + quarter % 2, 2 * y + quarter / 2, depths);
+    }
+    return may_see;
+}
+
+bool cull_view_sees_lit_space(const View *view, const ShadowPlan *plan, const PassOcclusion *passes,
+                              LitDepths *lit, Context *scratch, bool *may_see) {
+    ASSERT(plan->light.kind != LIGHT_DIRECTIONAL);
+    Survey survey = {view, .shape.transform = MAT4_IDENTITY, .tests_left = MOST_TESTS};
+    *may_see = false;
+    for (int i = 0; i < plan->count && !*may_see; i++) {
+        if (lit[i].drawings != passes[i].drawings && !read_depths(&passes[i], &lit[i], scratch)) {
+            return false;
+        }
+        const Pose *pose = &plan->cameras[i].pose;
+        const Vec3 columns[4] = {pose->right, vec3_scale(pose->up, -1), pose->forward,
+                                 pose->position};
+        for (int column = 0; column < 4; column++) {
+            mat4_set_column(&survey.shape.transform, column, columns[column]);
+        }
+        survey.camera = &plan->cameras[i];
+        survey.depths = lit[i].depths.at;
+        *may_see = may_see_piece(&survey, 1, 0, 0, (Span){0, plan->light.range});
+    }
+    return true;
+}
