@@ -124,6 +124,36 @@ static bool camera_of_view(const View *view, const Light *light, Frustum *frustu
            (frustum->is_camera && isfinite(frustum->near_depth));
 }
 
+// What is kept between culls depends on which allocations failed, so this has a history of its own.
+// Occlusion only drops casters, and a second cull that reuses the drawing drops the same.
+static bool check_light_occlusion(World *world, Request request) {
+    Request plain = request;
+    size_t counts[MAX_PASSES];
+    if (!world_run(world, &plain)) {
+        return false;
+    }
+    for (int i = 0; i < request.list_count; i++) {
+        counts[i] = world->context.hits.lists[i].count;
+    }
+    ShadowHistory history = {.memory = &world->memory};
+    request.query.resolution = MIN_RESOLUTION;
+    request.query.max_triangles = 600;
+    bool is_done = cull_shadow_provide_occlusion(&history, &request);
+    Digest digests[2] = {0, 0};
+    for (int cull = 0; is_done && cull < 2; cull++) {
+        Request copy = request;
+        is_done = world_run(world, &copy);
+        for (int i = 0; is_done && i < request.list_count; i++) {
+            const IdList *casters = &world->context.hits.lists[i];
+            CHECK(casters->count <= counts[i]);
+            digest_set(&digests[cull], casters);
+        }
+    }
+    CHECK(!is_done || digests[0] == digests[1]);
+    cull_shadow_history_free(&history);
+    return is_done;
+}
+
 bool cull_shadows(World *world, Random *random) {
     // Half the lights are one and the same, so that some passes do not change.
     random = random_one_in(random, 2) ? &(Random){0} : random;
@@ -154,6 +184,9 @@ bool cull_shadows(World *world, Random *random) {
     request.min_caster_size = random_one_in(random, 4) ? 0.01 : 0;
     uint64_t epoch = scene_end_epoch(&world->scene);
     if (view && !cull_view_as_light_camera(view, &world->scene, &request)) {
+        return false;
+    }
+    if (random_one_in(random, 4) && !check_light_occlusion(world, request)) {
         return false;
     }
     int pass = (int)random_below(random, (size_t)plan->count);
