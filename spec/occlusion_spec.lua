@@ -65,17 +65,15 @@ describe("an item's occluder", function()
     end
   end)
 
-  it("cannot be a sphere or instances", function()
-    local scene = walls.scene()
-    for _, bounds in ipairs { cull.Sphere.new(0, 0, -9, 1), fixtures.instances { { 0, 0, -9 } } } do
-      expect.refusal("occluder", scene, "add", "round", bounds, { occluder = true })
-      expect.refusal("occluder", scene, "set", "wall", { occluder = bounds })
-      expect.refusal("occluder", scene, "set_bounds", "wall", bounds)
-      scene:add("round", bounds)
-      expect.refusal("occluder", scene, "set", "round", { occluder = true, visible = false })
-      expect.items({ "wall", "round" }, walls.kept(scene))
-      scene:remove "round"
-    end
+  it("cannot be a sphere", function()
+    local scene, bounds = walls.scene(), cull.Sphere.new(0, 0, -9, 1)
+    expect.refusal("occluder", scene, "add", "round", bounds, { occluder = true })
+    expect.refusal("occluder", scene, "set", "wall", { occluder = bounds })
+    expect.refusal("occluder", scene, "set_bounds", "wall", bounds)
+    scene:add("round", bounds)
+    expect.refusal("occluder", scene, "set", "round", { occluder = true, visible = false })
+    expect.items({ "wall", "round" }, walls.kept(scene))
+    expect.refusal("occluder", scene, "set", "wall", { occluder = fixtures.instances {} })
     expect.refusal({ "occluder", "yes" }, scene, "set", "wall", { occluder = "yes" })
   end)
 

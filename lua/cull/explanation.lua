@@ -24,8 +24,8 @@ return function(explanation)
   local plane, margin = explanation.plane, explanation.margin
   if explanation.reason == "occluded" then
     local occluder = explanation.occluder
-    local name = type(occluder) == "string" and ('"%s"'):format(occluder) or tostring(occluder)
-    return ("It is hidden behind %s."):format(name)
+    local name = type(occluder) == "string" and ('"%s"'):format(occluder) or occluder
+    return ("It is hidden behind %s."):format(tostring(name or "what has since moved or gone"))
   elseif explanation.reason ~= "frustum" then
     return SENTENCES[explanation.reason]
   elseif plane then

@@ -24,10 +24,9 @@ static const char *const REASONS[] = {
 };
 
 static int return_explanation(lua_State *L, Call *call) {
-    const CullCall *query = (const CullCall *)call;
     const Explanation why = ((const ExplainCall *)call)->why;
-    if (why.reason == REASON_OCCLUDED) {
-        query->kind->push_item(L, query->source, why.occluder);
+    if (why.reason == REASON_OCCLUDED && why.occluder != NO_ID) {
+        cull_push_item(L, ((const ExplainCall *)call)->scene, why.occluder);
     } else {
         lua_pushnil(L);
     }
@@ -64,8 +63,12 @@ void cull_begin_explanation(ExplainCall *call) {
 }
 
 int cull_run_explanation(lua_State *L, ExplainCall *call, int list, Argument item) {
+    call->scene = call->base.source;
+    return cull_explain_slot(L, call, list, cull_read_item(call->scene, item));
+}
+
+int cull_explain_slot(lua_State *L, ExplainCall *call, int list, uint32_t slot) {
     CullCall *query = &call->base;
-    const uint32_t slot = cull_read_item(query->source, item);
     call->list = list;
     query->request.has_filter = query->filter != 0;
     source_bring_up_to_date(lua_touserdata(L, query->source));

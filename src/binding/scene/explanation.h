@@ -6,6 +6,7 @@
 typedef struct {
     CullCall base;
     int list;
+    int scene; // on the stack: the one whose items may hide it
     Explanation why;
 } ExplainCall;
 
@@ -15,6 +16,9 @@ void cull_begin_explanation(ExplainCall *call);
 // Judges one item for a list of the request, and returns the table that `explain` does. A
 // continuation must have been reserved.
 int cull_run_explanation(lua_State *L, ExplainCall *call, int list, Argument item);
+
+// The same for any source. The call's `scene` must be set, if there can be occluders.
+int cull_explain_slot(lua_State *L, ExplainCall *call, int list, uint32_t slot);
 
 // For cull.debug: `explain_cull(scene, camera, item [, query])` is how `scene:cull` judges the
 // item.

@@ -79,14 +79,14 @@ int cull_scene_method_world_transform(lua_State *L);
 
 // scene_occluders.c
 
-void cull_resolve_occluder(Argument occluder, ItemOptions *values);
+void cull_resolve_occluder(Argument occluder, Scene *scene, ItemOptions *values);
 
 // Refuses an occluder that does not suit its item's bounds.
 void cull_check_occluder(lua_State *L, const Scene *scene, const ItemBounds *bounds,
                          const ItemOptions *values);
 
-// Returns its index, or 0 for none. `spare` is an empty Mesh. Only for a box can this run Lua code.
-int cull_push_occluder(lua_State *L, const ItemOptions *values, int spare);
+// That of the item at index 2. Returns its index, or 0 for none. It can run Lua code.
+int cull_push_occluder(lua_State *L, OccluderKind kind);
 
 // scene_options.c
 

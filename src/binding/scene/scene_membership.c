@@ -175,6 +175,11 @@ static void check_new_bounds(lua_State *L, const Scene *scene, uint32_t slot,
                              const ItemBounds *bounds) {
     ItemOptions values;
     cull_scene_options(scene, slot, &values);
+    if (values.occluder_kind == OCCLUDER_EACH && bounds->instances != object_batch(scene, slot)) {
+        cull_fail(L,
+                  "the item has an occluder for each geometry of its batch; set occluder to false "
+                  "before the bounds change");
+    }
     cull_check_occluder(L, scene, bounds, &values);
     if (bounds->instances && bounds->instances != object_batch(scene, slot)) {
         cull_check_sharing(L, scene, bounds->instances, &values);

@@ -2,56 +2,150 @@
 #include "binding/geometry/bounds.h"
 #include "binding/geometry/mesh.h"
 #include "binding/scene/scene.h"
+#include "binding/support/list.h"
 
-void cull_resolve_occluder(Argument occluder, ItemOptions *values) {
-    static const char wanted[] = "true for its own bounds, a Mesh, an Aabb, or false for none";
+static Occluder read_shape(Argument given, const char *wanted) {
+    Occluder occluder = {0};
+    Shape shape = cull_read_bounds(given, wanted, &occluder.mesh);
+    if (shape.is_sphere) {
+        cull_refuse(given, "pass %s", wanted);
+    }
+    occluder.box = shape.box;
+    return occluder;
+}
+
+static void stage_shapes(Argument array, Scene *scene) {
+    Occluders *staged = &scene->staged_occluders;
+    staged->count = 0;
+    for (uint32_t i = 1; i <= MAX_GEOMETRIES + 1; i++) {
+        Argument given = push_element(array, i);
+        if (!is_given(given)) {
+            break;
+        }
+        Occluder shape = is_set(given) ? read_shape(given, "a Mesh, an Aabb, or false for none")
+                                       : (Occluder){NULL, AABB_EMPTY};
+        check_memory(array.L, ARRAY_PUSH(scene->collection.memory, staged, shape));
+        lua_pop(array.L, 1);
+    }
+}
+
+void cull_resolve_occluder(Argument occluder, Scene *scene, ItemOptions *values) {
     if (lua_isboolean(occluder.L, occluder.index)) {
         values->occluder_kind = is_set(occluder) ? OCCLUDER_OWN : OCCLUDER_NONE;
-        return;
+    } else if (lua_istable(occluder.L, occluder.index)) {
+        values->occluder_kind = OCCLUDER_STAGED;
+        stage_shapes(occluder, scene);
+    } else {
+        values->occluder_kind = OCCLUDER_GIVEN;
+        values->occluder =
+            read_shape(occluder, "true for its own bounds, a Mesh, an Aabb, or false for none");
     }
-    Shape shape = cull_read_bounds(occluder, wanted, &values->occluder.mesh);
-    if (shape.is_sphere) {
-        cull_refuse(occluder, "pass %s", wanted);
+}
+
+// `given` is NULL for the bounds themselves.
+static void check_shape(lua_State *L, const Occluder *given, const PlacedShape *bounds,
+                        const char *whose) {
+    if (!given && bounds->local.is_sphere) {
+        cull_fail(L, "a Sphere cannot be its own occluder; give an Aabb or a Mesh as its bounds, "
+                     "or one that lies within it as the option occluder");
     }
-    values->occluder_kind = OCCLUDER_GIVEN;
-    values->occluder.box = shape.box;
+    if (given && !cull_occluder_fits(given, bounds)) {
+        cull_fail(L,
+                  "the occluder sticks out of the bounds and margin of %s, and would hide what can "
+                  "be seen; pass one that lies within them, in the same local space, or set "
+                  "occluder to false before the bounds change",
+                  whose);
+    }
+}
+
+// Instances differ in scale, so the margin is taken as it is at a scale of 1.
+static void check_batch(lua_State *L, Instances *batch, const ItemOptions *values,
+                        const Occluders *each) {
+    if (each && each->count != batch->geometries.count) {
+        cull_fail(L,
+                  "occluder has a length of %lu; pass a shape or false for each of the batch's %lu "
+                  "geometries",
+                  (unsigned long)each->count, (unsigned long)batch->geometries.count);
+    }
+    const Occluder *common = values->occluder_kind == OCCLUDER_GIVEN ? &values->occluder : NULL;
+    for (size_t i = 0; i < batch->geometries.count; i++) {
+        check_shape(L, each ? &each->at[i] : common,
+                    &(PlacedShape){batch->geometries.at[i], MAT4_IDENTITY, batch->margin},
+                    cull_phrase("geometry %lu", (unsigned long)i + 1).text);
+    }
+    // A view's limits are put to each instance before it hides anything.
+    check_memory(L, cull_collection_keep_spheres(&batch->collection));
 }
 
 void cull_check_occluder(lua_State *L, const Scene *scene, const ItemBounds *bounds,
                          const ItemOptions *values) {
-    if (values->occluder_kind == OCCLUDER_NONE) {
+    const OccluderKind kind = values->occluder_kind;
+    if (kind == OCCLUDER_NONE || kind == OCCLUDER_EACH) {
         return;
     }
     if (bounds->instances) {
-        cull_fail(L, "an Instances cannot have an occluder; give each wall to scene:add_occluder");
-    }
-    if (values->occluder_kind == OCCLUDER_OWN && bounds->shape.is_sphere) {
-        cull_fail(L, "a Sphere cannot be its own occluder; give an Aabb or a Mesh as its bounds, "
-                     "or one that lies within it as the option occluder");
-    }
-    if (values->occluder_kind != OCCLUDER_GIVEN) {
+        check_batch(L, bounds->instances, values,
+                    kind == OCCLUDER_STAGED ? &scene->staged_occluders : NULL);
         return;
     }
-    const Space *space = values->margin > 0 ? space_of(scene, values->group) : NULL;
-    PlacedShape placed = {bounds->shape, space_to_world(space, values->transform), values->margin};
-    if (!cull_occluder_fits(&values->occluder, &placed)) {
-        cull_fail(L, "the occluder sticks out of the item's bounds and margin, and would hide what "
-                     "can be seen; pass one that lies within them, in the same local space, or set "
-                     "occluder to false before the bounds change");
+    if (kind == OCCLUDER_STAGED) {
+        cull_fail(L, "occluder is a table, which only an Instances takes; pass true for its own "
+                     "bounds, a Mesh, an Aabb, or false for none");
     }
+    const Space *space = values->margin > 0 ? space_of(scene, values->group) : NULL;
+    check_shape(
+        L, kind == OCCLUDER_GIVEN ? &values->occluder : NULL,
+        &(PlacedShape){bounds->shape, space_to_world(space, values->transform), values->margin},
+        "the item");
 }
 
-int cull_push_occluder(lua_State *L, const ItemOptions *values, int spare) {
-    if (values->occluder_kind == OCCLUDER_NONE) {
-        return 0;
+// The item's shape for a geometry, or its only one. NULL if it has none, or is gone.
+static const Occluder *shape_of_item(lua_State *L, OccluderKind kind, size_t geometry) {
+    const Scene *scene = &((LuaScene *)cull_read_self(L, &CULL_SCENE))->scene;
+    uint32_t slot = cull_find_item(L, 1, 2);
+    if (slot == NO_ID || cull_object_occluder_kind(scene, slot) != kind) {
+        return NULL;
     }
-    if (values->occluder_kind == OCCLUDER_OWN) {
+    if (kind == OCCLUDER_GIVEN) {
+        return &scene->occluders.at[slot].shape;
+    }
+    const Occluders *each = &object_follower(scene, slot)->occluders;
+    return geometry < each->count ? &each->at[geometry] : NULL;
+}
+
+// Making the object can run a finalizer, so the shape is looked up again. False, with nothing
+// pushed, if there is none.
+static bool push_shape(lua_State *L, OccluderKind kind, size_t geometry) {
+    for (const Occluder *shape; (shape = shape_of_item(L, kind, geometry)); lua_pop(L, 1)) {
+        if (!shape->mesh && kind == OCCLUDER_EACH && aabb_is_empty(&shape->box)) {
+            lua_pushboolean(L, false);
+            return true;
+        }
+        if (!shape->mesh) {
+            const Aabb box = shape->box;
+            ((LuaAabb *)cull_new_object(L, &CULL_AABB, 0))->box = box;
+            return true;
+        }
+        cull_new_object(L, &CULL_MESH, 0);
+        shape = shape_of_item(L, kind, geometry);
+        if (shape && shape->mesh) {
+            cull_adopt_mesh(L, shape->mesh);
+            return true;
+        }
+    }
+    return false;
+}
+
+int cull_push_occluder(lua_State *L, OccluderKind kind) {
+    if (kind == OCCLUDER_OWN) {
         lua_pushboolean(L, true);
-    } else if (values->occluder.mesh) {
-        lua_pushvalue(L, spare);
-        cull_adopt_mesh(L, values->occluder.mesh);
-    } else {
-        ((LuaAabb *)cull_new_object(L, &CULL_AABB, 0))->box = values->occluder.box;
+    } else if (kind == OCCLUDER_EACH) {
+        lua_newtable(L);
+        for (size_t geometry = 0; push_shape(L, kind, geometry); geometry++) {
+            set_raw_element(L, -2, geometry + 1);
+        }
+    } else if (kind == OCCLUDER_NONE || !push_shape(L, kind, 0)) {
+        return 0;
     }
     return lua_gettop(L);
 }

@@ -1,5 +1,4 @@
 // An item's options, to and from a table.
-#include "binding/geometry/mesh.h"
 #include "binding/scene/scene.h"
 #include "binding/support/ledger.h"
 #include "binding/support/lod.h"
@@ -139,7 +138,8 @@ void cull_resolve_item_edit(lua_State *L, uint32_t slot, ItemEdit *edit) {
         edit->values.group = find_group(argument(L, edit->group, "group"), slot);
     }
     if (edit->occluder) {
-        cull_resolve_occluder(argument(L, edit->occluder, "occluder"), &edit->values);
+        cull_resolve_occluder(argument(L, edit->occluder, "occluder"), &scene_of_call(L)->scene,
+                              &edit->values);
     }
     resolve_proxy(L, slot, edit);
 }
@@ -212,23 +212,12 @@ static int push_item_or_none(lua_State *L, uint32_t slot) {
     return lua_gettop(L);
 }
 
-static uint32_t read_options_of_item(lua_State *L, ItemOptions *values) {
-    const LuaScene *self = cull_read_self(L, &CULL_SCENE);
-    uint32_t slot = cull_read_item(1, argument(L, 2, "item"));
-    cull_scene_options(&self->scene, slot, values);
-    return slot;
-}
-
 int cull_scene_method_get(lua_State *L) {
-    enum { SPARE_MESH = 3 };
-    ItemEdit shown = {0};
+    const LuaScene *self = cull_read_self(L, &CULL_SCENE);
     take_arguments(L, 2);
-    uint32_t slot = read_options_of_item(L, &shown.values);
-    if (shown.values.occluder.mesh) {
-        cull_new_object(L, &CULL_MESH, 0);
-        slot = read_options_of_item(L, &shown.values); // a finalizer may have run
-    }
-    const LuaScene *self = scene_of_call(L);
+    uint32_t slot = cull_read_item(1, argument(L, 2, "item"));
+    ItemEdit shown = {0};
+    cull_scene_options(&self->scene, slot, &shown.values);
     ItemKind kind = kind_of(&self->scene, slot);
     shown.convention = &self->convention;
     shown.group = push_item_or_none(L, shown.values.group);
@@ -236,7 +225,7 @@ int cull_scene_method_get(lua_State *L) {
     lua_pushnumber(L, shown.values.proxy_distance);
     shown.proxy_distance = shown.proxy ? lua_gettop(L) : 0;
     shown.callback = CULL_SCENE_SOURCE.push_is_visible(L, 1, slot) ? lua_gettop(L) : 0;
-    shown.occluder = cull_push_occluder(L, &shown.values, SPARE_MESH);
+    shown.occluder = cull_push_occluder(L, shown.values.occluder_kind);
     cull_push_options(L, cull_item_options(), kind, &shown);
     return 1;
 }

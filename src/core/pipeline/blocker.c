@@ -33,16 +33,48 @@ static double distance_to(const OccluderSet *set, OccluderId id, const Ray *ray,
     return hit.t;
 }
 
+// `hidden` is the member to leave out, or NO_ID.
+static double distance_to_any(const OccluderSet *set, uint32_t slot, uint32_t hidden,
+                              const Ray *ray, double limit) {
+    const Index *members = set->members ? set->members(set->owner, slot) : NULL;
+    double nearest = members ? -1 : distance_to(set, (OccluderId){slot, NO_ID}, ray, limit);
+    for (size_t i = 0; members && i < members->leaves.count; i++) {
+        const Leaf *leaf = &members->leaves.at[i];
+        const Aabb bounds = cull_float_box_widened(&leaf->extent.bounds);
+        const uint32_t rows = cull_aabb_raycast(&bounds, ray) >= 0 ? leaf->block.count : 0;
+        for (uint32_t row = 0; row < rows; row++) {
+            const OccluderId id = {slot, block_ids(&leaf->block, COLUMN_SLOTS)[row]};
+            double distance = id.member == hidden ? -1 : distance_to(set, id, ray, limit);
+            nearest = distance >= 0 ? (limit = distance) : nearest;
+        }
+    }
+    return nearest;
+}
+
+static bool still_hides(const Run *run, int list, const Scene *scene, uint32_t slot) {
+    if (!collection_has(&scene->collection, slot)) {
+        return false;
+    }
+    if (run->scene) {
+        return cull_judge_masks(run, list, slot) == REASON_VISIBLE;
+    }
+    const Filter filter = filter_of(&run->request->view->query);
+    return filter_judge(&filter, scene, slot) == FILTER_PASSED;
+}
+
 static uint32_t nearest_blocker(const Run *run, int list, IdList drawn, uint32_t hidden,
                                 const Ray *ray, double limit) {
-    const OccluderSet set = collection_occluders(run->request->source);
+    const Scene *scene = run->scene ? run->scene : as_scene(run->request->view->source);
+    const OccluderSet set = collection_occluders(&scene->collection);
     uint32_t nearest = NO_ID;
     for (size_t i = 0; i < drawn.count; i++) {
         uint32_t slot = drawn.at[i];
-        bool still_hides = slot != hidden && collection_has(run->request->source, slot) &&
-                           cull_judge_masks(run, list, slot) == REASON_VISIBLE;
-        double distance =
-            still_hides ? distance_to(&set, (OccluderId){slot, NO_ID}, ray, limit) : -1;
+        if ((run->scene && slot == hidden) || !still_hides(run, list, scene, slot)) {
+            continue;
+        }
+        const Instances *batch = object_batch(scene, slot);
+        bool is_own_batch = batch && &batch->collection == run->request->source;
+        double distance = distance_to_any(&set, slot, is_own_batch ? hidden : NO_ID, ray, limit);
         if (distance >= 0) {
             nearest = slot;
             limit = distance;

@@ -24,8 +24,7 @@ static Candidate *candidate_for(const Run *run, Questions *questions, uint32_t s
 
 // The frustums of a list about which an item's `is_visible` must be asked.
 static unsigned frustums_to_ask(const Run *run, int list, uint32_t slot) {
-    bool is_asked = (run->scene->objects.at[slot].flags & (OBJECT_CALLBACK | OBJECT_UNCULLED)) ==
-                        OBJECT_CALLBACK &&
+    bool is_asked = run_flag(run, slot, OBJECT_CALLBACK) && !run_flag(run, slot, OBJECT_UNCULLED) &&
                     cull_judge_masks(run, list, slot) == REASON_VISIBLE;
     return is_asked ? frustums_of_list(run->request, list) : 0;
 }

@@ -36,7 +36,7 @@ bool cull_explain_begin(Request *request, int list, uint32_t slot, Questions *qu
     const Run run = {request, as_scene(request->source), NULL, &search};
     cull_plan_search(request, &search);
     Candidate candidate = cull_judge_candidate(&run, list, slot);
-    if (scene_flag(run.scene, slot, OBJECT_UNLISTED)) {
+    if (run_flag(&run, slot, OBJECT_UNLISTED)) {
         candidate = (Candidate){slot, candidate.generation, .reason = REASON_HIDDEN};
     } else if (candidate.reason == REASON_FRUSTUM) {
         // The walk's volumes are cut short by the distance limit and by the receivers.
@@ -53,6 +53,25 @@ bool cull_explain_begin(Request *request, int list, uint32_t slot, Questions *qu
            ARRAY_PUSH(questions->memory, &questions->candidates, candidate);
 }
 
+// No late stage judges a batch: the walk passes by the boxes that its view's occluders hide.
+static Explanation explain_instance(const Run *run, uint32_t slot) {
+    const Request *request = run->request;
+    if (!request->view_is_camera || request->view->occlusion.drawn.count == 0) {
+        return (Explanation){.reason = REASON_VISIBLE};
+    }
+    const Occlusion *occlusion = &request->view->occlusion;
+    const Aabb bounds = collection_bounds(request->source, slot);
+    const FloatBox box = float_box_padded(&bounds);
+    const unsigned frustums = frustums_holding(run, 0, slot);
+    for (unsigned left = frustums; left; left &= left - 1) {
+        if (!cull_depth_hides_box(&occlusion->buffers.at[lowest_bit(left)], &box)) {
+            return (Explanation){.reason = REASON_VISIBLE};
+        }
+    }
+    return (Explanation){REASON_OCCLUDED, .occluder = cull_find_blocker(
+                                              run, 0, occlusion, (int)lowest_bit(frustums), slot)};
+}
+
 Explanation cull_explain_end(const Request *request, int list, const Questions *questions) {
     ASSERT(questions->candidates.count == 1 && questions->next == 1);
     const Candidate *candidate = questions->candidates.at;
@@ -67,6 +86,9 @@ Explanation cull_explain_end(const Request *request, int list, const Questions *
     Search search;
     const Run run = {request, as_scene(request->source), NULL, &search};
     cull_plan_search(request, &search);
+    if (!run.scene) {
+        return explain_instance(&run, slot);
+    }
     const Stage *const unoccluded[] = {&CULL_BUDGET_STAGE, NULL};
     const Reason reason = cull_judge_by(
         &run, candidate->detail.is_forced ? unoccluded : CULL_LATE_STAGES, list, slot);

@@ -1,11 +1,11 @@
-// Why a cull keeps or drops one item of a scene: each stage's judge is asked in turn.
+// Why a cull keeps or drops one item or instance: each stage's judge is asked in turn.
 #pragma once
 
 #include "core/pipeline/questions.h"
 
 typedef struct {
     Reason reason;
-    uint32_t occluder; // for REASON_OCCLUDED
+    uint32_t occluder; // for REASON_OCCLUDED; an instance may have NO_ID, if what hid it has gone
 
     // For REASON_FRUSTUM: where it missed the frustum that it came closest to, and by how much.
     int plane;              // -1 if it passed every plane, and another test dropped it

@@ -151,9 +151,32 @@ Detail cull_detail_of(const Run *run, uint32_t slot) {
         LodColumns columns;
         judge_one(run->request, slot, &columns);
         copy_detail(&detail, &columns, 0);
-        detail.is_forced = scene_flag(run->scene, slot, OBJECT_UNCULLED);
+        detail.is_forced = run_flag(run, slot, OBJECT_UNCULLED);
     }
     return detail;
+}
+
+// The judge reads only these fields. With no view there is no eye for the batch's own limits.
+bool cull_limits_keep_instance(const Run *run, OccluderId id) {
+    const Request *outer = run->request;
+    const Collection *batch = &object_batch(run->scene, id.slot)->collection;
+    const Lod lod = collection_lod(batch, batch->common_lod);
+    const bool has_own = lod.min_distance > 0 || isfinite(lod.max_distance);
+    if (!has_own && !isfinite(outer->query.max_distance) && outer->query.min_screen_size == 0) {
+        return true;
+    }
+    if (!outer->has_limits || !batch->has_spheres) {
+        return false;
+    }
+    Request request;
+    request.source = batch;
+    request.query = outer->query;
+    request.query.hysteresis = request.query.limit_hysteresis = 0;
+    request.viewpoint = outer->viewpoint;
+    request.view = NULL;
+    request.view_is_camera = false;
+    LodColumns columns;
+    return judge_one(&request, id.member, &columns);
 }
 
 static Reason judge_limits(const Run *run, int list, uint32_t slot) {

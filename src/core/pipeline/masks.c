@@ -25,6 +25,9 @@ static Reason shadow_masks(const Run *run, int pass, uint32_t slot) {
 }
 
 Reason cull_judge_masks(const Run *run, int list, uint32_t slot) {
+    if (!run->scene) {
+        return index_layers(&run->request->source->index, slot) ? REASON_VISIBLE : REASON_HIDDEN;
+    }
     Reason reason = filter_masks(run->scene, &run->request->query, slot);
     reason = reason == REASON_VISIBLE ? shadow_masks(run, list, slot) : reason;
     return reason == REASON_VISIBLE && run->scene->proxy_count ? cull_judge_proxies(run, slot)

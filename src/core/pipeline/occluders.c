@@ -13,6 +13,9 @@ typedef bool Admits(const void *judge, OccluderId id);
 // An item that hides by its own bounds has been found in the frustum already.
 static bool would_be_listed(const void *judge, OccluderId id) {
     const Run *run = judge;
+    if (id.member != NO_ID) {
+        return cull_limits_keep_instance(run, id);
+    }
     const uint32_t flags = run->scene->objects.at[id.slot].flags;
     if (!(flags & (OBJECT_UNLISTED | OBJECT_OWN_OCCLUDER))) {
         return cull_judge_early(run, 0, id.slot) == REASON_VISIBLE;

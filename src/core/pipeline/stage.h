@@ -57,6 +57,11 @@ static inline Viewpoint viewpoint_of_list(const Request *request, int list) {
     return (Viewpoint){MEASURE_CENTER, pass->pose.position, pass->pose.forward, {0, width}};
 }
 
+// Only the objects of a scene have any.
+static inline bool run_flag(const Run *run, uint32_t slot, uint32_t flags) {
+    return run->scene && scene_flag(run->scene, slot, flags);
+}
+
 // The items with `cull = false`, `occludable = false` or `is_visible`, which no search of the index
 // finds.
 static inline IdList overrides_of(const Run *run) {
@@ -86,7 +91,7 @@ static inline unsigned frustums_holding(const Run *run, int list, uint32_t slot)
     return among & (among - 1) ? cull_frustums_found(run, slot) : among;
 }
 
-// proxies.c and masks.c, for an object of a scene
+// proxies.c and masks.c
 
 Reason cull_judge_proxies(const Run *run, uint32_t slot);
 Judge cull_judge_masks;
@@ -101,6 +106,9 @@ unsigned cull_frustums_exact(const Run *run, uint32_t slot, unsigned among);
 // Whether or not the limits keep it. Without any, it has only the first level.
 Detail cull_detail_of(const Run *run, uint32_t slot);
 
+// Whether a cull of a scene's batch would keep an instance, under the limits of the request.
+bool cull_limits_keep_instance(const Run *run, OccluderId id);
+
 // sort.c
 
 // Lower comes first. `detail` may be NULL.
@@ -110,7 +118,7 @@ bool cull_sort_lists(const Run *run);
 // blocker.c
 
 // Of the occluders that were drawn for a list, one that is now between a frustum's eye and an
-// object that it hides, or NO_ID.
+// object that it hides, or NO_ID. For an instance they are those of the view that is the camera.
 uint32_t cull_find_blocker(const Run *run, int list, const Occlusion *occlusion, int frustum,
                            uint32_t slot);
 
@@ -140,12 +148,12 @@ bool cull_needs_stages(const Run *run, const Stage *const *stages);
 bool cull_apply_stages(const Run *run, const Stage *const *stages);
 Reason cull_judge_by(const Run *run, const Stage *const *stages, int list, uint32_t slot);
 
-// All that comes before the callbacks, for one item of a scene.
+// All that comes before the callbacks, for one object.
 Judge cull_judge_early;
 
 // callbacks.c
 
-// An item of a scene as it would come to the callbacks of one list.
+// An object as it would come to the callbacks of one list.
 Candidate cull_judge_candidate(const Run *run, int list, uint32_t slot);
 
 // Makes each one's mark its place among them plus one, or zero again. The marks must have room.

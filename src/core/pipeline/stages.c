@@ -47,7 +47,7 @@ Reason cull_judge_by(const Run *run, const Stage *const *stages, int list, uint3
 
 Reason cull_judge_early(const Run *run, int list, uint32_t slot) {
     const Reason reason = cull_judge_masks(run, list, slot);
-    if (reason != REASON_VISIBLE || scene_flag(run->scene, slot, OBJECT_UNCULLED)) {
+    if (reason != REASON_VISIBLE || run_flag(run, slot, OBJECT_UNCULLED)) {
         return reason;
     }
     return cull_frustums_found(run, slot) & frustums_of_list(run->request, list)

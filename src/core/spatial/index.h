@@ -83,6 +83,11 @@ void cull_index_move(Index *index, uint32_t slot, const FloatBox *box);
 void cull_index_set_layers(Index *index, uint32_t slot, uint32_t layers);
 void cull_index_remove(Index *index, uint32_t slot);
 
+static inline uint32_t index_layers(const Index *index, uint32_t slot) {
+    Place place = index->places.at[slot];
+    return block_ids(&index->leaves.at[place.leaf].block, COLUMN_LAYERS)[place.row];
+}
+
 enum { MAX_SLIDES = 64 };
 
 typedef struct {

@@ -5,8 +5,16 @@
 // itself.
 #pragma once
 
-#include "core/base/array.h"
+#include "core/mesh/mesh.h"
 #include "core/store/space.h"
+
+// What hides things, in an object's local space.
+typedef struct {
+    Mesh *mesh; // one reference; NULL for the solid box
+    Aabb box;   // round the mesh, if there is one
+} Occluder;
+
+typedef ARRAY(Occluder) Occluders;
 
 typedef struct Follower Follower;
 
@@ -23,6 +31,7 @@ struct Follower {
     Inbox *inbox;       // its scene's
     const Space *space; // its group's, or NULL; it has no transform while the batch is shared
     uint32_t slot;
+    Occluders occluders; // one for each geometry, if the item was given an array
     struct {
         Follower *next;
         Follower **source; // what points to it; NULL while it is not on the list
@@ -59,4 +68,11 @@ static inline void follower_mark_stale(Follower *follower) {
     if (!follower->links[LIST_OF_STALE].source) {
         follower_link(follower, LIST_OF_STALE, &follower->inbox->stale);
     }
+}
+
+static inline void occluders_release(Occluders *occluders, Memory *memory) {
+    for (size_t i = 0; i < occluders->count; i++) {
+        cull_mesh_release(occluders->at[i].mesh);
+    }
+    ARRAY_FREE(memory, occluders);
 }

@@ -21,6 +21,7 @@ static void count_sharing(const Follower *follower, int change) {
 
 static void let_go(Scene *scene, uint32_t slot) {
     Follower *follower = object_follower(scene, slot);
+    occluders_release(&follower->occluders, scene->collection.memory);
     cull_instances_update(follower->instances);
     follower_unlink(follower, LIST_OF_BATCH);
     follower_unlink(follower, LIST_OF_STALE);
@@ -80,6 +81,7 @@ void cull_scene_trim_followers(Scene *scene) {
     ARRAY_TRIM(memory, &scene->followers, scene->followers.count);
     cull_free(memory, scene->spare_follower, sizeof(Follower));
     scene->spare_follower = NULL;
+    ARRAY_FREE(memory, &scene->staged_occluders);
     if (scene->followers.count == 0) {
         cull_free(memory, scene->inbox, sizeof(Inbox));
         scene->inbox = NULL;

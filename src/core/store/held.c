@@ -29,7 +29,11 @@ static size_t visit_all(const Scene *scene, bool marks) {
         bytes += visit_mesh(scene->occluders.at[slot].shape.mesh, marks);
     }
     for (size_t i = 0; i < scene->followers.count; i++) {
-        bytes += visit_batch(scene->followers.at[i]->instances, marks);
+        const Follower *follower = scene->followers.at[i];
+        bytes += visit_batch(follower->instances, marks);
+        for (size_t geometry = 0; geometry < follower->occluders.count; geometry++) {
+            bytes += visit_mesh(follower->occluders.at[geometry].mesh, marks);
+        }
     }
     return bytes;
 }

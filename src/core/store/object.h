@@ -59,12 +59,6 @@ typedef struct {
     Space *space; // a group's, if the scene `has_spaces`
 } Rules;
 
-// What hides things, in an object's local space.
-typedef struct {
-    Mesh *mesh; // one reference; NULL for the solid box
-    Aabb box;   // round the mesh, if there is one
-} Occluder;
-
 typedef struct {
     Occluder shape;
     // Taking a row in the occluders' index can fail, so an edit takes it before it changes
@@ -92,7 +86,8 @@ typedef struct {
 
     ARRAY(Follower *) followers;
     Follower *spare_follower;
-    Inbox *inbox; // there if any follower is
+    Occluders staged_occluders; // on their way to a follower; these hold no references
+    Inbox *inbox;               // there if any follower is
 
     bool has_spaces; // every group has one, from when the first is given a transform
     Space *stale_spaces;
@@ -201,7 +196,9 @@ static inline void update_layers(Scene *scene, uint32_t slot) {
         cull_index_set_layers(&scene->collection.index, slot, layers);
     }
     if (object->flags & OBJECT_OCCLUDER) {
-        bool is_empty = aabb_is_empty(&scene->occluders.at[slot].shape.box);
+        bool is_empty = object->flags & OBJECT_FOLLOWS
+                            ? object->flags & OBJECT_EMPTY
+                            : aabb_is_empty(&scene->occluders.at[slot].shape.box);
         cull_index_set_layers(&scene->occluder_index, slot, is_empty ? 0 : shown_layers(object));
     }
 }
@@ -298,7 +295,11 @@ static inline Mesh *object_mesh(const Scene *scene, uint32_t slot) {
     return scene_flag(scene, slot, OBJECT_MESH) ? scene->meshes.at[slot] : NULL;
 }
 
+// For a batch, which hides through its instances, the box round them.
 static inline PlacedShape occluder_shape(const Scene *scene, uint32_t slot) {
+    if (scene_flag(scene, slot, OBJECT_FOLLOWS)) {
+        return cull_object_shape(scene, slot);
+    }
     return (PlacedShape){.local.box = scene->occluders.at[slot].shape.box,
                          .transform = cull_object_transform(scene, slot)};
 }

@@ -39,7 +39,7 @@ void cull_object_store_bounds(Scene *scene, uint32_t slot, const ItemBounds *bou
         scene_touch(scene, slot);
     }
     if (bounds && scene_flag(scene, slot, OBJECT_OWN_OCCLUDER)) {
-        ASSERT(!bounds->instances && !bounds->shape.is_sphere);
+        ASSERT(!bounds->shape.is_sphere);
         store_occluder(scene, slot, (Occluder){mesh, bounds->shape.box});
     }
 }
@@ -116,14 +116,50 @@ bool cull_object_reserve_occluder(Scene *scene, uint32_t slot, Vec3 position) {
     return *has_row;
 }
 
+static void take_staged_occluders(Scene *scene, Follower *follower) {
+    ASSERT(scene->staged_occluders.count == follower->instances->geometries.count);
+    follower->occluders = scene->staged_occluders;
+    scene->staged_occluders = (Occluders){0};
+    for (size_t i = 0; i < follower->occluders.count; i++) {
+        cull_mesh_retain(follower->occluders.at[i].mesh);
+    }
+}
+
+static void change_batch_occluders(Scene *scene, uint32_t slot, OccluderKind kind) {
+    Follower *follower = object_follower(scene, slot);
+    Occluders old = follower->occluders;
+    follower->occluders = (Occluders){0};
+    if (kind == OCCLUDER_STAGED) {
+        take_staged_occluders(scene, follower);
+    }
+    occluders_release(&old, scene->collection.memory); // last, as the two may share a mesh
+    scene->has_held_bytes = false;
+    scene_touch(scene, slot);
+}
+
+OccluderKind cull_object_occluder_kind(const Scene *scene, uint32_t slot) {
+    if (!scene_flag(scene, slot, OBJECT_OCCLUDER)) {
+        return OCCLUDER_NONE;
+    }
+    if (object_batch(scene, slot) && object_follower(scene, slot)->occluders.count > 0) {
+        return OCCLUDER_EACH;
+    }
+    return scene_flag(scene, slot, OBJECT_OWN_OCCLUDER) ? OCCLUDER_OWN : OCCLUDER_GIVEN;
+}
+
 void cull_object_set_occluder(Scene *scene, uint32_t slot, OccluderKind kind,
                               const Occluder *given) {
     Object *object = &scene->objects.at[slot];
-    bool was_own = object->flags & OBJECT_OWN_OCCLUDER;
+    const OccluderKind old = cull_object_occluder_kind(scene, slot);
+    if (object->flags & OBJECT_FOLLOWS && kind != old) {
+        change_batch_occluders(scene, slot, kind);
+    }
     set_flag(object, OBJECT_OCCLUDER, kind != OCCLUDER_NONE);
     set_flag(object, OBJECT_OWN_OCCLUDER, kind == OCCLUDER_OWN);
-    if (kind == OCCLUDER_GIVEN || (kind == OCCLUDER_OWN && !was_own)) {
-        store_occluder(scene, slot, kind == OCCLUDER_GIVEN ? *given : own_occluder(scene, slot));
+    if (kind == OCCLUDER_GIVEN) {
+        store_occluder(scene, slot, *given);
+    } else if (kind != OCCLUDER_NONE && kind != old) {
+        store_occluder(scene, slot, own_occluder(scene, slot));
     } else if (kind == OCCLUDER_NONE && slot < scene->occluders.capacity &&
                scene->occluders.at[slot].has_row) {
         scene_touch(scene, slot);
@@ -133,15 +169,51 @@ void cull_object_set_occluder(Scene *scene, uint32_t slot, OccluderKind kind,
     }
 }
 
+static bool find_instance(const Scene *scene, OccluderId id, PlacedOccluder *placed) {
+    const Follower *follower = object_follower(scene, id.slot);
+    const Collection *batch = &follower->instances->collection;
+    if (!collection_has(batch, id.member) || !instance_is_shown(follower->instances, id.member)) {
+        return false;
+    }
+    const PlacedShape own = batch->kind->shape(batch, id.member);
+    *placed = (PlacedOccluder){batch->kind->mesh(batch, id.member), own.local, own.transform};
+    if (!scene_flag(scene, id.slot, OBJECT_OWN_OCCLUDER)) {
+        const Occluder *given =
+            follower->occluders.count > 0
+                ? &follower->occluders.at[follower->instances->traits.at[id.member].geometry]
+                : &scene->occluders.at[id.slot].shape;
+        placed->mesh = given->mesh;
+        placed->local = (Shape){.box = given->box};
+    }
+    return !shape_is_empty(&placed->local);
+}
+
+static const Index *instances_of(const void *owner, uint32_t slot) {
+    const Instances *batch = object_batch(owner, slot);
+    return batch ? &batch->collection.index : NULL;
+}
+
+// A product of transforms may be past the limit on matrices, where nothing can be drawn.
+static bool is_within_range(const Mat4 *transform) {
+    double largest = 0;
+    for (int column = 0; column < 4; column++) {
+        largest = larger(largest, vec3_largest(mat4_column(transform, column)));
+    }
+    return largest <= MAX_COORDINATE;
+}
+
 static bool find_occluder(const void *owner, OccluderId id, PlacedOccluder *placed) {
     const Scene *scene = owner;
     if (!scene_flag(scene, id.slot, OBJECT_OCCLUDER)) {
         return false;
     }
+    if (scene_flag(scene, id.slot, OBJECT_FOLLOWS)) {
+        return find_instance(scene, id, placed) && is_within_range(&placed->transform);
+    }
     const Occluder *occluder = &scene->occluders.at[id.slot].shape;
     *placed = (PlacedOccluder){
         occluder->mesh, {.box = occluder->box}, cull_object_transform(scene, id.slot)};
-    return true;
+    return !scene_flag(scene, id.slot, OBJECT_CARRIED) || is_within_range(&placed->transform);
 }
 
 static void prefetch_occluder(const void *owner, uint32_t slot, Fetch fetch) {
@@ -165,7 +237,7 @@ static void prefetch_occluder(const void *owner, uint32_t slot, Fetch fetch) {
 OccluderSet cull_scene_occluders(const Collection *collection) {
     const Scene *scene = (const Scene *)collection;
     return (OccluderSet){&scene->occluder_index, scene, find_occluder,
-                         .prefetch = prefetch_occluder};
+                         scene->followers.count > 0 ? instances_of : NULL, prefetch_occluder};
 }
 
 void cull_scene_free_occluders(Scene *scene) {

@@ -3,7 +3,13 @@
 
 #include "core/store/object.h"
 
-typedef enum { OCCLUDER_NONE, OCCLUDER_OWN, OCCLUDER_GIVEN } OccluderKind;
+typedef enum {
+    OCCLUDER_NONE,
+    OCCLUDER_OWN,
+    OCCLUDER_GIVEN,
+    OCCLUDER_EACH,   // a batch's: the shapes that it has, one for each geometry
+    OCCLUDER_STAGED, // the same, from the scene's `staged_occluders`
+} OccluderKind;
 
 bool cull_object_reserve_mesh(Scene *scene, uint32_t slot, const Mesh *mesh);
 
@@ -16,6 +22,8 @@ bool cull_occluder_fits(const Occluder *occluder, const PlacedShape *bounds);
 bool cull_object_reserve_occluder(Scene *scene, uint32_t slot, Vec3 position);
 void cull_object_set_occluder(Scene *scene, uint32_t slot, OccluderKind kind,
                               const Occluder *given);
+
+OccluderKind cull_object_occluder_kind(const Scene *scene, uint32_t slot);
 
 // Moves its row in the occluders' index.
 void cull_object_place_occluder(Scene *scene, uint32_t slot);

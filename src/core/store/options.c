@@ -20,9 +20,8 @@ void cull_scene_options(const Scene *scene, uint32_t slot, ItemOptions *options)
         .proxy = object->flags & OBJECT_GROUP ? rules->partner : NO_ID,
         .proxy_distance = rules->proxy_distance,
     };
-    if (object->flags & OBJECT_OCCLUDER) {
-        options->occluder_kind =
-            object->flags & OBJECT_OWN_OCCLUDER ? OCCLUDER_OWN : OCCLUDER_GIVEN;
+    options->occluder_kind = cull_object_occluder_kind(scene, slot);
+    if (options->occluder_kind != OCCLUDER_NONE) {
         options->occluder = scene->occluders.at[slot].shape;
     }
 }
