@@ -32,7 +32,7 @@ local PUBLIC = {
     set_transforms shrink stats touch translate visible_this_frame world_bounds
     world_transform]],
   ["View."] = "new",
-  ["View:"] = "close cull depth distances explain get levels screen_sizes sees set stats",
+  ["View:"] = "close cull depth distances explain fades get levels screen_sizes sees set stats",
   ["Light."] = "directional omni spot",
   ["Light:"] = "bounding_sphere get set set_position",
   ["ShadowRenderer."] = "new",

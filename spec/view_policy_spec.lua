@@ -337,6 +337,7 @@ describe("a view", function()
       min_screen_size = 0.25,
       lod_scale = 2,
       hysteresis = 0.125,
+      fade = 0.5,
       measure = "bounds",
       max_count = 7,
       group = "house",

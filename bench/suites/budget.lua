@@ -70,5 +70,12 @@ race(subjects.view_into_buffer, "the 200 largest, into a Buffer", LARGEST)
 if not harness.QUICK then
   race(subjects.view_into_table, "sorted by distance, into a table", { sort = "near" })
   race(subjects.view_into_table, "exact, into a table", { exact = true })
+  race(
+    subjects.view_into_buffer,
+    "exact, into a Buffer",
+    { exact = true },
+    { target = 2, aim = 1.3 }
+  )
+  race(subjects.view_into_buffer, "fade, into a Buffer", { fade = 0.1 })
   race(subjects.view_into_table, "a policy in Lua, into a table", { policy = policy })
 end

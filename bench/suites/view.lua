@@ -55,6 +55,19 @@ local function race_plain_cull(world, kind, goals, sets)
 end
 
 ---@param world bench.World
+local function race_without_events(world)
+  for _, trial in ipairs(open_world.trials(world, "jumping", cameras.jumping)) do
+    local policy = Policy.new(world, trial.lens)
+    policy.view:set { on_enter = false, on_leave = false }
+    local view = policy:contender("view:cull", trial.cameras)
+    local plain = subjects.into_table(policy.scene, trial.cameras)
+    check_view(policy, trial, view, plain)
+    harness.time(#trial.frames, { view, plain })
+    report.cost(trial.name, view, plain, { target = 4, aim = 2 })
+  end
+end
+
+---@param world bench.World
 local function race_far_plane(world)
   local long = cameras.lenses(world)[2]
   local short = { name = "short", fov = long.fov, far = long.far / 10, roam = long.roam }
@@ -117,6 +130,8 @@ if not harness.QUICK then
   race_plain_cull(world, "panning", nil, 8)
   report.section "A view whose camera jumps in every frame"
   race_plain_cull(world, "jumping")
+  report.section "The same without events"
+  race_without_events(world)
   report.section "One view in scenes of growing size"
   race_sizes()
 end

@@ -56,6 +56,7 @@ local function policies(w)
     mark_visible = false,
     distance_scale = 2,
     limit_hysteresis = 0.1,
+    fade = 0.1,
     policy = w.callback,
     on_lod = w.callback,
     occlusion = { resolution = 16, max_triangles = 20 },
@@ -337,10 +338,10 @@ local ARGUMENTS = {
   end,
   ["view:set"] = view_options,
   ["view:set/policies"] = policies,
-  ["view:distances view:screen_sizes view:levels"] = function()
+  ["view:distances view:screen_sizes view:levels view:fades"] = function()
     return { 1, 2 }
   end,
-  ["view:depth view:distances/buffer view:levels/buffer"] = function(w)
+  ["view:depth view:distances/buffer view:levels/buffer view:fades/buffer"] = function(w)
     return w.buffer
   end,
   ["view:sees"] = function(w)

@@ -13,6 +13,7 @@
 ---@field lod_scale? number Multiplies the distance used for levels. Default 1.
 ---@field hysteresis? number A level that starts at D ends below `D * (1 - hysteresis)`. Default 0.
 ---@field distance_scale? number Multiplies the distance used for items' own limits, and for proxies. Default 1.
+---@field fade? number The share of a distance or size, before each level or limit, over which an item fades. Default 0.
 ---@field limit_hysteresis? number An item in the result stays until it is past a limit by this share. Default 0.
 ---@field occlusion? boolean|cull.OcclusionOptions Drops what occluders hide. Default false.
 ---@field policy? cull.Policy|false
@@ -103,6 +104,12 @@ function View:screen_sizes(out) end
 ---@return integer[] levels, integer count
 ---@overload fun(self: cull.View, out: cull.Buffer): cull.Buffer, integer
 function View:levels(out) end
+
+---How far each item of the latest cull has faded toward its next level or nothing, from 0 to 1.
+---@param out? number[]
+---@return number[] fades, integer count
+---@overload fun(self: cull.View, out: cull.Buffer): cull.Buffer, integer
+function View:fades(out) end
 
 ---Whether world-space bounds may be seen, by the frustums and occluders of the latest cull.
 ---@param bounds cull.Bounds

@@ -1,10 +1,12 @@
-// Lists that run beside a list of items: their distances, sizes or levels.
+// Lists that run beside a list of items: their levels, distances, sizes or fades.
 #pragma once
 
 #include "binding/scene/scene.h"
 
-typedef enum { COLUMN_DISTANCE, COLUMN_SCREEN_SIZE, COLUMN_LEVEL } Column;
+// Neither runs Lua code.
 
-// A Buffer gets float32, or uint32 levels from 0. It runs no Lua code.
-void cull_write_column(lua_State *L, const Detail *details, size_t count, Column column,
-                       ItemsOut out);
+// A Buffer gets uint32 from 0.
+void cull_write_levels(lua_State *L, const Detail *details, size_t count, ItemsOut out);
+
+// Each is `stride` bytes after the last. A Buffer gets float32.
+void cull_write_floats(lua_State *L, const void *first, size_t stride, size_t count, ItemsOut out);

@@ -215,7 +215,7 @@ static void write_lists(lua_State *L, int values, int scene, const LuaPasses *se
     if (self->inputs.has_view && context->has_details &&
         push_stale_list(L, values, position_of(pass, PART_LODS), self->lods[pass], list->count,
                         is_same && self->shows_lods)) {
-        cull_write_column(L, context->details[pass].at, list->count, COLUMN_LEVEL,
+        cull_write_levels(L, context->details[pass].at, list->count,
                           (ItemsOut){values + 2, self->lods[pass]});
     }
     lua_settop(L, values);

@@ -63,6 +63,7 @@ enum {
     ROW("limit_hysteresis", query.limit_hysteresis, 0, VIEW_CULL, AS_NUMBER(SHARE_RANGE))          \
     ROW("lod_scale", query.lod_scale, 1, VIEW_CULL, AS_NUMBER(MARGIN_RANGE))                       \
     ROW("hysteresis", query.hysteresis, 0, VIEW_CULL, AS_NUMBER(SHARE_RANGE))                      \
+    ROW("fade", query.fade, 0, VIEW_CULL, AS_NUMBER(SHARE_RANGE))                                  \
     ROW("occlusion", query.resolution, 0, VIEW_CULL, AS(CULL_AS_OCCLUSION), OR_NONE)               \
     ROW("policy", policy, 0, VIEW_CULL, AS_CALLBACK, HELD_AT(VIEW_POLICY))                         \
     ROW("on_enter", on_enter, 0, VIEW_CULL, AS_CALLBACK, HELD_AT(VIEW_ON_ENTER))                   \

@@ -111,13 +111,30 @@ static int view_stats(lua_State *L) {
     return 1;
 }
 
+typedef enum { COLUMN_DISTANCE, COLUMN_SCREEN_SIZE, COLUMN_LEVEL, COLUMN_FADE } Column;
+
 static int return_column(lua_State *L, Column column) {
     cull_read_self(L, &CULL_VIEW);
     take_arguments(L, 2);
     ItemsOut out = cull_read_items_out(argument(L, 2, "out"));
-    const ViewResult *latest = &((const LuaView *)cull_read_self(L, &CULL_VIEW))->view.latest;
-    cull_write_column(L, latest->details.at, latest->slots.count, column, out);
-    return cull_push_list(L, out.index, latest->slots.count);
+    const View *view = &((const LuaView *)cull_read_self(L, &CULL_VIEW))->view;
+    const Detail *details = view->latest.details.at;
+    const size_t count = view->latest.slots.count;
+    if (column == COLUMN_LEVEL) {
+        cull_write_levels(L, details, count, out);
+    } else if (count == 0 || (column == COLUMN_FADE && view->fades.count == 0)) {
+        cull_write_floats(L, &(float){0}, 0, count, out);
+    } else if (column == COLUMN_FADE) {
+        cull_write_floats(L, view->fades.at, sizeof(float), count, out);
+    } else {
+        cull_write_floats(L, column == COLUMN_DISTANCE ? &details->distance : &details->screen_size,
+                          sizeof *details, count, out);
+    }
+    return cull_push_list(L, out.index, count);
+}
+
+static int view_fades(lua_State *L) {
+    return return_column(L, COLUMN_FADE);
 }
 
 static int view_distances(lua_State *L) {
@@ -157,15 +174,11 @@ static void release(void *object) {
 
 static const luaL_Reg CONSTRUCTORS[] = {{"new", view_new}, {NULL, NULL}};
 static const luaL_Reg METHODS[] = {
-    {"set", view_set},
-    {"get", view_get},
-    {"sees", view_sees},
-    {"depth", view_depth},
-    {"stats", view_stats},
-    {"distances", view_distances},
-    {"screen_sizes", view_screen_sizes},
-    {"levels", view_levels},
-    {NULL, NULL},
+    {"set", view_set},       {"get", view_get},
+    {"sees", view_sees},     {"depth", view_depth},
+    {"stats", view_stats},   {"distances", view_distances},
+    {"fades", view_fades},   {"screen_sizes", view_screen_sizes},
+    {"levels", view_levels}, {NULL, NULL},
 };
 
 const Type CULL_VIEW = {.name = "View", .size = sizeof(LuaView), .release = release};

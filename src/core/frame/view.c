@@ -1,6 +1,8 @@
 // A view's result, from one cull to the next.
 #include "core/frame/view.h"
 
+#include "core/frame/fades.h"
+
 void cull_view_init(View *view, Memory *memory) {
     view->memory = view->latest.occlusion.memory = view->next_occlusion.memory = memory;
     view->query = QUERY_DEFAULTS;
@@ -13,6 +15,7 @@ void cull_view_free(View *view) {
     ARRAY_FREE(view->memory, &view->shown_groups);
     ARRAY_FREE(view->memory, &view->latest.slots);
     ARRAY_FREE(view->memory, &view->keys);
+    ARRAY_FREE(view->memory, &view->fades);
     ARRAY_FREE(view->memory, &view->latest.details);
     ARRAY_FREE(view->memory, &view->latest.states);
     ARRAY_FREE(view->memory, &view->leaving);
@@ -89,11 +92,15 @@ void cull_view_drop_removed(View *view) {
     size_t kept = 0;
     for (size_t i = 0; i < view->latest.slots.count; i++) {
         view->keys.at[kept] = view->keys.at[i];
+        if (view->fades.count > 0) {
+            view->fades.at[kept] = view->fades.at[i];
+        }
         view->latest.details.at[kept] = view->latest.details.at[i];
         view->latest.slots.at[kept] = view->latest.slots.at[i];
         kept += view->latest.slots.at[kept] != NO_ID;
     }
     view->latest.slots.count = view->keys.count = kept;
+    view->fades.count = view->fades.count > 0 ? kept : 0;
 }
 
 bool cull_view_request(View *view, Scene *scene, const Frustums *camera, Request *request) {
@@ -190,7 +197,9 @@ static void note_camera(View *view, const Request *request) {
 bool cull_view_commit(View *view, const Request *request, const Context *context) {
     const Scene *scene = as_scene(request->source);
     const IdList slots = context->hits.lists[0];
-    if (!reserve_result(view, slots.count, scene)) {
+    const size_t fade_count = request->query.fade > 0 ? slots.count : 0;
+    if (!reserve_result(view, slots.count, scene) ||
+        !ARRAY_RESERVE(view->memory, &view->fades, fade_count)) {
         return false;
     }
     cull_view_forget_removed(view);
@@ -206,6 +215,10 @@ bool cull_view_commit(View *view, const Request *request, const Context *context
         memcpy(view->latest.details.at, context->details[0].at, slots.count * sizeof(Detail));
     }
     copy_ids_into(&view->latest.slots, &slots);
+    view->fades.count = fade_count;
+    if (fade_count > 0) {
+        cull_find_fades(request, context, view->fades.at);
+    }
     view->latest.over_budget = context->over_budget;
     view->latest.work = context->hits.work;
     return true;

@@ -23,6 +23,7 @@ typedef struct {
     Frustum frustums[MAX_FRUSTUMS]; // of its camera: copies, since the user's own may change
     Vec3 shift;                     // the scene's, when they were last placed
     IdList keys;                    // beside its slots
+    ARRAY(float) fades;             // likewise; none unless it had a `fade`
     IdList shown_groups;            // that have a member in it, if the scene has proxies
     Occlusion next_occlusion;       // which a run draws, and a commit takes
 

@@ -7,7 +7,7 @@ void cull_context_free(Context *context) {
         ARRAY_FREE(memory, &context->details[list]);
     }
     ARRAY_FREE(memory, &context->draws);
-    cull_hits_free(&context->occluders, memory);
+    cull_hits_free(&context->spare_hits, memory);
     ARRAY_FREE(memory, &context->pixels);
     cull_queue_free(&context->draw_queue);
     ARRAY_FREE(memory, &context->ranking);

@@ -51,8 +51,8 @@ typedef struct {
     size_t over_budget;     // how many the budget cut
     Draws draws;
 
-    uint64_t turn;  // counts the runs that may have drawn occluders, or replaced what was drawn
-    Hits occluders; // round a light
+    uint64_t turn;   // counts the runs that may have drawn occluders, or replaced what was drawn
+    Hits spare_hits; // for a stage's own search
     DrawQueue draw_queue;
     Ranking ranking;
     Details spare_details;

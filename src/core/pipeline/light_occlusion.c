@@ -165,10 +165,10 @@ static bool redraw(const Run *run, int list, PassOcclusion *pass, IdList now) {
 static bool append_unlisted(const Run *run, int list) {
     Context *context = run->context;
     if (list == 0 && !cull_index_search(&run->scene->occluder_index, run->search,
-                                        &context->occluders, context->memory)) {
+                                        &context->spare_hits, context->memory)) {
         return false;
     }
-    const IdList found = context->occluders.lists[list];
+    const IdList found = context->spare_hits.lists[list];
     for (size_t i = 0; i < found.count; i++) {
         if (scene_flag(run->scene, found.at[i], OBJECT_UNLISTED) &&
             cull_judge_masks(run, list, found.at[i]) == REASON_VISIBLE &&

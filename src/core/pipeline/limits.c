@@ -60,19 +60,6 @@ static bool is_batch(const Collection *source, uint32_t slot) {
     return as_scene(source) && scene_flag(as_scene(source), slot, OBJECT_FOLLOWS);
 }
 
-// The measures of the nearest and the farthest point of an object's bounds.
-static Span measures_of_bounds(const Viewpoint *from, const Collection *source, uint32_t slot) {
-    const Aabb bounds = collection_bounds(source, slot);
-    const Vec3 low = vec3_max(vec3_sub(bounds.min, from->eye), vec3_splat(-FAR_AWAY));
-    const Vec3 high = vec3_min(vec3_sub(bounds.max, from->eye), vec3_splat(FAR_AWAY));
-    if (!measures_squares(from)) {
-        return cull_plane_span_aabb(&(Plane){from->axis, 0}, &(Aabb){low, high});
-    }
-    const Vec3 nearest = aabb_nearest_point(&(Aabb){low, high}, vec3_splat(0));
-    const Vec3 farthest = vec3_max(vec3_abs(low), vec3_abs(high));
-    return (Span){vec3_dot(nearest, nearest), vec3_dot(farthest, farthest)};
-}
-
 // Leaves in `alone` the kernel's verdict on one row, as if it had another measure.
 static void judge_at(const LodSettings *settings, const LodColumns *columns, unsigned row,
                      double measure, LodColumns *alone) {

@@ -14,7 +14,8 @@ typedef struct {
     Measure measure;
     Vec3 eye;
 
-    double max_distance, min_screen_size, lod_scale, hysteresis, distance_scale, limit_hysteresis;
+    double max_distance, min_screen_size, lod_scale, hysteresis, distance_scale, limit_hysteresis,
+        fade;
 
     int resolution; // of the depth buffer, or 0 without occlusion
     uint32_t max_triangles;

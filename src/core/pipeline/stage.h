@@ -37,6 +37,17 @@ static inline size_t keep_entry_if(Context *context, int list, size_t place, siz
     return kept + is_kept;
 }
 
+static inline bool judge_each(const Run *run, Judge *judge, int list) {
+    IdList *slots = &run->context->hits.lists[list];
+    size_t kept = 0;
+    for (size_t i = 0; i < slots->count; i++) {
+        kept = keep_entry_if(run->context, list, i, kept,
+                             judge(run, list, slots->at[i]) == REASON_VISIBLE);
+    }
+    slots->count = kept;
+    return true;
+}
+
 // Sets the marks of a list's slots, which must be within the marks' capacity.
 static inline void mark_slots(Context *context, IdList slots, uint32_t mark) {
     for (size_t i = 0; i < slots.count; i++) {

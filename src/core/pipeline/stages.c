@@ -14,17 +14,6 @@ bool cull_needs_stages(const Run *run, const Stage *const *stages) {
     return *stages;
 }
 
-static bool judge_each(const Run *run, Judge *judge, int list) {
-    IdList *slots = &run->context->hits.lists[list];
-    size_t kept = 0;
-    for (size_t i = 0; i < slots->count; i++) {
-        kept = keep_entry_if(run->context, list, i, kept,
-                             judge(run, list, slots->at[i]) == REASON_VISIBLE);
-    }
-    slots->count = kept;
-    return true;
-}
-
 bool cull_apply_stages(const Run *run, const Stage *const *stages) {
     bool has_room = true;
     for (const Stage *stage; has_room && (stage = *stages); stages++) {

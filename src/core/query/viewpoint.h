@@ -40,6 +40,20 @@ static inline double measure_of(const Viewpoint *from, const Collection *source,
     return measures_squares(from) ? vec3_dot(offset, offset) : vec3_dot(offset, from->axis);
 }
 
+// The measures of the nearest and the farthest point of an object's bounds.
+static inline Span measures_of_bounds(const Viewpoint *from, const Collection *source,
+                                      uint32_t slot) {
+    const Aabb bounds = collection_bounds(source, slot);
+    const Vec3 low = vec3_max(vec3_sub(bounds.min, from->eye), vec3_splat(-FAR_AWAY));
+    const Vec3 high = vec3_min(vec3_sub(bounds.max, from->eye), vec3_splat(FAR_AWAY));
+    if (!measures_squares(from)) {
+        return cull_plane_span_aabb(&(Plane){from->axis, 0}, &(Aabb){low, high});
+    }
+    const Vec3 nearest = aabb_nearest_point(&(Aabb){low, high}, vec3_splat(0));
+    const Vec3 farthest = vec3_max(vec3_abs(low), vec3_abs(high));
+    return (Span){vec3_dot(nearest, nearest), vec3_dot(farthest, farthest)};
+}
+
 static inline double distance_of(const Viewpoint *from, const Collection *source, uint32_t slot,
                                  Vec3 point) {
     double measure = measure_of(from, source, slot, point);
