@@ -30,9 +30,9 @@ static bool is_replaced(const Run *run, uint32_t group) {
 }
 
 static bool is_in_replaced_group(const Run *run, uint32_t slot) {
-    uint32_t group = rules_of(run->scene, slot)->group;
+    uint32_t group = cull_scene_group_with_proxy(run->scene, slot);
     while (group != NO_ID && !is_replaced(run, group)) {
-        group = rules_of(run->scene, group)->group;
+        group = cull_scene_group_with_proxy(run->scene, group);
     }
     return group != NO_ID;
 }

@@ -13,11 +13,58 @@ uint32_t cull_scene_next_within(const Scene *scene, uint32_t top, uint32_t slot)
     return member != NO_ID ? member : next_beside(scene, top, slot);
 }
 
-bool cull_scene_holds(const Scene *scene, uint32_t outer, uint32_t inner) {
-    while (inner != NO_ID && inner != outer) {
-        inner = rules_of(scene, inner)->group;
+// In place of a slot to seek.
+#define ANY_WITH_PROXY NO_ID
+
+static bool is_sought(const Scene *scene, uint32_t slot, uint32_t sought) {
+    return sought == ANY_WITH_PROXY ? scene->rules.at[slot].partner != NO_ID : slot == sought;
+}
+
+// One cull may seek both kinds by turns.
+static Shortcut *shortcut_at(const Scene *scene, uint32_t slot, uint32_t sought) {
+    return &scene->shortcuts.at[2 * (size_t)slot + (sought == ANY_WITH_PROXY)];
+}
+
+// Path compression: each group on the way remembers the answer. That is only a cache, so a query
+// may write it, and does without if there is no memory.
+static uint32_t seek_far(const Scene *scene, uint32_t from, uint32_t sought) {
+    const bool has_shortcuts = ARRAY_RESERVE(scene->collection.memory, &((Scene *)scene)->shortcuts,
+                                             2 * scene->collection.generations.count);
+    uint32_t end = from;
+    uint32_t found = NO_ID;
+    for (; end != NO_ID; end = rules_of(scene, end)->group) {
+        const Shortcut *shortcut = has_shortcuts ? shortcut_at(scene, end, sought) : NULL;
+        bool is_known =
+            shortcut && shortcut->version == scene->nesting_version && shortcut->sought == sought;
+        if (is_known || is_sought(scene, end, sought)) {
+            found = is_known ? shortcut->found : end;
+            break;
+        }
     }
-    return inner != NO_ID;
+    for (; has_shortcuts && from != end; from = rules_of(scene, from)->group) {
+        *shortcut_at(scene, from, sought) = (Shortcut){scene->nesting_version, sought, found};
+    }
+    return found;
+}
+
+// The first that is sought, from `slot` upward, or NO_ID.
+static inline uint32_t seek(const Scene *scene, uint32_t slot, uint32_t sought) {
+    enum { USUAL_DEPTH = 32 };
+    for (int depth = 0; slot != NO_ID && !is_sought(scene, slot, sought); depth++) {
+        if (depth == USUAL_DEPTH) {
+            return seek_far(scene, slot, sought);
+        }
+        slot = rules_of(scene, slot)->group;
+    }
+    return slot;
+}
+
+bool cull_scene_holds(const Scene *scene, uint32_t outer, uint32_t inner) {
+    return outer != NO_ID && seek(scene, inner, outer) != NO_ID;
+}
+
+uint32_t cull_scene_group_with_proxy(const Scene *scene, uint32_t slot) {
+    return seek(scene, rules_of(scene, slot)->group, ANY_WITH_PROXY);
 }
 
 // A path down from `outer` is no longer than the count of what is in it, which is taken alongside.
@@ -123,6 +170,7 @@ static void pass_down(Scene *scene, uint32_t top) {
 
 void cull_object_join(Scene *scene, uint32_t slot, uint32_t group) {
     uint32_t old = rules_of(scene, slot)->group;
+    scene->nesting_version += old != group && scene_flag(scene, slot, OBJECT_GROUP);
     if (old != group && old != NO_ID) {
         leave_group(scene, slot);
     }

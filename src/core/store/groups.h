@@ -10,6 +10,9 @@ bool cull_scene_holds(const Scene *scene, uint32_t outer, uint32_t inner);
 // holds little. So a chain of groups takes linear time to build, from either end.
 bool cull_scene_would_nest(const Scene *scene, uint32_t outer, uint32_t inner);
 
+// The nearest of the groups that hold it to have a proxy, or NO_ID.
+uint32_t cull_scene_group_with_proxy(const Scene *scene, uint32_t slot);
+
 // Whether it is, or holds, the item of a batch that has another item too. That cannot move.
 bool cull_scene_holds_shared_batch(const Scene *scene, uint32_t top);
 

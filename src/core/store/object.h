@@ -67,6 +67,12 @@ typedef struct {
     bool has_row;
 } OccluderEntry;
 
+// Where a search upward from a group ended, while the nesting had that version.
+typedef struct {
+    uint64_t version;
+    uint32_t sought, found;
+} Shortcut;
+
 typedef struct {
     Collection collection;
 
@@ -91,6 +97,9 @@ typedef struct {
 
     bool has_spaces; // every group has one, from when the first is given a transform
     Space *stale_spaces;
+
+    uint64_t nesting_version;  // counts changes to which group is in which, and to proxies
+    ARRAY(Shortcut) shortcuts; // two for each slot, once a search has been long
 
     size_t held_bytes; // of its meshes and batches
     bool has_held_bytes;

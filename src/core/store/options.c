@@ -99,6 +99,7 @@ static void part_from_partner(Scene *scene, uint32_t slot) {
         set_flag(&scene->objects.at[pair[i]], OBJECT_PROXY, false);
     }
     scene->proxy_count--;
+    scene->nesting_version++;
 }
 
 static void set_proxy(Scene *scene, uint32_t group, const ItemOptions *options) {
@@ -110,6 +111,7 @@ static void set_proxy(Scene *scene, uint32_t group, const ItemOptions *options) 
         own_rules(scene, options->proxy)->partner = group;
         set_flag(&scene->objects.at[options->proxy], OBJECT_PROXY, true);
         scene->proxy_count++;
+        scene->nesting_version++;
     }
 }
 

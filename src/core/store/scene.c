@@ -56,6 +56,7 @@ void cull_scene_clear(Scene *scene) {
     ARRAY_FREE(memory, &scene->linears);
     ARRAY_FREE(memory, &scene->rules);
     ARRAY_FREE(memory, &scene->seen);
+    ARRAY_FREE(memory, &scene->shortcuts);
     ARRAY_FREE(memory, &scene->overrides);
     ARRAY_FREE(memory, &scene->followers);
     scene->has_held_bytes = false;

@@ -53,6 +53,7 @@ void cull_scene_shrink(Scene *scene) {
     ARRAY_TRIM(memory, &scene->rules, length_for(scene, OBJECT_RULES));
     ARRAY_TRIM(memory, &scene->meshes, length_for(scene, OBJECT_MESH));
     ARRAY_TRIM(memory, &scene->occluders, length_for(scene, OBJECT_OCCLUDER));
+    ARRAY_FREE(memory, &scene->shortcuts);
     ARRAY_TRIM(memory, &scene->overrides, scene->overrides.count);
     cull_scene_trim_followers(scene);
 }
