@@ -1,5 +1,8 @@
 #include "support/generate.h"
 
+#include "core/mesh/heights.h"
+#include "core/mesh/voxels.h"
+
 Region random_region(Random *random, double scale) {
     static const double offsets[] = {0, 0, 1, 1000}, shares[] = {1, 1, 1, 0.01, 1e-5};
     double offset = RANDOM_PICK(random, offsets);
@@ -88,6 +91,36 @@ Mesh *random_mesh(Random *random, const Memory *memory, double reach) {
     Side side = (Side)(1 + random_below(random, SIDE_BOTH));
     return cull_mesh_new(memory,
                          &(MeshSource){points, indices, ROW * ROW, cells * cells * 2, side});
+}
+
+Mesh *random_ground(Random *random, const Memory *memory, double reach) {
+    enum { MOST_SAMPLES = 12 };
+    float heights[MOST_SAMPLES * MOST_SAMPLES];
+    HeightField field = {heights, .spacing = reach / MOST_SAMPLES};
+    field.columns = 2 + random_below(random, MOST_SAMPLES - 1);
+    field.rows = 2 + random_below(random, MOST_SAMPLES - 1);
+    field.step = 1 + random_below(random, MOST_SAMPLES);
+    double relief = random_one_in(random, 3) ? 0 : field.spacing;
+    for (size_t i = 0; i < COUNT_OF(heights); i++) {
+        heights[i] =
+            (float)(random_one_in(random, 30) ? -reach : random_between(random, 0, relief));
+    }
+    return cull_mesh_from_heights(memory, &field);
+}
+
+Mesh *random_voxels(Random *random, const Memory *memory) {
+    enum { LONGEST = 5 };
+    uint8_t bytes[LONGEST * LONGEST * LONGEST];
+    Voxels voxels = {.bytes = bytes};
+    for (int axis = 0; axis < 3; axis++) {
+        voxels.size[axis] = 1 + random_below(random, LONGEST);
+    }
+    uint32_t odds_of_air = 1 + random_below(random, 8);
+    for (size_t i = 0; i < COUNT_OF(bytes); i++) {
+        bytes[i] = random_one_in(random, odds_of_air) ? 0 : (uint8_t)random_bits(random);
+    }
+    cull_voxels_expose(&voxels);
+    return cull_mesh_from_voxels(memory, &voxels);
 }
 
 uint32_t random_layers(Random *random) {

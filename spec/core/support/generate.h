@@ -38,6 +38,10 @@ Mat4 random_transform(Random *random, const Region *region);
 // have none. NULL when out of memory.
 Mesh *random_mesh(Random *random, const Memory *memory, double reach);
 
+// From the two builders, and likewise. Voxels are unit cubes.
+Mesh *random_ground(Random *random, const Memory *memory, double reach);
+Mesh *random_voxels(Random *random, const Memory *memory);
+
 // May be none.
 uint32_t random_layers(Random *random);
 

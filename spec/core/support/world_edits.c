@@ -352,7 +352,12 @@ bool change_region(World *world, Random *random) {
 bool replace_mesh(World *world, Random *random) {
     Mesh **place = &RANDOM_PICK(random, world->meshes);
     double reach = world->region.reach * random_between(random, 0.01, 1);
-    Mesh *mesh = random_mesh(random, &world->memory, reach);
+    Mesh *mesh = NULL;
+    switch (random_below(random, 4)) {
+    case 0: mesh = random_ground(random, &world->memory, reach); break;
+    case 1: mesh = random_voxels(random, &world->memory); break;
+    default: mesh = random_mesh(random, &world->memory, reach);
+    }
     if (mesh) {
         cull_mesh_release(*place);
         *place = mesh;
