@@ -101,7 +101,7 @@ Mesh *random_ground(Random *random, const Memory *memory, double reach) {
     field.rows = 2 + random_below(random, MOST_SAMPLES - 1);
     field.step = 1 + random_below(random, MOST_SAMPLES);
     double relief = random_one_in(random, 3) ? 0 : field.spacing;
-    for (size_t i = 0; i < COUNT_OF(heights); i++) {
+    for (size_t i = 0; i < sizeof heights / sizeof *heights; i++) {
         heights[i] =
             (float)(random_one_in(random, 30) ? -reach : random_between(random, 0, relief));
     }
@@ -116,7 +116,7 @@ Mesh *random_voxels(Random *random, const Memory *memory) {
         voxels.size[axis] = 1 + random_below(random, LONGEST);
     }
     uint32_t odds_of_air = 1 + random_below(random, 8);
-    for (size_t i = 0; i < COUNT_OF(bytes); i++) {
+    for (size_t i = 0; i < sizeof bytes; i++) {
         bytes[i] = random_one_in(random, odds_of_air) ? 0 : (uint8_t)random_bits(random);
     }
     cull_voxels_expose(&voxels);
