@@ -104,6 +104,9 @@ bool add_occluder(World *world, Random *random) {
     options.occluder_kind = OCCLUDER_OWN;
     options.is_unlisted = random_one_in(random, 2);
     ItemBounds bounds = random_bounds(world, random, true);
+    if (!options.is_unlisted && random_one_in(random, 30)) {
+        bounds = (ItemBounds){.shape.box = AABB_EMPTY, &world->instances};
+    }
     return add(&world->scene, random, &bounds, &options);
 }
 
@@ -192,8 +195,7 @@ static bool check_options(World *world, uint32_t slot, const ItemOptions *option
     uint32_t moved = scene_flag(scene, slot, OBJECT_PROXY) ? rules_of(scene, slot)->partner : slot;
     const uint32_t above[] = {
         options->group, options->proxy == NO_ID ? NO_ID : rules_of(scene, options->proxy)->group};
-    *is_refused = options->occluder_kind == OCCLUDER_OWN &&
-                  scene_flag(scene, slot, OBJECT_SPHERE | OBJECT_FOLLOWS);
+    *is_refused = options->occluder_kind == OCCLUDER_OWN && scene_flag(scene, slot, OBJECT_SPHERE);
     *is_refused |= cull_scene_holds_shared_batch(scene, slot) &&
                    space_carries_now(space_of(scene, options->group));
     for (size_t i = 0; i < COUNT_OF(above) && !*is_refused; i++) {
