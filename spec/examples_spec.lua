@@ -172,6 +172,10 @@ describe("the example", function()
       assert.same({ "desk, globe, gold", 3 }, (from "library's doorway"))
     end)
 
+    it("sees the next room's gate where it swings out, with the doorway out of sight", function()
+      assert.same({ "gate", 1 }, (from "away from the door"))
+    end)
+
     it("sees through 20 doorways in a row, and culls only the rooms that it sees", function()
       assert.same({ "statue", 21 }, (from "start of the gallery"))
       assert.same({ "", 2 }, (from "side of the gallery"))
