@@ -38,7 +38,7 @@ local PUBLIC = {
   ["ShadowRenderer."] = "new",
   ["ShadowRenderer:"] = "close cull explain get set visible_lights",
   ["Instances."] = "new",
-  ["Instances:"] = [[add bounds close cull get partition raycast raycast_all remove set
+  ["Instances:"] = [[add bounds close cull explain get partition raycast raycast_all remove set
     set_batch_transform set_transform set_transforms shrink]],
   ["Cells:"] = "cell_size close cull write",
   ["Buffer."] = "from_string new wrap",

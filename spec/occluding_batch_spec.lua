@@ -2,11 +2,12 @@ local Random = require "spec.support.random"
 local cull = require "cull"
 local expect = require "spec.support.expect"
 local fixtures = require "spec.support.fixtures"
+local generate = require "spec.support.generate"
 local lists = require "spec.support.lists"
 local matrix = require "spec.support.matrix"
 local walls = require "spec.support.walls"
 
-local at, cube = fixtures.at, fixtures.cube
+local at, cube, camera = fixtures.at, fixtures.cube, fixtures.camera()
 local WALL = cull.Aabb.from_center(0, 0, 0, 9, 9, 0.5)
 local CORE = cull.Aabb.from_center(0, 0, 0, 8, 8, 0.1)
 local QUAD = cull.Mesh.new({ -9, -9, 0, 9, -9, 0, 9, 9, 0, -9, 9, 0 }, { 1, 2, 3, 1, 3, 4 })
@@ -144,6 +145,68 @@ describe("a batch that occludes", function()
       end
       assert.is_true(#houses < #fixtures.survivors(batch, eye) / 4)
       assert.is_true(#lists.keys(kept) < 1.5 * #lists.keys(expected))
+    end
+  end)
+end)
+
+describe("instances:explain", function()
+  it("names the rule that drops an instance", function()
+    local batch = fixtures.instances(
+      { { 0, 0, -5 }, { 0, 0, -6 }, { 0, 0, 5 }, { 0, 0, -60 }, { 0, 0, -20 } },
+      { max_distance = 50 }
+    )
+    batch:set(2, { visible = false })
+    local function reasons(eye)
+      return lists.generate(5, function(index)
+        return batch:explain(index, eye).reason
+      end)
+    end
+    assert.same({ "visible", "hidden", "frustum", "distance", "visible" }, reasons(camera))
+    local view = walls.culled_view(walls.scene())
+    assert.same({ "visible", "hidden", "frustum", "distance", "occluded" }, reasons(view))
+    assert.equal('It is hidden behind "wall".', tostring(batch:explain(5, view)))
+    assert.equal("near", batch:explain(3, camera).plane)
+    view = walls.culled_view(cull.Scene.new(), { min_screen_size = 0.1 })
+    assert.equal("screen_size", batch:explain(5, view).reason)
+  end)
+
+  it("names a batch's item as the occluder, of an instance or of an item", function()
+    local scene, batch = street(true)
+    local view = walls.culled_view(scene)
+    local behind = batch:add(at(0, 0, -60))
+    assert.equal("houses", view:explain("crate").occluder)
+    assert.equal("houses", batch:explain(behind, view).occluder)
+    assert.is_true(batch:explain(1, view).visible)
+    scene:close()
+    assert.matches("since moved or gone", tostring(batch:explain(behind, view)))
+  end)
+
+  it("refuses an index that is none, and a view that has not culled", function()
+    local batch = fixtures.instances { { 0, 0, -5 } }
+    expect.refusal("index", batch, "explain", 2, camera)
+    expect.refusal("view:cull", batch, "explain", 1, cull.View.new(cull.Scene.new()))
+  end)
+
+  it("agrees with instances:cull", function()
+    local random, counts = Random.new(2), {}
+    local batch = cull.Instances.new({ cube(), cull.Sphere.new(0, 0, 0, 1) }, { min_distance = 8 })
+    for _ = 1, 400 do
+      local position = { random:number(-40, 40), random:number(-40, 40), random:number(-90, 9) }
+      batch:add(generate.transform(random, position), { geometry = random:integer(1, 2) })
+    end
+    local scene = cull.Scene.new():add_occluder("wall", walls.slab(-9, 0, -9, 9))
+    local view = walls.view(scene, { max_distance = 80, min_screen_size = 0.02 })
+    for x = -4, 4, 2 do
+      view:cull { fixtures.camera { position = { x, 0, 0 } }, camera }
+      local kept = lists.set((fixtures.survivors(batch, view)))
+      for index = 1, #batch do
+        local why = batch:explain(index, view)
+        expect.that(why.visible == (kept[index] or false), "%d: %s", index, why.reason)
+        counts[why.reason] = (counts[why.reason] or 0) + 1
+      end
+    end
+    for _, reason in ipairs { "visible", "frustum", "distance", "occluded" } do
+      expect.at_least(20, counts[reason] or 0, reason)
     end
   end)
 end)

@@ -423,6 +423,9 @@ local ARGUMENTS = {
   ["instances:cull/view"] = function(w)
     return w.view, w.buffer, { sort = "size", max_count = 2, filter = w.callback }
   end,
+  ["instances:explain"] = function(w)
+    return 2, w.view
+  end,
   ["instances:cull/eye"] = function(w)
     return w.frustum, w.buffer, { eye = w.view, measure = "depth", filter = w.callback }
   end,

@@ -113,6 +113,12 @@ function Instances:bounds(out) end
 ---@return integer count, cull.Draw[] draws
 function Instances:cull(camera, buffer, options) end
 
+---Why a cull with that camera, and no options, keeps or drops one instance.
+---@param index integer
+---@param camera cull.Camera|cull.View
+---@return cull.Explanation
+function Instances:explain(index, camera) end
+
 ---The instance whose world bounds the ray meets first.
 ---@param origin cull.Vector
 ---@param direction cull.Vector

@@ -1,7 +1,9 @@
-// A batch's culls and rays.
+// A batch's culls, explanations and rays.
 #include "binding/geometry/buffer.h"
 #include "binding/instances/instances.h"
+#include "binding/scene/explanation.h"
 #include "binding/support/query.h"
+#include "binding/view/view.h"
 #include "core/pipeline/draws.h"
 
 typedef struct {
@@ -51,6 +53,25 @@ static int instances_cull(lua_State *L) {
     return cull_run_call(L, &call.base);
 }
 
+static int instances_explain(lua_State *L) {
+    const LuaSource *self = cull_read_self(L, &CULL_INSTANCES);
+    take_arguments(L, 3);
+    ExplainCall call;
+    BatchCamera camera;
+    cull_begin_explanation(&call);
+    call.base.kind = &CULL_INSTANCES_SOURCE;
+    cull_read_batch_camera(argument(L, 3, "camera"), &camera);
+    cull_continuation_reserve(L);
+    check_open(L, self);
+    cull_request_batch(L, &call.base.request, self->collection, &QUERY_DEFAULTS, &camera);
+    if (camera.view) {
+        cull_push_value(L, camera.view, VIEW_SCENE);
+        call.scene = lua_gettop(L);
+        source_bring_up_to_date(lua_touserdata(L, call.scene));
+    }
+    return cull_explain_slot(L, &call, 0, cull_read_instance(1, argument(L, 2, "index")));
+}
+
 static int instances_raycast(lua_State *L) {
     return cull_raycast(L, &CULL_INSTANCES_SOURCE);
 }
@@ -61,6 +82,7 @@ static int instances_raycast_all(lua_State *L) {
 
 static const luaL_Reg DEFERRED[] = {
     {"cull", instances_cull},
+    {"explain", instances_explain},
     {"raycast", instances_raycast},
     {"raycast_all", instances_raycast_all},
     {NULL, NULL},
