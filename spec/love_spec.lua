@@ -42,6 +42,12 @@ describe("the LÖVE example #external", function()
     assert.are.same(hashes(report.unculled), hashes(report.culled))
   end)
 
+  it("draws the same pixels, with fewer casters, when shadows stop at walls", function()
+    assert.are.same(hashes(report.culled), hashes(report.stopped_at_walls))
+    local with, without = report.stopped_at_walls, report.culled
+    assert.is_true(total(with, "lamps", "objects") < total(without, "lamps", "objects"))
+  end)
+
   it("draws a new picture in every frame but the one in which nothing moves", function()
     assert.are.equal(report.culled[2].hash, report.culled[3].hash)
     assert.are.equal(#report.culled - 1, #lists.keys(lists.set(hashes(report.culled))))

@@ -32,6 +32,10 @@ local function sound_flights(report)
   flight.renderer.occlusion = false
   report.without_occlusion = flight:fly({ BEHIND_A_HOUSE }, EVERY_PART)[1]
   report.unculled = Flight.new():fly(path, {})
+
+  local walled = Flight.new()
+  walled.stage.shadows:set { occlusion = true }
+  report.stopped_at_walls = walled:fly(path, EVERY_PART)
 end
 
 local function in_the_square_with_shrunken_bounds(culled)
