@@ -78,15 +78,11 @@ function models.mill()
 end
 
 ---@return village.Model
-function models.sails()
-  local shape = Shape.new()
-    :box(WOOD, { 0, -8, 0 }, { 0.3, 16, 0.3 })
-    :box(WOOD, ORIGIN, { 16, 0.3, 0.2 })
-  for side = -1, 1, 2 do
-    shape:box(WHITE, { 0.9 * side, 5 * side - 3, 0 }, { 1.5, 6, 0.1 })
-    shape:box(WHITE, { 5 * side, -0.9 * side - 0.65, 0 }, { 6, 1.5, 0.1 })
-  end
-  return shape:model("sails")
+function models.sail()
+  return Shape.new()
+    :box(WOOD, { 0, 0.15, 0 }, { 0.3, 7.85, 0.3 })
+    :box(WHITE, { 0.9, 2, 0 }, { 1.5, 6, 0.1 })
+    :model("sail")
 end
 
 ---@return village.Model

@@ -107,10 +107,10 @@ end
 
 ---@param part village.Part
 ---@param object village.Object
-local function draw_object(part, object)
+function Renderer:draw_object(part, object)
   local shader = graphics.getShader()
   shader:send("instanced", false)
-  shader:send("model", "column", object.transform)
+  shader:send("model", "column", self.stage:world_transform(object))
   graphics.draw(object.model.mesh)
   part.objects = part.objects + 1
 end
@@ -118,7 +118,7 @@ end
 ---@param part village.Part
 function Renderer:draw_everything(part)
   for _, object in ipairs(self.stage.world.objects) do
-    draw_object(part, object)
+    self:draw_object(part, object)
   end
   graphics.getShader():send("instanced", true)
   part.trees = part.trees + self.trees:draw_all()
@@ -137,7 +137,7 @@ function Renderer:draw_items(part, items, camera)
       self.trees:draw_survivors(draws)
       part.trees = part.trees + count
     else
-      draw_object(part, item)
+      self:draw_object(part, item)
     end
   end
 end

@@ -3,7 +3,7 @@ local cull = require "cull"
 
 ---@class village.Stage
 ---@field world village.World
----@field scene cull.Scene its items are the world's objects, and `forest`
+---@field scene cull.Scene its items are the world's objects and joints, and `forest`
 ---@field forest cull.Instances
 ---@field view cull.View the camera's; its latest cull also serves the trees, lamps and shadows
 ---@field sun cull.Light
@@ -39,9 +39,13 @@ end
 ---@return cull.Scene
 local function new_scene(world, forest)
   local scene = cull.Scene.new()
+  for _, joint in ipairs(world.joints) do
+    scene:add_group(joint, { transform = joint.transform })
+  end
   for order, object in ipairs(world.objects) do
     scene:add(object, object.model.bounds, {
       transform = object.transform,
+      group = object.joint,
       occluder = object.model.occluder,
       margin = FILTER_REACH,
       sort_key = order,
@@ -70,11 +74,27 @@ end
 
 ---Tells the scene where the moving objects are now.
 function Stage:follow_world()
+  self:follow_joints()
   for _, object in ipairs(self.world.objects) do
     if object.motion then
       self.scene:set_transform(object, object.transform)
     end
   end
+end
+
+---A joint is a group, so one call moves all that is on it.
+function Stage:follow_joints()
+  for _, joint in ipairs(self.world.joints) do
+    self.scene:set_transform(joint, joint.transform)
+  end
+end
+
+local product = {}
+
+---@param object village.Object
+---@return number[] transform good until the next call
+function Stage:world_transform(object)
+  return object.joint and self.scene:world_transform(object, product) or object.transform
 end
 
 ---@class village.Pick
@@ -103,7 +123,8 @@ function Stage:pick(origin, direction)
       distance = tree_distance,
     }
   end
-  return object and { model = object.model, transform = object.transform, distance = distance }
+  local transform = object and self.scene:world_transform(object)
+  return object and { model = object.model, transform = transform, distance = distance }
 end
 
 return Stage

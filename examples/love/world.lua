@@ -5,8 +5,14 @@ local terrain = require "examples.love.terrain"
 
 ---@class village.Object
 ---@field model village.Model
----@field transform number[]
+---@field transform number[] relative to its joint, if it has one
+---@field joint? village.Joint
 ---@field motion? fun(time: number): number[] its transform at that time
+
+---What several objects turn with.
+---@class village.Joint
+---@field transform number[]
+---@field motion fun(time: number): number[]
 
 ---@class village.Tree
 ---@field species integer
@@ -15,6 +21,7 @@ local terrain = require "examples.love.terrain"
 
 ---@class village.World
 ---@field objects village.Object[]
+---@field joints village.Joint[]
 ---@field species village.Model[]
 ---@field trees village.Tree[]
 ---@field lamps number[][] where the lights are
@@ -91,10 +98,17 @@ end
 function World:build_mill()
   local site = facing_middle(-0.062, 36)
   self:place(models.mill(), site)
-  self:place_moving(models.sails(), function(time)
+  local function turning(time)
     local spin = { 0, 0, math.sin(time / 4 + 0.3), math.cos(time / 4 + 0.3) }
     return mat4.multiply(site, mat4.trs({ 0, 11.5, 3.6 }, spin))
-  end)
+  end
+  local hub, sail = { transform = turning(0), motion = turning }, models.sail()
+  table.insert(self.joints, hub)
+  for quarter = 1, 4 do
+    local angle = quarter * TURN / 4
+    local transform = mat4.trs({ 0, 0, 0 }, { 0, 0, math.sin(angle / 2), math.cos(angle / 2) })
+    table.insert(self.objects, { model = sail, transform = transform, joint = hub })
+  end
 end
 
 ---Crowns never touch: where two surfaces meet, a pixel's colour depends on which is drawn first.
@@ -139,7 +153,7 @@ end
 ---@param reach number how far the forest stretches from the village
 ---@return village.World
 function World.new(reach)
-  local self = setmetatable({ objects = {}, trees = {}, lamps = {} }, World)
+  local self = setmetatable({ objects = {}, joints = {}, trees = {}, lamps = {} }, World)
   self.species = { [PINE] = models.pine(), [BIRCH] = models.birch() }
   self.sunlight = { 0.88, -0.33, -0.34 }
   self:build_houses()
@@ -155,6 +169,9 @@ end
 
 ---@param time number
 function World:animate(time)
+  for _, joint in ipairs(self.joints) do
+    joint.transform = joint.motion(time)
+  end
   for _, object in ipairs(self.objects) do
     if object.motion then
       object.transform = object.motion(time)

@@ -69,6 +69,7 @@ end
 
 function Flight:render(frame)
   self.world:animate(frame.time)
+  self.stage:follow_joints()
   if self.fault ~= "untold" then
     self.stage:follow_world()
   end

@@ -32,7 +32,7 @@
 ---@field lod_sizes? number[]|false Descending screen sizes below which the next level starts, in place of `lods`.
 ---@field min_distance? number|false Nearer than this a View drops the item.
 ---@field max_distance? number|false Beyond it a View drops the item.
----@field occluder? boolean|cull.Mesh|cull.Aabb What of it hides things: its own bounds, or a shape within what is drawn.
+---@field occluder? boolean|cull.Mesh|cull.Aabb|(cull.Mesh|cull.Aabb|false)[] What of it hides things: its own bounds, or a shape within what is drawn. A batch also takes one for each geometry.
 
 ---@class cull.AnyItemOptions: cull.ItemOptions, cull.GroupOptions
 
