@@ -3,13 +3,9 @@
 #pragma once
 
 #include "core/geometry/frustum.h"
+#include "core/geometry/zonotope.h"
 
-typedef struct {
-    Vec3 center;
-    Vec3 axes[3]; // of any length and at any angles
-    Vec3 half_extents;
-    double margin; // along each world axis
-} OrientedBox;
-
-// With no corners to go by it is the plane test. When false, `gap` is set.
-bool cull_oriented_box_in_frustum(const OrientedBox *box, const Frustum *frustum, double *gap);
+// For a finite box, grown by `margin` along each world axis. With no corners to go by it is the
+// plane test. When false, `gap` is set.
+bool cull_zonotope_in_frustum(const Zonotope *box, double margin, const Frustum *frustum,
+                              double *gap);

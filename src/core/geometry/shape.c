@@ -52,25 +52,6 @@ static bool sphere_in_frustum(const PlacedShape *shape, const Frustum *frustum, 
     return true;
 }
 
-// A very long box loses its near end to the rounding of its centre, and then seems only to touch a
-// plane that it crosses. Its corners still tell.
-static bool corners_pass_planes(const PlacedShape *shape, const Frustum *frustum) {
-    const Vec3 *ends[2] = {&shape->local.box.min, &shape->local.box.max};
-    for (int i = 0; i < frustum->plane_count; i++) {
-        const Plane *plane = &frustum->planes[i];
-        Vec3 corner;
-        for (int axis = 0; axis < 3; axis++) {
-            bool ascends = vec3_dot(mat4_column(&shape->transform, axis), plane->normal) > 0;
-            corner.at[axis] = ends[ascends]->at[axis];
-        }
-        double margin = shape->margin * vec3_manhattan(plane->normal);
-        if (cull_plane_clearance(plane, mat4_point(&shape->transform, corner), margin) <= 0) {
-            return false;
-        }
-    }
-    return true;
-}
-
 bool cull_shape_in_frustum(const PlacedShape *shape, const Frustum *frustum, double *gap) {
     double unused = 0;
     gap = gap ? gap : &unused;
@@ -83,13 +64,7 @@ bool cull_shape_in_frustum(const PlacedShape *shape, const Frustum *frustum, dou
         *gap = 0;
         return cull_frustum_classify_aabb(frustum, &bounds) != OUTSIDE;
     }
-    Vec3 half = cull_aabb_half_extents(box);
-    OrientedBox oriented = {.center = mat4_point(&shape->transform, vec3_add(box->min, half)),
-                            .margin = shape->margin};
-    for (int axis = 0; axis < 3; axis++) {
-        oriented.axes[axis] = mat4_column(&shape->transform, axis);
-    }
-    oriented.half_extents = half;
-    return cull_oriented_box_in_frustum(&oriented, frustum, gap) ||
-           (*gap == 0 && corners_pass_planes(shape, frustum));
+    Zonotope solid = {.count = 0};
+    zonotope_add_box(&solid, box, &shape->transform);
+    return cull_zonotope_in_frustum(&solid, shape->margin, frustum, gap);
 }

@@ -1,4 +1,5 @@
-// Sums of line segments: a box under any affine map, or the difference of two such boxes.
+// Sums of line segments: a box under any affine map, or the difference of two such boxes. It
+// is the one form of a turned box, for `exact` and `shapes` alike.
 #pragma once
 
 #include "core/geometry/aabb.h"
