@@ -80,11 +80,43 @@ describe("cull.debug.audit", function()
       return trees
     end
 
+    it("judges each instance as the batch's own cull would", function()
+      local trees = forest { max_distance = 30 }
+      trees:set(4, { visible = false })
+      local report = audited(cull.Scene.new():add("forest", trees))
+      assert.same({
+        seen = { "forest" },
+        missed = {
+          { item = "forest", index = 2, pixels = 10, reason = "distance" },
+          { item = "forest", index = 3, pixels = 10, reason = "distance" },
+        },
+        wasted = {},
+        pixels_lost = 10,
+      }, report)
+    end)
+
     it("misses every instance of an item that is dropped, and counts shared pixels once", function()
       local scene = cull.Scene.new():add("forest", forest()):add("rock", slab(-5, -3, -70))
       local report = audited(scene, { filter = function() end })
       assert.same({ 5, 40 }, { #report.missed, report.pixels_lost })
       assert.same({ item = "forest", index = 1, pixels = 10, reason = "filter" }, report.missed[2])
+    end)
+
+    it("leaves the draws of the batch's latest cull as they were", function()
+      local trees = forest()
+      local view = cull.View.new(cull.Scene.new():add("forest", trees), { max_distance = 30 })
+      view:cull(FLAT)
+      local _, draws = trees:cull(FLAT, cull.Buffer.new())
+      assert.equal(3, #audit(view, 10).missed)
+      assert.equal(4, draws[1].count)
+    end)
+
+    it("stops rays at the instances that occlude, and not between them", function()
+      local scene = cull.Scene.new():add("forest", forest(), { occluder = true })
+      scene:add("behind", slab(-5, -4, -70)):add("between", slab(-4, -3, -70))
+      local report = audited(scene, { filter = function() end })
+      expect.items({ "forest", "between" }, report.seen)
+      assert.equal(4, #report.missed) -- the third tree is behind the second
     end)
   end)
 

@@ -1,6 +1,8 @@
 -- Puts what the audit's rays found into its report, with the reason for each miss.
 
-local DROPPED = 0 -- of the standings
+local core = require "cull.core"
+
+local DROPPED, KEPT = 0, 1 -- a third standing is for what a proxy, or a proxy's group, replaces
 
 ---@class cull.Miss
 ---@field item cull.Item
@@ -44,7 +46,14 @@ local DROPPED = 0 -- of the standings
 ---@param thing integer
 ---@return cull.Reason? # Nil if it is not missed.
 local function reason_for(view, sight, thing)
-  return sight.standings[thing] == DROPPED and view:explain(sight.items[thing]).reason or nil
+  local item, index, standing = sight.items[thing], sight.indices[thing], sight.standings[thing]
+  if standing == DROPPED then
+    return view:explain(item).reason
+  elseif standing == KEPT and index > 0 then
+    local _, batch = core.bounds_of(sight.scene, item)
+    local explanation = batch:explain(index, view)
+    return not explanation.visible and explanation.reason or nil
+  end
 end
 
 ---@param sight cull.Sight

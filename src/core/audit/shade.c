@@ -27,7 +27,7 @@ static bool find_tangent(const Picture *picture, int column, int row, bool is_ac
 }
 
 int cull_picture_shade(const Picture *picture, int column, int row) {
-    const Vec3 light = xyz(0.33, 0.8, 0.5);
+    const Vec3 light = xyz(0.2, 0.77, 0.6);
     const int outline = LIGHTEST_SHADE / 4;
     Vec3 across;
     Vec3 down;
