@@ -7,6 +7,7 @@ exclude_files = { ".build", "build.luarocks" }
 
 files["spec"] = { std = "+busted" }
 files["spec/love"] = { std = "+love" }
+files["lua/cull/love.lua"] = { std = "+love" }
 files[".ci/hosts"] = { std = "+love" }
 files["examples/love"] = { std = "+love" }
 -- Declarations for editors: their functions have no body, and an annotation cannot be wrapped.

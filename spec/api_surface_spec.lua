@@ -26,7 +26,8 @@ local PUBLIC = {
     contains_point contains_sphere corners cull eye planes set_camera set_enclosing set_matrix
     set_orthographic set_perspective set_planes through]],
   ["Scene."] = "new",
-  ["Scene:"] = [[add add_group add_occluder begin_frame clear close cull get has items line_of_sight
+  ["Scene:"] = [[add add_group add_occluder begin_frame clear close cull cull_mesh
+    get has items line_of_sight
     members nearest query_aabb query_sphere raycast raycast_all remove remove_group set
     set_bounds set_position set_positions set_transform
     set_transforms shrink stats touch translate visible_this_frame world_bounds
@@ -41,6 +42,7 @@ local PUBLIC = {
   ["Instances:"] = [[add bounds close cull explain get partition raycast raycast_all remove set
     set_batch_transform set_transform set_transforms shrink]],
   ["Cells:"] = "cell_size close cull write",
+  ["glue."] = "draw mesh",
   ["Buffer."] = "from_string new wrap",
   ["Buffer:"] = "close pointer size string",
 }
@@ -85,6 +87,7 @@ local function live_names()
   end
   add_members("cull.", cull)
   add_members("pictures.", pictures)
+  add_members("glue.", require "cull.love")
   for name, object in pairs(one_of_each_type()) do
     add_members(name .. ":", debug.getmetatable(object).__index)
   end
@@ -122,6 +125,7 @@ end
 local function annotated_names()
   local names = {}
   add_annotated(names, "lua/cull/debug.lua")
+  add_annotated(names, "lua/cull/love.lua")
   for _, path in ipairs(dir.getfiles("lua/cull/types", "*.lua")) do
     add_annotated(names, path)
   end

@@ -20,9 +20,9 @@ end
 local cull = core.public
 cull._VERSION = "2.0.0"
 
--- Most games never load cull.debug.
+-- Most games never load these.
 return setmetatable(cull, {
   __index = function(_, key)
-    return key == "debug" and require "cull.debug" or nil
+    return (key == "debug" or key == "love") and require("cull." .. key) or nil
   end,
 })

@@ -311,6 +311,14 @@ local ARGUMENTS = {
   ["scene:cull/buffer"] = function(w)
     return w.frustum, w.wrapped, query(w)
   end,
+  ["scene:cull_mesh"] = function(w)
+    w.scene:add("level", w.mesh)
+    return "level", { w.frustum, w.frustum }, { max_draws = 2, indices = w.wrapped }
+  end,
+  ["scene:cull_mesh/view"] = function(w)
+    w.scene:add("level", w.mesh)
+    return "level", w.view, { indices = w.buffer }
+  end,
   ["scene:query_aabb"] = function(w)
     return w.box, w.buffer, sorted(w)
   end,

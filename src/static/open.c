@@ -77,9 +77,10 @@ static int open_module(lua_State *L, const char *name) {
     return 1;
 }
 
-// Lua looks for the second one in cull.so, on `require "cull.debug"`.
+// Lua looks for the others in cull.so too, on `require "cull.debug"` or "cull.love".
 EXPORTED int luaopen_cull(lua_State *L);
 EXPORTED int luaopen_cull_debug(lua_State *L);
+EXPORTED int luaopen_cull_love(lua_State *L);
 
 int luaopen_cull(lua_State *L) {
     return open_module(L, "cull");
@@ -89,6 +90,10 @@ int luaopen_cull_debug(lua_State *L) {
     return open_module(L, "cull.debug");
 }
 
+int luaopen_cull_love(lua_State *L) {
+    return open_module(L, "cull.love");
+}
+
 void cull_preload(lua_State *L) {
     luaL_checkstack(L, 4, "cull_preload");
     push_preload_table(L);
@@ -96,5 +101,7 @@ void cull_preload(lua_State *L) {
     lua_setfield(L, -2, "cull");
     lua_pushcfunction(L, luaopen_cull_debug);
     lua_setfield(L, -2, "cull.debug");
+    lua_pushcfunction(L, luaopen_cull_love);
+    lua_setfield(L, -2, "cull.love");
     lua_pop(L, 1);
 }

@@ -9,6 +9,7 @@ local SCRIPT = [[
   local camera = cull.Frustum.perspective { fov = 1, near = 1, far = 100 }
   assert(table.concat((scene:cull(camera))) == "ahead")
   assert(require("libs.cull.debug").svg({ scene = scene, camera = camera }):find "behind")
+  assert(select(2, pcall(require("libs.cull.love").mesh, scene)):find "newMesh")
 ]]
 
 local threads = {}

@@ -14,6 +14,7 @@
 ---@field Sphere cull.SphereConstructors
 ---@field View cull.ViewConstructors
 ---@field debug table|cull.debug The module `cull.debug`, loaded when it is first read.
+---@field love table|cull.love The module `cull.love`, likewise.
 ---@field mat4 cull.mat4
 local cull = {}
 

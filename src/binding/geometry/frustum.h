@@ -15,6 +15,8 @@ typedef struct {
     LensOptions lens;
     bool is_pending; // `frustum` is yet to be made from a pass's `camera`: few are ever read
     Camera camera;
+    const struct ShadowHistory *light; // whose pass it is, while that light's passes last; or NULL
+    int pass;
 } LuaFrustum;
 
 extern const Type CULL_FRUSTUM;
@@ -29,6 +31,7 @@ static inline const Frustum *frustum_of(LuaFrustum *object) {
 
 static inline void set_frustum(LuaFrustum *object, const Frustum *frustum) {
     object->frustum = *frustum;
+    object->light = NULL;
     object->has_lens = object->is_pending = false;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "binding/support/convention.h"
+#include "binding/support/draws.h"
 #include "binding/support/source.h"
 
 typedef struct {
@@ -36,14 +37,3 @@ void cull_read_batch_query(Argument table, unsigned call, BatchCamera *camera,
 // Call it once no more Lua code will run.
 void cull_request_batch(lua_State *L, Request *request, Collection *source, const Query *query,
                         const BatchCamera *camera);
-
-// draws.c
-
-// The Lua values of an object that returns draws; its own come after.
-enum { DRAWS_SHOWN = 1, DRAWS_SPARE, DRAWS_VALUES = DRAWS_SPARE };
-
-// For the new object on top.
-void cull_draws_open(lua_State *L);
-
-// Pushes the count and the array of the open object at index 1, and returns 2.
-int cull_push_draws(lua_State *L, size_t records, const Draws *draws);

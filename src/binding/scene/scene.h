@@ -2,6 +2,7 @@
 
 #include "binding/geometry/buffer.h"
 #include "binding/support/convention.h"
+#include "binding/support/draws.h"
 #include "binding/support/source.h"
 
 typedef struct {
@@ -13,8 +14,8 @@ typedef struct {
 
 // A scene's Lua values are tables.
 enum {
-    SCENE_SLOTS = 1, // a list of shards, each by keyless item
-    SCENE_ITEMS,     // these three by slot + 1
+    SCENE_SLOTS = DRAWS_VALUES + 1, // a list of shards, each by keyless item
+    SCENE_ITEMS,                    // these three by slot + 1
     SCENE_CALLBACKS,
     SCENE_BATCHES,
     SCENE_VALUES = SCENE_BATCHES

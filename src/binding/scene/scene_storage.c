@@ -18,6 +18,7 @@ static void make_tables(lua_State *L, int first, int last) {
 
 void cull_push_scene_values(lua_State *L, uint32_t shard_count) {
     lua_createtable(L, SCENE_VALUES, 0);
+    make_tables(L, 1, DRAWS_VALUES);
     lua_createtable(L, (int)shard_count, 0);
     make_tables(L, 1, (int)shard_count);
     lua_rawseti(L, -2, SCENE_SLOTS);

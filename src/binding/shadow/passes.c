@@ -178,6 +178,7 @@ void cull_passes_push_frustums(lua_State *L, int passes, const ShadowPlan *plan,
         object->camera.pose = plan->cameras[pass].pose; // a whole camera would cost a memcpy
         object->camera.lens = plan->cameras[pass].lens;
         object->is_pending = true;
+        object->light = NULL; // until the cull is published
         frustums->at[pass] = are_needed ? frustum_of(object) : NULL;
     }
     if (are_needed) {
@@ -280,6 +281,8 @@ void cull_passes_publish(lua_State *L, int passes, int scene, const ShadowPlan *
         fields[pass] = (PassFields){lists[pass].count, changed >> pass & 1};
     }
     for (int pass = 0; pass < plan->count; pass++) {
+        self->frustums[pass]->light = &self->history;
+        self->frustums[pass]->pass = pass;
         write_matrices(L, values, pass, plan, changes, &self->form.convention);
         update_fields(L, values, pass, &self->fields[pass], fields[pass],
                       plan->light.kind == LIGHT_DIRECTIONAL ? &plan->slices[pass] : NULL);
@@ -297,7 +300,11 @@ void cull_passes_publish(lua_State *L, int passes, int scene, const ShadowPlan *
 }
 
 static void release(void *object) {
-    cull_shadow_history_free(&((LuaPasses *)object)->history);
+    LuaPasses *self = object;
+    for (int pass = 0; pass < self->made; pass++) {
+        self->frustums[pass]->light = NULL;
+    }
+    cull_shadow_history_free(&self->history);
 }
 
 const Type CULL_PASSES = {.name = "Passes", .size = sizeof(LuaPasses), .release = release};

@@ -13,7 +13,7 @@ typedef struct {
 } LightOcclusion;
 
 // A light's previous cull.
-typedef struct {
+typedef struct ShadowHistory {
     Memory *memory;
     int count; // of the passes that are known
     Camera cameras[MAX_PASSES];

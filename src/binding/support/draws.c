@@ -1,5 +1,5 @@
-// The array of draws. Its tables are kept when it shrinks, so a steady frame makes none.
-#include "binding/instances/instances.h"
+#include "binding/support/draws.h"
+
 #include "binding/support/list.h"
 
 void cull_draws_open(lua_State *L) {
@@ -24,8 +24,10 @@ int cull_push_draws(lua_State *L, size_t records, const Draws *draws) {
             lua_pushvalue(L, -1);
             set_raw_element(L, spare, written);
         }
-        cull_set_integer(L, "geometry", draw.geometry + 1);
-        cull_set_integer(L, "lod", draw.level);
+        if (draw.level) {
+            cull_set_integer(L, "geometry", draw.geometry + 1);
+            cull_set_integer(L, "lod", draw.level);
+        }
         cull_set_integer(L, "first", draw.first);
         cull_set_integer(L, "count", draw.count);
         set_raw_element(L, shown, written);

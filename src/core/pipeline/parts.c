@@ -1,0 +1,126 @@
+// The frustums are taken into the mesh's own space, where its tree is searched as the index is. The
+// tree is in the order of the triangles, so the ranges come out ascending.
+#include "core/pipeline/parts.h"
+
+#include "core/kernels/kernels.h"
+#include "core/pipeline/ranges.h"
+
+typedef struct {
+    const Mesh *mesh;
+    PlacedShape shape;
+    const Raster *raster;
+    const DepthBuffer *buffers; // NULL if nothing hides
+    Search search;
+    Context *context;
+} PartsWalk;
+
+// The frustums that may see a branch, and the tests that its children still need for each.
+typedef struct {
+    unsigned frustums;
+    uint32_t tests[MAX_FRUSTUMS];
+} Sight;
+
+// Moved out by the margin, and by the padding that the mesh's boxes lack.
+static Plane plane_in_mesh(const Plane *plane, const PlacedShape *shape, double margin) {
+    Plane local = {.offset = plane_distance(plane, mat4_column(&shape->transform, 3)) +
+                             margin * vec3_manhattan(plane->normal)};
+    for (int axis = 0; axis < 3; axis++) {
+        local.normal.at[axis] = vec3_dot(plane->normal, mat4_column(&shape->transform, axis));
+    }
+    Vec3 extent = vec3_max(vec3_abs(shape->local.box.min), vec3_abs(shape->local.box.max));
+    local.offset += PADDING * vec3_dot(vec3_abs(local.normal), extent);
+    double size = vec3_largest(local.normal);
+    return size > DBL_MIN ? (Plane){vec3_scale(local.normal, 1 / size), local.offset / size}
+                          : local;
+}
+
+// A cascade with a fixed depth range also draws what is nearer the light than that.
+static bool is_clamped_to(const Frustum *pass, const Plane *plane) {
+    return pass->is_camera && !pass->perspective && vec3_dot(plane->normal, pass->forward) > 0.5;
+}
+
+static Sight aim_at_mesh(PartsWalk *walk, const PartsRequest *request) {
+    Sight sight = {(unsigned)low_bits((uint64_t)request->frustums.count), {0}};
+    double margin = walk->shape.margin + cull_shape_rounding(&walk->shape);
+    cull_search_begin(&walk->search, SEARCH_UNION, 0);
+    for (int i = 0; i < request->frustums.count; i++) {
+        const Frustum *frustum = request->frustums.at[i];
+        Volume *volume = cull_search_add_box(&walk->search, &AABB_INFINITE);
+        for (int side = 0; side < frustum->plane_count; side++) {
+            if (!request->is_shadow_pass || !is_clamped_to(frustum, &frustum->planes[side])) {
+                Plane plane = plane_in_mesh(&frustum->planes[side], &walk->shape, margin);
+                cull_volume_cut(volume, &plane, 1);
+            }
+        }
+        sight.tests[i] = volume->tests;
+    }
+    return sight;
+}
+
+static uint32_t children_seen(const PartsWalk *walk, const MeshNode *node, int frustum,
+                              uint32_t tests) {
+    Boxes boxes = {(const float *)node, NODE_WIDTH, (uint32_t)low_bits(node->child_count)};
+    boxes.rows &= walk->raster->find(&walk->search.volumes[frustum], tests, boxes);
+    for (uint32_t left = walk->buffers ? boxes.rows : 0; left; left &= left - 1) {
+        FloatBox box = mesh_child_box(node, lowest_bit(left));
+        PlacedShape shape = walk->shape;
+        shape.local.box = (Aabb){vec3_from_floats(box.min), vec3_from_floats(box.max)};
+        boxes.rows ^= (uint32_t)cull_depth_hides_shape(&walk->buffers[frustum], &shape)
+                      << lowest_bit(left);
+    }
+    return boxes.rows;
+}
+
+static bool keep_child(const PartsWalk *walk, const MeshNode *node, unsigned child) {
+    const MeshPart *first = &walk->mesh->parts.at[node->first_parts[child]];
+    const MeshPart *last = &walk->mesh->parts.at[node->first_parts[child + 1] - 1];
+    uint32_t count = last->first + last->count - first->first;
+    return cull_add_range(walk->context, (Draw){.first = 3 * first->first, .count = 3 * count});
+}
+
+static bool walk_parts(const PartsWalk *walk, const MeshNode *node, const Sight *sight) {
+    uint32_t seen_by[MAX_FRUSTUMS] = {0}, seen = 0;
+    for (int i = 0; i < walk->search.volume_count; i++) {
+        seen_by[i] = sight->frustums >> i & 1 ? children_seen(walk, node, i, sight->tests[i]) : 0;
+        seen |= seen_by[i];
+    }
+    bool has_room = true;
+    for (; has_room && seen; seen &= seen - 1) {
+        unsigned child = lowest_bit(seen);
+        bool is_whole = mesh_child_is_part(node, child);
+        Sight below = {0};
+        for (int i = 0; !is_whole && i < walk->search.volume_count; i++) {
+            if (seen_by[i] >> child & 1) {
+                below.frustums |= 1U << i;
+                below.tests[i] = walk->raster->find_tests(&walk->search.volumes[i], sight->tests[i],
+                                                          (const float *)node + child, NODE_WIDTH);
+                is_whole = !below.tests[i] && !walk->buffers;
+            }
+        }
+        has_room = is_whole ? keep_child(walk, node, child)
+                            : walk_parts(walk, &walk->mesh->nodes.at[mesh_child_node(node, child)],
+                                         &below);
+    }
+    return has_room;
+}
+
+bool cull_mesh_parts(const Scene *scene, uint32_t slot, const PartsRequest *request,
+                     Context *context) {
+    const Occlusion *occlusion = request->occlusion;
+    bool can_hide =
+        occlusion && occlusion->drawn.count > 0 && !scene_flag(scene, slot, OBJECT_UNOCCLUDED);
+    ASSERT(!can_hide || occlusion->buffers.count == (size_t)request->frustums.count);
+    PartsWalk walk; // its search is large, and is left to cull_search_begin
+    walk.mesh = object_mesh(scene, slot);
+    walk.shape = cull_object_shape(scene, slot);
+    walk.raster = cull_raster(scene->collection.index.simd);
+    walk.buffers = can_hide ? occlusion->buffers.at : NULL;
+    walk.context = context;
+    context->draws.count = 0;
+    if (walk.mesh->nodes.count == 0) {
+        return true;
+    }
+    const Sight sight = aim_at_mesh(&walk, request);
+    return walk_parts(&walk, walk.mesh->nodes.at, &sight) &&
+           cull_bridge_ranges(context, request->max_draws);
+}
