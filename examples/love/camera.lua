@@ -5,6 +5,7 @@ local cull = require "cull"
 ---@field position number[]
 ---@field yaw number 0 looks along -Z, and more turns right
 ---@field pitch number
+---@field near number
 ---@field view number[]
 ---@field projection number[]
 ---@field frustum cull.Frustum
@@ -12,15 +13,17 @@ local Camera = {}
 Camera.__index = Camera
 
 local FOV, NEAR, FAR = math.rad(46), 0.5, 520
-local STEEPEST = 1.5
+local STEEPEST, RADIANS_A_PIXEL = 1.5, 0.003
 
 ---@param position number[]
 ---@param yaw number
 ---@param pitch number
+---@param near? number
 ---@return village.Camera
-function Camera.new(position, yaw, pitch)
+function Camera.new(position, yaw, pitch, near)
   local at = { position[1], position[2], position[3] }
-  local self = setmetatable({ position = at, yaw = yaw, pitch = pitch }, Camera)
+  local self =
+    setmetatable({ position = at, yaw = yaw, pitch = pitch, near = near or NEAR }, Camera)
   self:refresh()
   self.frustum = cull.Frustum.from_camera(self.projection, self.view)
   return self
@@ -37,7 +40,7 @@ function Camera:refresh()
   local width, height = love.graphics.getDimensions()
   local at, x, y, z = self.position, self:forward()
   self.view = cull.mat4.look_at(at, { at[1] + x, at[2] + y, at[3] + z }, { 0, 1, 0 }, self.view)
-  self.projection = cull.mat4.perspective(FOV, width / height, NEAR, FAR, self.projection)
+  self.projection = cull.mat4.perspective(FOV, width / height, self.near, FAR, self.projection)
 end
 
 ---@param x number in the window
@@ -71,6 +74,27 @@ function Camera:fly(right, up, ahead)
   at[3] = at[3] + ahead * z + right * math.sin(self.yaw)
   self:refresh()
   self.frustum:set_camera(self.projection, self.view)
+end
+
+---@param more love.Scancode
+---@param less love.Scancode
+---@return number
+local function key_axis(more, less)
+  local is_down = love.keyboard.isScancodeDown
+  return (is_down(more) and 1 or 0) - (is_down(less) and 1 or 0)
+end
+
+---@param step number How far a key that is held moves it.
+function Camera:follow_keys(step)
+  self:fly(step * key_axis("d", "a"), step * key_axis("e", "q"), step * key_axis("w", "s"))
+end
+
+---@param right number in pixels
+---@param down number
+function Camera:follow_mouse(right, down)
+  if love.mouse.isDown(1, 2) then
+    self:turn(RADIANS_A_PIXEL * right, -RADIANS_A_PIXEL * down)
+  end
 end
 
 return Camera

@@ -8,7 +8,7 @@ local World = require "examples.love.world"
 local hud = require "examples.love.hud"
 
 local FOREST_REACH = 320
-local METRES_A_SECOND, RADIANS_A_PIXEL = 30, 0.003
+local METRES_A_SECOND = 30
 
 local renderer ---@type village.Renderer
 local inset ---@type village.DepthInset
@@ -23,18 +23,9 @@ function love.load()
   camera = Camera.new({ 3, 17, 46 }, -0.1, -0.15)
 end
 
----@param more love.Scancode
----@param less love.Scancode
----@return number
-local function axis(more, less)
-  local is_down = love.keyboard.isScancodeDown
-  return (is_down(more) and 1 or 0) - (is_down(less) and 1 or 0)
-end
-
 ---@param seconds number
 function love.update(seconds)
-  local step = METRES_A_SECOND * seconds
-  camera:fly(step * axis("d", "a"), step * axis("e", "q"), step * axis("w", "s"))
+  camera:follow_keys(METRES_A_SECOND * seconds)
   time = time + seconds
   renderer.stage.world:animate(time)
   renderer.stage:follow_world()
@@ -60,9 +51,7 @@ end
 ---@param right number
 ---@param down number
 function love.mousemoved(_, _, right, down)
-  if love.mouse.isDown(1, 2) then
-    camera:turn(RADIANS_A_PIXEL * right, -RADIANS_A_PIXEL * down)
-  end
+  camera:follow_mouse(right, down)
 end
 
 ---@param key love.KeyConstant
