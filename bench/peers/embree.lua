@@ -47,20 +47,50 @@ local function packed_camera(shot)
   return table.concat(parts)
 end
 
----@param level bench.Level
+---@param occluders bench.Tracer
+---@param others bench.Tracer
+---@param items integer
+---@param shots bench.Shot[]
 ---@param rows integer Of a picture of 16 by 9.
----@return bench.Sighting[] sightings One for each camera.
-function embree.sightings(level, rows)
-  local occluders, others = embree.tracer(level, "occluders"), embree.tracer(level, "others")
+---@return bench.Sighting[] sightings One for each shot.
+local function take_pictures(occluders, others, items, shots, rows)
   local sightings, columns = {}, math.floor(rows * 16 / 9)
-  for number, shot in ipairs(level.shots) do
-    local bytes = occluders:sight(others, packed_camera(shot), columns, rows, #level.objects)
+  for number, shot in ipairs(shots) do
+    local bytes = occluders:sight(others, packed_camera(shot), columns, rows, items)
     sightings[number] = { seen = {}, grazed = {} }
     for item, byte in bytes:gmatch "()([\1\2])" do
       table.insert(sightings[number][SIGHTINGS[byte:byte()]], item)
     end
   end
   return sightings
+end
+
+---@param level bench.Level
+---@param rows integer
+---@return bench.Sighting[] sightings One for each camera.
+function embree.sightings(level, rows)
+  local occluders, others = embree.tracer(level, "occluders"), embree.tracer(level, "others")
+  return take_pictures(occluders, others, #level.objects, level.shots, rows)
+end
+
+---Adds the next item, from 1. Its vertices are packed float32, and its indices uint32 from 0.
+---@alias bench.AddShape fun(occludes: boolean, transform: number[], vertices: string, indices: string)
+
+---The same for shapes that are no level's.
+---@param add_shapes fun(add: bench.AddShape)
+---@param shots bench.Shot[]
+---@param rows integer
+---@return bench.Sighting[]
+function embree.sightings_of_shapes(add_shapes, shots, rows)
+  local occluders, others, count = new_tracer(true), new_tracer(true), 0
+  add_shapes(function(occludes, transform, vertices, indices)
+    local tracer = occludes and occluders or others
+    count = count + 1
+    tracer:add(count, native.pack("float32", transform), vertices, 12, indices, 4)
+  end)
+  occluders:commit()
+  others:commit()
+  return take_pictures(occluders, others, count, shots, rows)
 end
 
 return embree

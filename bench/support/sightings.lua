@@ -5,26 +5,31 @@ local json = require "dkjson"
 
 local sightings = {}
 
----@param level bench.Level
----@return string checksum Of the caster and the level.
-local function fingerprint(level)
-  local data = ('"$CULL_REFERENCE_DATA"/levels/%s.*'):format(level.name)
-  return files.first_line(("cat bench/peers/embree_sight.h %s | cksum"):format(data))
+---@param name string
+---@param sources string The files that the answers follow from, as words for the shell.
+---@param cast fun(): bench.Sighting[]
+---@return bench.Sighting[]
+function sightings.kept(name, sources, cast)
+  local path = files.built(("seen-%s.json"):format(name))
+  local key = files.first_line(("cat bench/peers/embree_sight.h %s | cksum"):format(sources))
+  local kept = files.exists(path) and json.decode(files.read(path))
+  if type(kept) == "table" and kept.key == key then
+    return kept.sightings
+  end
+  io.stderr:write(("Casting %s, once\n"):format(name))
+  local answers = cast()
+  files.write(path, json.encode { key = key, sightings = answers } .. "\n")
+  return answers
 end
 
 ---@param level bench.Level
 ---@param rows integer
 ---@return bench.Sighting[] sightings One for each camera.
 function sightings.of(level, rows)
-  local path, key = files.built(("seen-%s-%d.json"):format(level.name, rows)), fingerprint(level)
-  local kept = files.exists(path) and json.decode(files.read(path))
-  if type(kept) == "table" and kept.key == key then
-    return kept.sightings
-  end
-  io.stderr:write(("Casting %s at %d rows, once\n"):format(level.name, rows))
-  local cast = embree.sightings(level, rows)
-  files.write(path, json.encode { key = key, sightings = cast } .. "\n")
-  return cast
+  local data = ('"$CULL_REFERENCE_DATA"/levels/%s.*'):format(level.name)
+  return sightings.kept(level.name .. "-" .. rows, data, function()
+    return embree.sightings(level, rows)
+  end)
 end
 
 return sightings
