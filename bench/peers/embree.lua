@@ -74,7 +74,7 @@ function embree.sightings(level, rows)
 end
 
 ---Adds the next item, from 1. Its vertices are packed float32, and its indices uint32 from 0.
----@alias bench.AddShape fun(occludes: boolean, transform: number[], vertices: string, indices: string)
+---@alias bench.AddShape fun(hides: boolean, matrix: number[], vertices: string, indices: string)
 
 ---The same for shapes that are no level's.
 ---@param add_shapes fun(add: bench.AddShape)

@@ -34,7 +34,7 @@ local function add_triangles(level, add)
 end
 
 ---@param level bench.Level
----@return { item: integer, index: integer }[] places For each triangle, where `mesh:indices()` has it.
+---@return { item: integer, index: integer }[] places Of each triangle in `mesh:indices()`.
 local function places_of_triangles(level)
   local places = {}
   for item, object in ipairs(level.objects) do

@@ -25,7 +25,6 @@ function love.load(arguments)
     print(note)
   end
   camera = Camera.new(level:standing_place(), 0, 0, NEAR)
-  love.window.setVSync(0) -- or both would take as long as the screen does
 end
 
 local drawn_culled ---@type boolean?

@@ -6,7 +6,7 @@ local cull = require "cull"
 local glue = require "cull.love"
 local json = require "dkjson"
 
-local graphics = love.graphics
+local graphics, atan2 = love.graphics, rawget(math, "atan2")
 
 local function hash(draw)
   return Flight.hash(graphics.newCanvas(160, 90), draw)
@@ -97,7 +97,7 @@ local function walk(path)
   for i = 1, 4 do
     local shot = views and views()[9 * i]
     local camera = shot
-        and Camera.new(shot.position, math.atan2(shot.direction[1], -shot.direction[3]), 0, 0.1)
+        and Camera.new(shot.position, atan2(shot.direction[1], -shot.direction[3]), 0, 0.1)
       or Camera.new(level:standing_place(), 1.5 * i, -0.2, 0.1)
     frames[i] = {}
     for name, is_culled in pairs { on = true, off = false } do
@@ -128,7 +128,7 @@ local function run_example(path)
 end
 
 function love.run()
-  local paths, report = love.arg.parseGameArguments(arg), observe_glue()
+  local paths, report = { unpack(arg, 2) }, observe_glue()
   report.walks = {}
   for i, path in ipairs(paths) do
     report.walks[i] = walk(path)
