@@ -29,7 +29,7 @@ end
 ---@return bench.Contender
 local function culling(name, shadows, lamps, prepare)
   local camera
-  return {
+  local contender = {
     name = name,
     prepare = function(frame)
       camera = prepare and prepare(frame)
@@ -40,6 +40,9 @@ local function culling(name, shadows, lamps, prepare)
       end
     end,
   }
+  contender.prepare(1)
+  contender.run() -- a lamp's first cull always draws
+  return contender
 end
 
 ---@param scene cull.Scene
