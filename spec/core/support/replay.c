@@ -57,6 +57,7 @@ uint32_t replay(const uint8_t *bytes, size_t size, unsigned most_work) {
             if (operation == cull_view) {
                 apply_to_both(&octree, &flat, explain_in_view, set_term(seed, i), grants);
                 apply_to_both(&octree, &flat, audit_view, set_term(seed, i), grants);
+                apply_to_both(&octree, &flat, cull_parts, set_term(seed, i), grants);
                 work += 4 * LARGE_WORK;
             }
             work += is_small(operation) ? 1 : adds_occluder(operation) ? OCCLUDER_WORK : LARGE_WORK;

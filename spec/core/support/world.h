@@ -66,6 +66,9 @@ Operation cull_view, explain_in_view, audit_view, ask_view;
 // world_geometry.c
 Operation cast_at_mesh, narrow_camera, query_shape;
 
+// world_parts.c; the view must have culled
+Operation cull_parts;
+
 // world_instances.c
 Operation add_instance, edit_instance, move_batch, cull_instances, cull_cells;
 

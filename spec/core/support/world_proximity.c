@@ -2,17 +2,29 @@
 #include "support/check.h"
 #include "support/world.h"
 
-// Negative for a miss. Whether a line of sight is blocked by a face that it runs along depends on
-// the others, so that counts only if it `may_graze`.
+// Whether a line of sight is blocked by a face that it runs along depends on the others, so that
+// counts only if it `may_graze`.
+static double sight_distance(const Lookup *lookup, uint32_t slot, bool may_graze) {
+    const Probe *probe = &lookup->probe;
+    const OccluderSet set = collection_occluders(lookup->source);
+    const Instances *batch = object_batch(as_scene(lookup->source), slot);
+    double nearest = MISS;
+    for (uint32_t i = 0; i < (batch ? batch->collection.generations.count : 1); i++) {
+        PlacedOccluder occluder;
+        if (set.find(set.owner, (OccluderId){slot, batch ? i : NO_ID}, &occluder)) {
+            double distance = cull_sight_distance(probe, &occluder, probe->max_distance,
+                                                  may_graze ? NULL : &(Vec3){.x = 0});
+            nearest = nearest < 0 || (distance >= 0 && distance < nearest) ? distance : nearest;
+        }
+    }
+    return nearest;
+}
+
+// Negative for a miss.
 static double distance_to(const Lookup *lookup, uint32_t slot, bool may_graze) {
     const Probe *probe = &lookup->probe;
     if (probe->kind == PROBE_SIGHT) {
-        const OccluderSet set = collection_occluders(lookup->source);
-        PlacedOccluder occluder;
-        return set.find(set.owner, (OccluderId){slot, NO_ID}, &occluder)
-                   ? cull_sight_distance(probe, &occluder, probe->max_distance,
-                                         may_graze ? NULL : &(Vec3){.x = 0})
-                   : MISS;
+        return sight_distance(lookup, slot, may_graze);
     }
     Aabb bounds = collection_bounds(lookup->source, slot);
     return aabb_is_empty(&bounds)
