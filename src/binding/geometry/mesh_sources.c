@@ -327,11 +327,10 @@ Voxels cull_read_voxels(lua_State *L) {
         cull_fail(L, "voxels holds %llu, and size makes %lu; pass one value for each voxel",
                   (unsigned long long)count, (unsigned long)wanted);
     }
-    voxels.bytes = copy_voxels(argument(L, 1, "voxels"), count);
-    uint32_t exposed = cull_voxels_expose(&voxels);
-    if (exposed > MAX_EXPOSED_FACES) {
-        cull_fail(L, "voxels has %lu exposed faces; pass at most %d, or split them into chunks",
-                  (unsigned long)exposed, MAX_EXPOSED_FACES);
+    voxels.solid = copy_voxels(argument(L, 1, "voxels"), count);
+    voxels.faces = push_scratch(L, count, 1);
+    if (!cull_voxels_expose(&voxels)) {
+        cull_fail(L, "voxels has over %d exposed faces; split them into chunks", MAX_EXPOSED_FACES);
     }
     return voxels;
 }

@@ -4,45 +4,50 @@
 
 #include "core/mesh/draft.h"
 
-// A voxel has a bit for each of its faces, numbered as the sides of a FloatBox, and then this one.
-enum { SOLID = 1 << SIDES, ALL_FACES = SOLID - 1 };
-
+// Faces are numbered as the sides of a FloatBox.
 typedef struct {
     const uint32_t *size;
     size_t strides[3];
     MeshDraft draft;
 } Mesher;
 
-// Clears the faces between each of a run of voxels and the one `stride` after it.
-static void cover_neighbours(uint8_t *run, size_t length, size_t stride, int axis) {
+// `beyond` is what each voxel's face meets.
+static void expose_run(uint8_t *restrict faces, const uint8_t *solid, const uint8_t *beyond,
+                       size_t length, int face) {
+    const uint8_t bit = (uint8_t)(1U << face);
     for (size_t i = 0; i < length; i++) {
-        run[i] &= (uint8_t)(run[i + stride] & SOLID ? ~(1U << (MAX_SIDES + axis)) : ~0U);
-    }
-    for (size_t i = length; i-- > 0;) {
-        run[i + stride] &= (uint8_t)(run[i] & SOLID ? ~(1U << axis) : ~0U);
+        faces[i] |= (uint8_t)((solid[i] ? bit : 0) & (beyond[i] ? 0 : bit));
     }
 }
 
-uint32_t cull_voxels_expose(const Voxels *voxels) {
-    uint8_t *bytes = voxels->bytes;
-    size_t count = (size_t)voxels->size[0] * voxels->size[1] * voxels->size[2], stride = 1;
+static size_t count_faces(const uint8_t *faces, size_t count) {
+    size_t exposed = 0;
     for (size_t i = 0; i < count; i++) {
-        bytes[i] = bytes[i] ? SOLID | ALL_FACES : 0;
+        exposed += (size_t)bit_count(faces[i]);
     }
+    return exposed;
+}
+
+// Each axis is taken in one run that wraps round at the block's sides, which are then put right.
+bool cull_voxels_expose(const Voxels *voxels) {
+    const uint8_t *solid = voxels->solid;
+    uint8_t *faces = voxels->faces;
+    size_t count = (size_t)voxels->size[0] * voxels->size[1] * voxels->size[2], stride = 1;
+    memset(faces, 0, count);
     for (int axis = 0; axis < 3; axis++) {
+        expose_run(faces + stride, solid + stride, solid, count - stride, axis);
+        expose_run(faces, solid, solid + stride, count - stride, MAX_SIDES + axis);
         size_t span = stride * voxels->size[axis];
         for (size_t first = 0; first < count; first += span) {
-            cover_neighbours(bytes + first, span - stride, stride, axis);
+            for (size_t low = first, high = first + span - stride; low < first + stride;
+                 low++, high++) {
+                faces[low] |= (uint8_t)((solid[low] != 0) << axis);
+                faces[high] |= (uint8_t)((solid[high] != 0) << (MAX_SIDES + axis));
+            }
         }
         stride = span;
     }
-    uint32_t exposed = 0;
-    for (size_t i = 0; i < count; i++) {
-        for (int face = 0; face < SIDES; face++) {
-            exposed += bytes[i] >> face & 1U;
-        }
-    }
-    return exposed;
+    return count * SIDES <= MAX_EXPOSED_FACES || count_faces(faces, count) <= MAX_EXPOSED_FACES;
 }
 
 // How many voxels in a line have the face, up to `most`.
@@ -83,18 +88,25 @@ static void merge_faces(Mesher *mesher, uint8_t *voxel, const uint32_t at[3], un
     add_rectangle(&mesher->draft, corner, edges[0], edges[1]);
 }
 
+// The first voxel from `i` on that has a face left, or `count`. Most have none.
+static uint32_t next_exposed(const uint8_t *faces, uint32_t i, uint32_t count) {
+    static const uint8_t NONE[8] = {0};
+    while (i + sizeof NONE <= count && memcmp(faces + i, NONE, sizeof NONE) == 0) {
+        i += sizeof NONE;
+    }
+    while (i < count && !faces[i]) {
+        i++;
+    }
+    return i;
+}
+
 Mesh *cull_mesh_from_voxels(const Memory *memory, const Voxels *voxels) {
     const uint32_t *size = voxels->size;
-    Mesher mesher = {size, {1, size[0], (size_t)size[0] * size[1]}, draft_begin(memory)};
-    uint8_t *voxel = voxels->bytes;
-    for (uint32_t z = 0; z < size[2]; z++) {
-        for (uint32_t y = 0; y < size[1]; y++) {
-            for (uint32_t x = 0; x < size[0]; x++, voxel++) {
-                while (*voxel & ALL_FACES) {
-                    merge_faces(&mesher, voxel, (uint32_t[]){x, y, z}, lowest_bit(*voxel));
-                }
-            }
-        }
+    const uint32_t layer = size[0] * size[1], count = layer * size[2];
+    Mesher mesher = {size, {1, size[0], layer}, draft_begin(memory)};
+    for (uint32_t i = 0; (i = next_exposed(voxels->faces, i, count)) < count;) {
+        const uint32_t at[3] = {i % size[0], i % layer / size[0], i / layer};
+        merge_faces(&mesher, voxels->faces + i, at, lowest_bit(voxels->faces[i]));
     }
     return draft_finish(&mesher.draft);
 }

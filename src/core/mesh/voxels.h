@@ -5,15 +5,15 @@
 
 enum { MAX_VOXELS = 1 << 24, MAX_EXPOSED_FACES = MAX_TRIANGLES / 2 };
 
-// Unit cubes from the origin, a byte each, along X first, then Y, then Z.
+// Unit cubes from the origin, along X first, then Y, then Z.
 typedef struct {
-    uint8_t *bytes;
+    const uint8_t *solid; // a byte for each: any but 0
+    uint8_t *faces;       // working room of the same size: a bit for each face that meets air
     uint32_t size[3];
 } Voxels;
 
-// Takes any byte but 0 as solid, and rewrites each to say which of its faces are exposed. Returns
-// how many are in all.
-uint32_t cull_voxels_expose(const Voxels *voxels);
+// Fills in the faces. False if there are more than MAX_EXPOSED_FACES.
+bool cull_voxels_expose(const Voxels *voxels);
 
-// Uses up the bytes, which have been exposed, with no more than MAX_EXPOSED_FACES.
+// Uses up the faces.
 Mesh *cull_mesh_from_voxels(const Memory *memory, const Voxels *voxels);
