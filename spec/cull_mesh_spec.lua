@@ -2,6 +2,7 @@ local cull = require "cull"
 local Random = require "spec.support.random"
 local expect = require "spec.support.expect"
 local packing = require "spec.support.packing"
+local reference_data = require "spec.support.reference_data"
 local steady = require "spec.support.steady"
 
 local function camera_at(position, target)
@@ -157,6 +158,46 @@ describe("scene:cull_mesh", function()
     end
     expect.at_least(3000, seen, "points that show")
     assert.is_true(in_frustum < 0.8 * total and kept < 0.9 * in_frustum)
+  end)
+
+  it("keeps every triangle that shows of a level that is one mesh, and few others", function()
+    local path = reference_data.path("exported/zdm2.glb", pending)
+    local object = require("cull.gltf.reader").read(path).objects[1]
+    local vertices, indices = object.triangles:vertices(), object.triangles:indices()
+    for first = 1, #vertices, 3 do
+      local point =
+        placed(object.transform, { vertices[first], vertices[first + 1], vertices[first + 2] })
+      vertices[first], vertices[first + 1], vertices[first + 2] = point[1], point[2], point[3]
+    end
+    local mesh, truth, scene =
+      object.triangles:mesh(), cull.Mesh.new(vertices, indices), cull.Scene.new()
+    scene:add(1, mesh, { transform = object.transform, occluder = true })
+    local view, order, random =
+      cull.View.new(scene, { occlusion = true }), mesh:indices(), Random.new(1)
+    local shots, kept, hits = reference_data.load("exported/zdm2.views.lua", pending), 0, 0
+    for _, shot in ipairs(shots) do
+      local eye, lens = shot.position, { fov = math.pi / 3, aspect = 16 / 9, near = 0.1, far = 500 }
+      lens.position, lens.direction = eye, shot.direction
+      local camera = cull.Frustum.perspective(lens)
+      view:cull(camera)
+      local count, draws = scene:cull_mesh(1, view)
+      local set = drawn(order, count, draws)
+      kept = kept + count / 3
+      for _ = 1, 2000 do
+        local d = random:vector(-0.8, 0.8)
+        for axis = 1, 3 do
+          d[axis] = d[axis] + shot.direction[axis]
+        end
+        local distance, triangle = truth:raycast(eye, d)
+        local t = distance and distance / math.sqrt(d[1] ^ 2 + d[2] ^ 2 + d[3] ^ 2)
+        if t and camera:contains_point(eye[1] + t * d[1], eye[2] + t * d[2], eye[3] + t * d[3]) then
+          hits = hits + 1
+          expect.that(set[key_at(indices, 3 * triangle)], "triangle %d is left out", triangle)
+        end
+      end
+    end
+    expect.at_least(20000, hits, "rays that hit")
+    assert.is_true(kept / #shots <= 2900)
   end)
 
   it("hides a swaying mesh only behind what covers its margin too", function()
