@@ -312,12 +312,10 @@ local ARGUMENTS = {
     return w.frustum, w.wrapped, query(w)
   end,
   ["scene:cull_mesh"] = function(w)
-    w.scene:add("level", w.mesh)
-    return "level", { w.frustum, w.frustum }, { max_draws = 2, indices = w.wrapped }
+    return "wall", { w.frustum, w.frustum }, { max_draws = 2, indices = w.wrapped }
   end,
   ["scene:cull_mesh/view"] = function(w)
-    w.scene:add("level", w.mesh)
-    return "level", w.view, { indices = w.buffer }
+    return "wall", w.view, { indices = w.buffer }
   end,
   ["scene:query_aabb"] = function(w)
     return w.box, w.buffer, sorted(w)
