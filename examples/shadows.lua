@@ -4,12 +4,11 @@
 --   examples/run examples/shadows.lua
 
 local cull = require "cull"
-local levels = require "examples.support.level"
 
-local FRAMES = 240
+local FRAMES, LAMPS = 240, 32
 local LAPS_A_FRAME = 1 / 2400
 
-local town = levels.load()
+local town = require("examples.support.town").generate(LAMPS)
 local scene = cull.Scene.new()
 scene:add("van", cull.Aabb.from_center({ 0, 1.2, 0 }, { 2.5, 1.2, 1 }))
 for _, object in ipairs(town.objects) do

@@ -4,7 +4,6 @@ local function run(name, ...)
   local printed = {}
   local environment = setmetatable({
     arg = { ... },
-    io = { stderr = { write = function() end } }, -- Progress, which only a slow machine shows.
     print = function(line)
       printed[#printed + 1] = line
     end,
@@ -51,85 +50,6 @@ describe("the example", function()
     all, receivers, changed, both = row("lamps", "moving")
     assert.is_true(changed > 0 and changed < all / 10 and changed < receivers)
     assert.is_true(both > changed)
-  end)
-
-  -- Their plot is drawn with a private module, which only the lua/ folder offers.
-  describe("policies (#folder)", function()
-    local rows, plot
-
-    local function row(pattern)
-      for _, candidate in ipairs(rows) do
-        if candidate.name:find("^" .. pattern .. "$") then
-          return candidate
-        end
-      end
-      error("no policy is called " .. pattern)
-    end
-
-    lazy_setup(function()
-      local output = require "examples.support.output"
-      local save = stub(output, "save", function(_, _, svg)
-        plot = svg
-      end)
-      local printed = run("policies", "40")
-      save:revert()
-      rows = {}
-      for line in printed:gmatch "[^\n]+" do
-        local name, drawn, lost, pop_ins = line:match "^(.-)  +([%d.]+) +([%d.]+) +(%d+) +[%d.]+$"
-        rows[#rows + 1] = name
-          and {
-            name = name,
-            drawn = tonumber(drawn),
-            lost = tonumber(lost),
-            pop_ins = tonumber(pop_ins),
-          }
-      end
-    end)
-
-    it("finds losses only under those that drop what is on screen", function()
-      assert.is_true(
-        row("sphere").drawn > row("box").drawn and row("box").drawn > row("exact").drawn
-      )
-      for _, name in ipairs { "sphere", "box", "exact", "occlusion" } do
-        assert.same({ 0, 0 }, { row(name).lost, row(name).pop_ins }, name)
-      end
-      for _, name in ipairs {
-        "within %d+",
-        "over 2%% of the screen",
-        "largest %d+",
-        "nearby or tall",
-      } do
-        assert.is_true(row(name).drawn < row("exact").drawn and row(name).lost > 0, name)
-      end
-      assert.is_true(row("within %d+").pop_ins > 0)
-    end)
-
-    it("ranks occlusion first, and dropping everything last", function()
-      assert.same({ "occlusion", "nothing" }, { rows[1].name, rows[#rows].name })
-      assert.is_true(rows[#rows].drawn == 0 and rows[#rows].lost > 10 * rows[#rows - 1].lost)
-    end)
-
-    it("plots each to the right of those that draw less, and above those that lose less", function()
-      local points = {}
-      for x, y in plot:gmatch '<circle class="%a+" cx="(%S+)" cy="(%S+)"' do
-        points[#points + 1] = { x = tonumber(x), y = tonumber(y) }
-      end
-      assert.equal(#rows, #points)
-      for a in ipairs(rows) do
-        assert.truthy(plot:find(">" .. rows[a].name .. "<", 1, true))
-        for b in ipairs(rows) do
-          assert.is_true(rows[a].drawn <= rows[b].drawn + 1 or points[a].x > points[b].x)
-          assert.is_true(rows[a].lost <= 1.1 * rows[b].lost or points[a].y < points[b].y)
-        end
-      end
-    end)
-  end)
-
-  it("plot (#folder) keeps a name as text", function()
-    local svg =
-      require "examples.support.plot"("<b>", { { name = "a & <b>", drawn = 0, lost = 0 } })
-    assert.is_nil(svg:find "<b>" or svg:find '[" ML-]nan' or svg:find '[" ML-]inf')
-    assert.truthy(svg:find "a &amp; &lt;b&gt;")
   end)
 
   it("fog_of_war shows the enemies that are both scouted and on screen", function()

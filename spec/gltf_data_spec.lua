@@ -328,7 +328,7 @@ describe("an instanced glTF mesh", function()
   it("is an object for each copy, placed within its node", function()
     local objects = read(copies()).objects
     assert.equal(2, #objects)
-    assert.equal("mesh (node 0, instance 2)", objects[2].name)
+    assert.equal("node 0", objects[2].name)
     expect.close({ { 0, 0, 0 }, { 20, 20, 0 } }, world_box(objects[1]), 1e-4)
     expect.close({ { 50, 0, -60 }, { 50, 20, 0 } }, world_box(objects[2]), 1e-4)
   end)

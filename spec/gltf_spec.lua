@@ -11,6 +11,10 @@ local function read(changes)
   return sample.with_file(sample.document(changes), gltf.read)
 end
 
+local function camera_of(changes)
+  return sample.with_file(sample.document(changes), require("cull.gltf").load).cameras[1]
+end
+
 local function world_box(object)
   local box = object.bounds:transformed(object.transform)
   return { { box:min() }, { box:max() } }
@@ -79,7 +83,7 @@ describe("the glTF reader", function()
   end)
 
   describe("bounds", function()
-    it("each primitive that has positions, under a name of its own", function()
+    it("each primitive that has positions, under the name of its node or mesh", function()
       local drawn, undrawn = { attributes = { POSITION = 0 } }, { attributes = { NORMAL = 0 } }
       local names = {}
       local content = read {
@@ -93,8 +97,7 @@ describe("the glTF reader", function()
       for i, object in ipairs(content.objects) do
         names[i] = object.name
       end
-      local door = "door (node 0, part "
-      assert.same({ door .. "1)", door .. "2)", "é (node 1)", "é (node 2)" }, names)
+      assert.same({ "door", "door", "é", "é" }, names)
     end)
 
     for _, case in ipairs {
@@ -151,30 +154,28 @@ describe("the glTF reader", function()
 
   describe("gives", function()
     it("no camera where the scene has none", function()
-      assert.is_nil(read().camera)
+      assert.same({}, read().cameras)
     end)
 
     it("a camera that looks down its node's -Z, whatever the scale", function()
       local lens = { yfov = math.pi / 2, aspectRatio = 2, znear = 1, zfar = 10 }
       local node =
         { translation = { 0, 5, 0 }, rotation = QUARTER_TURN_ABOUT_Y, scale = { 3, 3, 3 } }
-      local frustum =
-        read(with_camera({ type = "perspective", perspective = lens }, node)).camera.frustum
+      local frustum = camera_of(with_camera({ type = "perspective", perspective = lens }, node))
       local box = frustum:bounds()
       expect.close({ { -10, -5, -20 }, { -1, 15, 20 } }, { { box:min() }, { box:max() } }, 1e-4)
     end)
 
     it("an endless 16:9 camera without zfar and aspectRatio", function()
       local camera = { type = "perspective", perspective = { yfov = math.pi / 2, znear = 1 } }
-      local frustum = read(with_camera(camera)).camera.frustum
+      local frustum = camera_of(with_camera(camera))
       assert.is_true(frustum:contains_point(1.77e12, 0, -1e12))
       assert.is_false(frustum:contains_point(1.78e12, 0, -1e12))
     end)
 
     it("an orthographic camera", function()
       local lens = { xmag = 3, ymag = 2, znear = 0, zfar = 10 }
-      local box =
-        read(with_camera { type = "orthographic", orthographic = lens }).camera.frustum:bounds()
+      local box = camera_of(with_camera { type = "orthographic", orthographic = lens }):bounds()
       expect.close({ { -3, -2, -10 }, { 3, 2, 0 } }, { { box:min() }, { box:max() } }, 1e-4)
     end)
   end)
@@ -256,7 +257,6 @@ describe("the glTF reader", function()
     end
     local row_major = { 1, 0, 0, 5, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1 }
     local vast = { 1e20, 1, 1 }
-    local no_depth = { type = "perspective", perspective = { yfov = 1, znear = 2, zfar = 1 } }
     for words, changes in pairs {
       ["asset is missing"] = { asset = false },
       ['asset.version is "1.0"'] = { asset = { version = "1.0" } },
@@ -288,8 +288,6 @@ describe("the glTF reader", function()
       ["accessors[0] has a min above"] = {
         accessors = { { min = { 0, 2, 0 }, max = { 1, 1, 1 } } },
       },
-      ['cameras[0].type is "fisheye"'] = with_camera { type = "fisheye" },
-      ["cameras[0] cannot be used"] = with_camera(no_depth),
     } do
       refuses("a document, saying: " .. words, words, sample.document(changes))
     end

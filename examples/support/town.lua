@@ -36,8 +36,19 @@ local function at(site, x, z, turn)
   }
 end
 
+---@class town.Object
+---@field name string
+---@field bounds cull.Aabb
+---@field transform number[]
+---@field occluder boolean?
+
+---@class town.Town
+---@field objects town.Object[]
+---@field lights cull.Light[]
+---@field camera_at fun(t: number): cull.PerspectiveOptions along the streets, for t from 0 to 1
+
 ---@class town.Builder
----@field objects examples.Object[]
+---@field objects town.Object[]
 ---@field lamps town.Site[]
 ---@field counts table<string, integer>
 ---@field seed number
@@ -217,7 +228,7 @@ local town = {}
 
 ---The same town every time.
 ---@param light_count integer how many of the lamps along the flight are lit
----@return examples.Level
+---@return town.Town
 function town.generate(light_count)
   local builder = setmetatable({ objects = {}, lamps = {}, counts = {}, seed = 20240607 }, Builder)
   for row = -BLOCKS_SOUTH, BLOCKS_SOUTH do
@@ -231,8 +242,7 @@ function town.generate(light_count)
     local position = { lamp.x, LAMP_HEIGHT + 0.3, lamp.z }
     lights[i] = cull.Light.omni { position = position, range = LAMP_RANGE }
   end
-  local objects = builder.objects
-  return { name = "town", objects = objects, lights = lights, camera_at = camera_at, notes = {} }
+  return { objects = builder.objects, lights = lights, camera_at = camera_at }
 end
 
 return town

@@ -358,7 +358,7 @@ local ARGUMENTS = {
   end,
 
   ["debug.audit"] = function(w)
-    return w.view, 8
+    return w.view, 8, { camera = w.frustum, layers = 1, group = "group" }
   end,
 
   ["Light.omni omni:set"] = function()

@@ -1,8 +1,6 @@
--- The values of a glTF accessor. They stay bytes until numbers are asked for.
+-- The values of a glTF accessor. They stay in the file until they are asked for.
 
 local binary = require "cull.gltf.binary"
-
-local unpack = table.unpack or unpack ---@diagnostic disable-line: deprecated
 
 local WIDTHS = { SCALAR = 1, VEC3 = 3, VEC4 = 4, MAT4 = 16 }
 
@@ -23,13 +21,14 @@ local COMPONENTS = {
 }
 
 ---@class gltf.Accessor
----@field data string
+---@field source (fun(): string)? without one, every number is 0
+---@field private data string?
 ---@field count integer of elements
 ---@field width integer numbers in an element
 ---@field stride integer
 ---@field component gltf.Component
 ---@field one integer? if normalized
----@field sparse {indices: number[], values: gltf.Accessor}? elements that replace those in `data`
+---@field sparse {places: table<integer, integer>, values: gltf.Accessor}? of other elements
 local Accessor = {}
 Accessor.__index = Accessor
 
@@ -66,9 +65,9 @@ local function load(field, buffers, layout)
   layout.stride = stride:size(0) > 0 and stride:size() or size
   stride:expect(layout.stride >= size and layout.stride <= 252, ("from %d to 252"):format(size))
   local length = layout.count > 0 and (layout.count - 1) * layout.stride + size or 0
-  local data, cause = buffers:read(field, length)
-  layout.data = data
-  return data and setmetatable(layout, Accessor), cause
+  local source, cause = buffers:locate(field, length)
+  layout.source = source
+  return source and setmetatable(layout, Accessor), cause
 end
 
 ---@param base gltf.Accessor
@@ -84,11 +83,12 @@ local function with_sparse(base, sparse, buffers)
   if not (indices and values) then
     return nil, no_indices or no_values
   end
-  base.sparse = { indices = indices:numbers(), values = values }
-  for _, index in ipairs(base.sparse.indices) do
+  base.sparse = { places = {}, values = values }
+  for place, index in ipairs(indices:numbers()) do
     if index >= base.count then
       places:refuse(("holds %d, but there are %d elements"):format(index, base.count))
     end
+    base.sparse.places[index] = place - 1
   end
   return base
 end
@@ -98,17 +98,21 @@ end
 ---@param buffers gltf.Buffers
 ---@return gltf.Accessor?, string? cause
 local function read_accessor(field, kind, buffers)
-  if not field:find("bufferView") then
+  local is_stored, sparse = field:find("bufferView"), field:find("sparse")
+  if not (is_stored or sparse) then
     return nil, "the file holds no data for them"
   end
   field:get("type"):expect(field.value.type == kind, '"' .. kind .. '"')
-  local accessor, cause = load(field, buffers, {
+  local layout = {
     count = field:get("count"):size(),
     width = WIDTHS[kind],
     component = component_of(field, kind == "SCALAR"),
     one = Accessor.one_of(field),
-  })
-  local sparse = field:find("sparse")
+  }
+  local accessor, cause = setmetatable(layout, Accessor), nil ---@type gltf.Accessor?, string?
+  if is_stored then
+    accessor, cause = load(field, buffers, layout)
+  end
   if accessor and sparse then
     return with_sparse(accessor, sparse, buffers)
   end
@@ -129,39 +133,52 @@ function Accessor.reader(buffers)
   end
 end
 
+---@return string
+function Accessor:bytes()
+  self.data = self.data or self.source()
+  return self.data
+end
+
+function Accessor:fetch()
+  if self.source then
+    self:bytes()
+  end
+  if self.sparse then
+    self.sparse.values:fetch()
+  end
+end
+
 ---@param index integer from 0
 ---@param out number[]
 ---@param at integer how many numbers of `out` to skip
----@private
+---@return number[] out
 function Accessor:copy(index, out, at)
-  local data, format, size, one = self.data, self.component.format, self.component.size, self.one
+  local place = self.sparse and self.sparse.places[index]
+  if place then
+    return self.sparse.values:copy(place, out, at)
+  end
+  local data, component, one = self.source and self:bytes(), self.component, self.one
   for i = 1, self.width do
-    local value = binary.unpack(format, data, 1 + index * self.stride + (i - 1) * size)
+    local offset = data and index * self.stride + (i - 1) * component.size
+    local value = data and binary.unpack(component.format, data, offset + 1) or 0
     out[at + i] = one and math.max(value / one, -1) or value
   end
+  return out
+end
+
+---@param index integer from 0
+---@return number[]
+function Accessor:element(index)
+  return self:copy(index, {}, 0)
 end
 
 ---@return number[] # of all the elements, flat
 function Accessor:numbers()
-  local numbers, width, sparse = {}, self.width, self.sparse
+  local numbers = {}
   for index = 0, self.count - 1 do
-    self:copy(index, numbers, index * width)
-  end
-  if sparse then
-    for i, index in ipairs(sparse.indices) do
-      sparse.values:copy(i - 1, numbers, index * width)
-    end
+    self:copy(index, numbers, index * self.width)
   end
   return numbers
-end
-
----@return number[][]
-function Accessor:elements()
-  local elements, numbers, width = {}, self:numbers(), self.width
-  for i = 1, self.count do
-    elements[i] = { unpack(numbers, (i - 1) * width + 1, i * width) }
-  end
-  return elements
 end
 
 return Accessor

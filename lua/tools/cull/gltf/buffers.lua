@@ -2,8 +2,7 @@
 -- that are asked for are read. Data that is not to be had is no error: the caller gets the cause.
 
 local file = require "cull.gltf.file"
-
-local MAX_GIB = 1
+local limits = require "cull.gltf.limits"
 
 ---@alias gltf.Source fun(offset: integer, length: integer): string
 
@@ -11,7 +10,7 @@ local MAX_GIB = 1
 ---@field private path string
 ---@field private binary_offset integer?
 ---@field private sources table<table, gltf.Source|string> by buffer; a string says why it has none
----@field private bytes_read integer
+---@field private bytes_located integer
 local Buffers = {}
 Buffers.__index = Buffers
 
@@ -19,7 +18,7 @@ Buffers.__index = Buffers
 ---@param binary_offset integer? of a GLB's binary chunk
 ---@return gltf.Buffers
 function Buffers.new(path, binary_offset)
-  local buffers = { path = path, binary_offset = binary_offset, sources = {}, bytes_read = 0 }
+  local buffers = { path = path, binary_offset = binary_offset, sources = {}, bytes_located = 0 }
   return setmetatable(buffers, Buffers)
 end
 
@@ -43,7 +42,7 @@ local function file_source(path, name, start, size)
   return function(offset, length)
     local reader = assert(io.open(path, "rb"))
     reader:seek("set", start + offset)
-    local data = reader:read(length)
+    local data = reader:read(length) or ""
     reader:close()
     return data
   end
@@ -99,11 +98,11 @@ end
 
 ---@param user gltf.Field an accessor, or a part of a sparse one: it has `bufferView`, `byteOffset`
 ---@param length integer
----@return string? data, string? cause
-function Buffers:read(user, length)
+---@return (fun(): string)? read, string? cause
+function Buffers:locate(user, length)
   local view = user:get("bufferView"):follow("bufferViews")
   if view:extension("meshopt_compression") then
-    return nil, "the data is compressed with meshopt"
+    return nil, file.compressed_with("meshopt")
   end
   local buffer = view:get("buffer"):follow("buffers")
   local source = self.sources[buffer.value] or self:open(buffer)
@@ -118,11 +117,13 @@ function Buffers:read(user, length)
   elseif offset + length > view_length then
     user:refuse("reaches past the end of " .. view:path())
   end
-  self.bytes_read = self.bytes_read + length
-  if self.bytes_read > MAX_GIB * 2 ^ 30 then
-    return nil, ("the geometry is over the limit of %d GiB"):format(MAX_GIB)
+  self.bytes_located = self.bytes_located + length
+  if self.bytes_located > limits.BINARY_GIB * 2 ^ 30 then
+    return nil, ("the geometry is over the limit of %d GiB"):format(limits.BINARY_GIB)
   end
-  return source(view_offset + offset, length)
+  return function()
+    return source(view_offset + offset, length)
+  end
 end
 
 return Buffers

@@ -1,14 +1,9 @@
 -- A glTF camera, placed by its node.
 
-local cull = require "cull"
+local camera = require "cull.tools.camera"
+local vector = require "cull.tools.vector"
 
 local DEFAULT_ASPECT = 16 / 9 -- glTF leaves it to the window
-
----@class gltf.Camera
----@field frustum cull.Frustum
----@field options table what the frustum was made from; it has a `fov` unless orthographic
-
-local camera = {}
 
 ---@type table<string, fun(lens: gltf.Field): table>
 local lenses = {}
@@ -30,19 +25,18 @@ function lenses.orthographic(lens)
   }
 end
 
----@param field gltf.Field a camera
----@param world number[] its node's matrix, whose scale does not count
----@return gltf.Camera
-function camera.read(field, world)
+---@param reference gltf.Field a node's `camera`
+---@param world number[] the node's matrix, whose scale does not count
+---@return tools.Camera
+return function(reference, world)
+  local field = reference:follow("cameras")
   local type_field = field:get("type")
   local kind = type_field:expect(lenses[type_field.value], '"perspective" or "orthographic"')
   local lens = field:get(kind)
-  local options = lenses[kind](lens)
-  options.near = lens:get("znear"):number()
-  options.position = { world[13], world[14], world[15] }
-  options.direction = { -world[9], -world[10], -world[11] }
-  options.up = { world[5], world[6], world[7] }
-  return { frustum = field:build(cull.Frustum[kind], options), options = options }
+  local placed = lenses[kind](lens)
+  placed.near = lens:get("znear"):number()
+  placed.position, placed.up = vector.column(world, 4), vector.column(world, 2)
+  placed.direction = vector.scaled(vector.column(world, 3), -1)
+  field:build(camera.frustum, placed)
+  return placed
 end
-
-return camera

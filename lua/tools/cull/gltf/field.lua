@@ -86,14 +86,39 @@ function Field:find(key)
   return member.value ~= nil and member or nil
 end
 
+---@return integer # 0 if the array is missing
+function Field:length()
+  return #(self:expect(self.value == nil or kind_of(self.value) == "array", "an array") or "")
+end
+
+---@param index integer from 0
+---@return gltf.Field?
+function Field:element(index)
+  return index < self:length() and self:child(index, self.value[index + 1]) or nil
+end
+
 ---@return gltf.Field[] # none if the array is missing
 function Field:elements()
-  local values = self:expect(self.value == nil or kind_of(self.value) == "array", "an array")
   local elements = {}
-  for i, value in ipairs(values or {}) do
-    elements[i] = self:child(i - 1, value)
+  for i = 1, self:length() do
+    elements[i] = self:child(i - 1, self.value[i])
   end
   return elements
+end
+
+---@return table<string, gltf.Field> # none if the object is missing
+function Field:members()
+  local members = {}
+  self:expect(self.value == nil or kind_of(self.value) == "object", "an object")
+  for key, value in pairs(self.value or {}) do
+    members[key] = self:child(key, value)
+  end
+  return members
+end
+
+---@return "object"|"array"|"string"|"number"|"boolean"|"null"|"nil"
+function Field:kind()
+  return kind_of(self.value)
 end
 
 ---Follows this index into one of the document's top-level arrays.

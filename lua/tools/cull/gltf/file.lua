@@ -2,10 +2,9 @@
 
 local binary = require "cull.gltf.binary"
 local json = require "dkjson"
+local limits = require "cull.gltf.limits"
 
-local MAX_JSON_MIB = 128
 local GLB_HEADER_BYTES = 20 -- the file's header and its first chunk's
-
 local CHUNK_HEADER_BYTES = 8
 
 local OTHER_FILES = {
@@ -33,6 +32,13 @@ function file.mistaken_for(start)
       return what
     end
   end
+end
+
+---@param method string
+---@return string # why triangles cannot be read, and the remedy
+function file.compressed_with(method)
+  local command = "npx @gltf-transform/cli copy LEVEL unpacked.glb"
+  return ("the data is compressed with %s; unpack it with `%s`"):format(method, command)
 end
 
 ---@param header string
@@ -68,10 +74,10 @@ local function read_json(handle)
   if header:sub(1, 4) == "glTF" then
     start, length = GLB_HEADER_BYTES, glb_json_length(header, length)
   end
-  if length > MAX_JSON_MIB * 2 ^ 20 then
+  if length > limits.JSON_MIB * 2 ^ 20 then
     refuse(
       "its JSON is over the limit of %d MiB; export it as .glb, or with separate buffers",
-      MAX_JSON_MIB
+      limits.JSON_MIB
     )
   end
   handle:seek("set", start)

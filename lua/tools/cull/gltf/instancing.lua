@@ -40,18 +40,20 @@ function instancing.transforms(node, world, read)
   local attributes, columns, transforms = assert(attributes_of(node)), {}, {}
   for name, kind in pairs(KINDS) do
     local reference = attributes:find(name)
-    columns[name] = {}
     if reference then
       local accessor, cause = read(reference, kind)
       if not accessor then
         node:refuse("has instances that cannot be placed: " .. cause)
       end
-      columns[name] = assert(accessor):elements()
+      columns[name] = accessor
     end
   end
+  local function value(name, i)
+    return columns[name] and columns[name]:element(i - 1)
+  end
   for i = 1, instancing.count(node) do
-    local position = columns.TRANSLATION[i] or ORIGIN
-    local own = attributes:build(mat4.trs, position, columns.ROTATION[i], columns.SCALE[i])
+    local position = value("TRANSLATION", i) or ORIGIN
+    local own = attributes:build(mat4.trs, position, value("ROTATION", i), value("SCALE", i))
     transforms[i] = attributes:build(mat4.multiply, world, own)
   end
   return transforms

@@ -4,11 +4,14 @@
 local Accessor = require "cull.gltf.accessor"
 local Triangles = require "cull.gltf.triangles"
 local cull = require "cull"
+local marks = require "cull.gltf.marks"
 
 ---@class gltf.Primitive
 ---@field field gltf.Field
 ---@field bounds cull.Aabb under the mesh's own morph weights
 ---@field opaque boolean
+---@field mark boolean? of its mesh, or else of its material
+---@field targets integer morph targets
 ---@field triangles gltf.Triangles? none if morph targets move them
 ---@field cause string? why its triangles could not be read
 
@@ -45,11 +48,11 @@ end
 ---@return cull.Aabb
 function mesh.bounds(primitive, weights)
   local min, max = extent(primitive:get("attributes"):get("POSITION"))
-  local defaults = weights:elements()
   for i, target in ipairs(primitive:get("targets"):elements()) do
     local displacement = target:find("POSITION")
     if displacement then
-      local weight = defaults[i] and defaults[i]:number() or 0
+      local default = weights:element(i - 1)
+      local weight = default and default:number() or 0
       local least, most = math.min(weight, 0), math.max(weight, 1)
       local low, high = extent(displacement)
       for axis = 1, 3 do
@@ -73,7 +76,7 @@ local function is_morphed(primitive)
 end
 
 ---@param primitive gltf.Field
----@return boolean opaque, "front"|"both" side
+---@return boolean opaque, "front"|"both" side, boolean? mark
 local function surface(primitive)
   local reference = primitive:find("material")
   if not reference then
@@ -83,7 +86,7 @@ local function surface(primitive)
   local mode, glass = material:find("alphaMode"), material:extension("materials_transmission")
   local opaque = (not mode or mode:string() == "OPAQUE")
     and (not glass or (glass:get("transmissionFactor").value or 0) == 0)
-  return opaque, material:get("doubleSided"):flag() and "both" or "front"
+  return opaque, material:get("doubleSided"):flag() and "both" or "front", marks.read(material)
 end
 
 ---@param field gltf.Field a mesh
@@ -94,8 +97,14 @@ function mesh.primitives(field, read)
   list:expect(list.value ~= nil, "an array")
   for _, primitive in ipairs(list:elements()) do
     if primitive:get("attributes"):find("POSITION") then
-      local bounds, opaque, side = mesh.bounds(primitive, field:get("weights")), surface(primitive)
-      local entry = { field = primitive, bounds = bounds, opaque = opaque }
+      local opaque, side, mark = surface(primitive)
+      local entry = {
+        field = primitive,
+        bounds = mesh.bounds(primitive, field:get("weights")),
+        opaque = opaque,
+        mark = marks.nearest(marks.read(field), mark),
+        targets = primitive:get("targets"):length(),
+      }
       if not is_morphed(primitive) then
         entry.triangles, entry.cause = Triangles.read(primitive, side, read)
       end

@@ -1,15 +1,18 @@
--- Walks a glTF scene's node trees, and gives each node its world matrix.
+-- Walks a glTF scene's node trees, and gives each node what it inherits.
 
+local limits = require "cull.gltf.limits"
+local marks = require "cull.gltf.marks"
 local mat4 = require("cull").mat4
 
-local MAX_DEPTH = 1000
-local MAX_MATRIX_ENTRY = 1e30 -- the most that a scene accepts
 local ORIGIN = { 0, 0, 0 }
 
 ---@class gltf.Placement
 ---@field node gltf.Field
 ---@field index integer
 ---@field world number[]
+---@field visible boolean
+---@field own_mark boolean?
+---@field mark boolean? its own, or else its nearest ancestor's
 
 local nodes = {}
 
@@ -48,10 +51,29 @@ end
 ---@param world number[]
 function nodes.check_matrix(node, world)
   for _, entry in ipairs(world) do
-    if math.abs(entry) > MAX_MATRIX_ENTRY then
-      node:refuse(("is moved or scaled past the limit of %g"):format(MAX_MATRIX_ENTRY))
+    if math.abs(entry) > limits.MATRIX_ENTRY then
+      node:refuse(("is moved or scaled past the limit of %g"):format(limits.MATRIX_ENTRY))
     end
   end
+end
+
+---@param node gltf.Field
+---@param index integer
+---@param parent gltf.Placement
+---@return gltf.Placement
+local function place(node, index, parent)
+  local world = node:build(mat4.multiply, parent.world, local_matrix(node))
+  nodes.check_matrix(node, world)
+  local visibility, own_mark = node:extension("node_visibility"), marks.read(node)
+  local flag = visibility and visibility:find("visible")
+  return {
+    node = node,
+    index = index,
+    world = world,
+    visible = parent.visible and (not flag or flag:flag()),
+    own_mark = own_mark,
+    mark = marks.nearest(own_mark, parent.mark),
+  }
 end
 
 ---@param scene gltf.Field
@@ -60,26 +82,24 @@ function nodes.place(scene)
   local placements, complaints = {}, {} -- what it would mean to meet each node again
 
   ---@param references gltf.Field
-  ---@param parent number[]
+  ---@param parent table
   ---@param depth integer
   local function visit(references, parent, depth)
     for _, reference in ipairs(references:elements()) do
       local node, index = reference:follow("nodes"), reference.value
       if complaints[index] then
         node:refuse(complaints[index])
-      elseif depth > MAX_DEPTH then
-        node:refuse(("is nested past the limit of %d levels"):format(MAX_DEPTH))
+      elseif depth > limits.DEPTH then
+        node:refuse(("is nested past the limit of %d levels"):format(limits.DEPTH))
       end
-      local world = node:build(mat4.multiply, parent, local_matrix(node))
-      nodes.check_matrix(node, world)
-      placements[#placements + 1] = { node = node, index = index, world = world }
+      placements[#placements + 1] = place(node, index, parent)
       complaints[index] = "is its own ancestor: the nodes form a cycle"
-      visit(node:get("children"), world, depth + 1)
+      visit(node:get("children"), placements[#placements], depth + 1)
       complaints[index] = "is in the scene twice: a node may have only one parent"
     end
   end
 
-  visit(scene:get("nodes"), mat4.trs(ORIGIN), 1)
+  visit(scene:get("nodes"), { world = mat4.trs(ORIGIN), visible = true }, 1)
   return placements
 end
 

@@ -2,18 +2,20 @@
 
 local cull = require "cull"
 local instancing = require "cull.gltf.instancing"
+local limits = require "cull.gltf.limits"
+local marks = require "cull.gltf.marks"
 local mesh = require "cull.gltf.mesh"
 local nodes = require "cull.gltf.nodes"
 local skin = require "cull.gltf.skin"
 
-local MAX_OBJECTS = 1000000
-local MAX_REACH = 1e24 -- leaves room for a flight and lamps within what the library accepts
 local IDENTITY = cull.mat4.trs({ 0, 0, 0 })
 
--- Editors save a tick box as a boolean or as a number.
-local TICKS = { [true] = true, [false] = false, [1] = true, [0] = false }
-
----@class gltf.Object: examples.Object
+---@class gltf.Object
+---@field name string
+---@field bounds cull.Aabb in local space; objects may share it
+---@field transform number[] column-major; objects may share it
+---@field occluder boolean
+---@field visible boolean
 ---@field triangles gltf.Triangles? if they could be read and are rigid; objects may share them
 
 ---@class gltf.Drawn
@@ -30,27 +32,48 @@ local TICKS = { [true] = true, [false] = false, [1] = true, [0] = false }
 local Builder = {}
 Builder.__index = Builder
 
----Counts before any object is made, since a small file can repeat a large mesh without end.
+---@param field gltf.Field a mesh
+---@param read gltf.Read
+---@return {primitives: gltf.Primitive[], triangles: number, targets: number}
+local function measure_mesh(field, read)
+  local measured = { primitives = mesh.primitives(field, read), triangles = 0.0, targets = 0.0 }
+  for _, primitive in ipairs(measured.primitives) do
+    measured.triangles = measured.triangles
+      + (primitive.triangles and primitive.triangles.count or 0)
+    measured.targets = measured.targets + primitive.targets
+  end
+  return measured
+end
+
 ---@param placements gltf.Placement[]
 ---@param read gltf.Read
----@return gltf.Drawn[]
+---@return gltf.Drawn[] # within the limits
 local function drawn_meshes(placements, read)
-  local drawn, primitives_of, count = {}, {}, 0.0
+  local drawn, meshes, count, triangles, deformers = {}, {}, 0.0, 0.0, 0.0
   for _, placement in ipairs(placements) do
-    local reference = placement.node:find("mesh")
-    if reference then
-      local field, instances = reference:follow("meshes"), instancing.count(placement.node)
-      local primitives = primitives_of[field.value] or mesh.primitives(field, read)
-      primitives_of[field.value], count = primitives, count + #primitives * (instances or 1.0)
+    local node = placement.node
+    local field = node:find("mesh") and node:get("mesh"):follow("meshes")
+    if field and not meshes[field.value] then
+      meshes[field.value] = measure_mesh(field, read)
+      triangles = triangles + meshes[field.value].triangles
+    end
+    local primitives = field and meshes[field.value].primitives
+    if field and primitives and primitives[1] then
+      local instances = instancing.count(node)
+      local joints = node:find("skin") and node:get("skin"):follow("skins"):get("joints"):length()
+      local targets = node:find("weights") and meshes[field.value].targets
+      count = count + #primitives * (1.0 * (instances or 1))
+      deformers = deformers + #primitives * (joints or 0) + (targets or 0)
       drawn[#drawn + 1] =
         { placement = placement, mesh = field, primitives = primitives, instances = instances }
     end
   end
   if count == 0 then
     error("its scene has no mesh with positions, so there is nothing to cull", 0)
-  elseif count > MAX_OBJECTS then
-    error(("its scene has %.0f primitives, over the limit of %d"):format(count, MAX_OBJECTS), 0)
   end
+  limits.check(count, limits.OBJECTS, "primitives")
+  limits.check(triangles, limits.TRIANGLES, "triangles")
+  limits.check(deformers, limits.DEFORMERS, "uses of joints and morph targets")
   return drawn
 end
 
@@ -58,32 +81,7 @@ end
 ---@return string?
 local function name_of(field)
   local name = field:find("name")
-  return name and name:string() ~= "" and name:string():sub(1, 200) or nil
-end
-
----Names repeat in glTF, and a scene's items must not.
----@param drawn gltf.Drawn
----@param copy integer
----@param part integer
----@return string
-local function unique_name(drawn, copy, part)
-  return ("%s (node %d%s%s)"):format(
-    name_of(drawn.placement.node) or name_of(drawn.mesh) or "mesh",
-    drawn.placement.index,
-    drawn.instances and ", instance " .. copy or "",
-    #drawn.primitives > 1 and ", part " .. part or ""
-  )
-end
-
----@param node gltf.Field
----@return boolean? # its `extras.occluder`
-local function chosen_as_occluder(node)
-  local extras = node:get("extras")
-  local choice = type(extras.value) == "table" and extras.value.occluder ~= nil
-  if choice then
-    local field = extras:get("occluder")
-    return TICKS[field:expect(TICKS[field.value] ~= nil, "true or false")]
-  end
+  return name and name:string() ~= "" and name.value or nil
 end
 
 ---@param note string
@@ -93,23 +91,24 @@ function Builder:note(note, count)
 end
 
 ---@param drawn gltf.Drawn
----@param part integer
 ---@param shape {bounds: cull.Aabb, triangles: gltf.Triangles?, occluder: boolean}
 ---@param transforms number[][]
-function Builder:add(drawn, part, shape, transforms)
+function Builder:add(drawn, shape, transforms)
   local node, world_box = drawn.placement.node, cull.Aabb.empty()
-  for copy, transform in ipairs(transforms) do
+  local name = name_of(node) or name_of(drawn.mesh) or ("node %d"):format(drawn.placement.index)
+  for _, transform in ipairs(transforms) do
     nodes.check_matrix(node, transform)
     shape.bounds:transformed(transform, world_box)
-    if math.max(-math.min(world_box:min()), world_box:max()) > MAX_REACH then
-      node:refuse(("has a mesh that reaches past the limit of %g"):format(MAX_REACH))
+    if math.max(-math.min(world_box:min()), world_box:max()) > limits.REACH then
+      node:refuse(("has a mesh that reaches past the limit of %g"):format(limits.REACH))
     end
     self.objects[#self.objects + 1] = {
-      name = unique_name(drawn, copy, part),
+      name = name,
       bounds = shape.bounds,
       transform = transform,
       triangles = shape.triangles,
       occluder = shape.occluder,
+      visible = drawn.placement.visible,
     }
   end
 end
@@ -126,24 +125,28 @@ function Builder:add_skinned(drawn, part, bounds)
   else
     self:note("bounded in the bind pose: " .. cause, 1)
   end
-  self:add(drawn, part, { bounds = bounds, occluder = false }, { IDENTITY })
+  self:add(drawn, { bounds = bounds, occluder = false }, { IDENTITY })
 end
 
 ---@param drawn gltf.Drawn
 function Builder:add_node(drawn)
   local node, world = drawn.placement.node, drawn.placement.world
   local transforms = drawn.instances and instancing.transforms(node, world, self.read) or { world }
-  local weights, chosen = node:find("weights"), chosen_as_occluder(node)
+  local weights = node:find("weights")
   for part, primitive in ipairs(drawn.primitives) do
     local bounds = weights and mesh.bounds(primitive.field, weights) or primitive.bounds
     if node:find("skin") and primitive.field:get("attributes"):find("JOINTS_0") then
       self:add_skinned(drawn, part, bounds)
     else
       local triangles = primitive.triangles
-      local occluder = triangles ~= nil and (chosen or chosen == nil and primitive.opaque)
+      local mark = marks.nearest(drawn.placement.own_mark, primitive.mark)
+      mark = marks.nearest(mark, drawn.placement.mark)
+      local occluder = triangles ~= nil and marks.nearest(mark, primitive.opaque) == true
       local shape = { bounds = bounds, triangles = triangles, occluder = occluder }
-      self:add(drawn, part, shape, transforms)
-      if primitive.cause then
+      self:add(drawn, shape, transforms)
+      if triangles then
+        triangles:fetch()
+      elseif primitive.cause then
         self:note("without triangles: " .. primitive.cause, #transforms)
       end
     end

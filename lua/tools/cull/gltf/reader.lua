@@ -1,18 +1,20 @@
 -- Reads what culling needs from a glTF 2.0 file: a box, a matrix and triangles for each primitive,
--- and a camera. Boxes and matrices are in the JSON, so a file can be used without its buffers.
+-- and the cameras. Boxes and matrices are in the JSON, so a file can be used without its buffers.
 
 local Accessor = require "cull.gltf.accessor"
 local Buffers = require "cull.gltf.buffers"
 local Field = require "cull.gltf.field"
-local camera = require "cull.gltf.camera"
 local file = require "cull.gltf.file"
 local nodes = require "cull.gltf.nodes"
 local objects = require "cull.gltf.objects"
+local read_camera = require "cull.gltf.camera"
+local snapshot = require "cull.gltf.snapshot"
 
--- Patterns of the extensions that leave accessor bounds and node transforms their meaning.
-local HARMLESS_EXTENSIONS = {
+-- Patterns of the extensions that are read, or that leave bounds and transforms their meaning.
+local KNOWN_EXTENSIONS = {
   "^KHR_mesh_quantization$",
   "^KHR_draco_mesh_compression$",
+  "^KHR_node_visibility$",
   "^%u+_meshopt_compression$",
   "^%u+_mesh_gpu_instancing$",
   "^%u+_lights_",
@@ -22,15 +24,15 @@ local HARMLESS_EXTENSIONS = {
 
 ---@class gltf.Content
 ---@field objects gltf.Object[]
----@field camera gltf.Camera?
+---@field cameras tools.Camera[]
 ---@field notes string[] what could not be read, and why
 
-local gltf = {}
+local reader = {}
 
 ---@param name string
 ---@return boolean
-local function is_harmless(name)
-  for _, pattern in ipairs(HARMLESS_EXTENSIONS) do
+local function is_known(name)
+  for _, pattern in ipairs(KNOWN_EXTENSIONS) do
     if name:find(pattern) then
       return true
     end
@@ -40,10 +42,12 @@ end
 
 ---@param document gltf.Field
 local function check_compatible(document)
-  local version = document:get("asset"):get("version")
+  local asset = document:get("asset")
+  local version, least = asset:get("version"), asset:get("minVersion")
   version:expect(version:string():find("^2%.%d+$"), '"2.0"')
+  least:expect(least.value == nil or least.value == "2.0", '"2.0"; export it as glTF 2.0')
   for _, extension in ipairs(document:get("extensionsRequired"):elements()) do
-    extension:expect(is_harmless(extension:string()), "an extension that this reader knows")
+    extension:expect(is_known(extension:string()), "an extension that this reader knows")
   end
 end
 
@@ -58,52 +62,85 @@ local function default_scene(document)
   return scene
 end
 
+---A level is worth culling without its cameras, so a bad one is only noted.
 ---@param placements gltf.Placement[]
----@return gltf.Camera?
-local function first_camera(placements)
+---@param notes string[]
+---@return tools.Camera[]
+local function read_cameras(placements, notes)
+  local cameras, problems = {}, {}
   for _, placement in ipairs(placements) do
     local reference = placement.node:find("camera")
     if reference then
-      return camera.read(reference:follow("cameras"), placement.world)
+      local is_read, result = pcall(read_camera, reference, placement.world)
+      table.insert(is_read and cameras or problems, result)
     end
   end
+  if problems[1] then
+    local noun = #problems == 1 and "camera" or "cameras"
+    notes[#notes + 1] = ("%d %s left out: %s"):format(#problems, noun, problems[1])
+  end
+  return cameras
 end
 
----@param path string
+---@param document gltf.Field
+---@param buffers gltf.Buffers
 ---@return gltf.Content
-local function read(path)
-  local json, binary_offset = file.read(path)
-  local document = Field.document(json)
-  check_compatible(document)
+local function read_content(document, buffers)
   local placements = nodes.place(default_scene(document))
-  local list, notes = objects.read(placements, Accessor.reader(Buffers.new(path, binary_offset)))
-  return { objects = list, camera = first_camera(placements), notes = notes }
+  local list, notes = objects.read(placements, Accessor.reader(buffers))
+  return { objects = list, cameras = read_cameras(placements, notes), notes = notes }
 end
 
+---@param document gltf.Field
+---@param buffers gltf.Buffers
+---@return tools.Blueprint
+local function read_blueprint(document, buffers)
+  if snapshot.is_one(document) then
+    return snapshot.read(document, buffers)
+  end
+  local content, entries = read_content(document, buffers), {}
+  for item, object in ipairs(content.objects) do
+    entries[item] = {
+      name = object.name,
+      kind = "item",
+      shape = object.triangles and object.triangles:mesh() or object.bounds,
+      options = {
+        transform = object.transform,
+        occluder = object.occluder,
+        visible = object.visible,
+      },
+    }
+  end
+  return { entries = entries, cameras = content.cameras, notes = content.notes }
+end
+
+---@param path string of a .gltf or .glb file, told apart by content
+---@param read function
+---@return any # raises `path: cause` for a file that cannot be used
+local function open(path, read)
+  local is_read, result = pcall(function()
+    local json, binary_offset = file.read(path)
+    local document = Field.document(json)
+    check_compatible(document)
+    return read(document, Buffers.new(path, binary_offset))
+  end)
+  if not is_read then
+    error(("%s: %s"):format(path, result), 0)
+  end
+  return result
+end
+
+---The objects as the file has them, with their own vertices and indices.
 ---@param path string
 ---@return gltf.Content
-local function read_with_meshes(path)
-  local content = read(path)
-  for _, object in ipairs(content.objects) do
-    object.mesh = object.triangles and object.triangles:mesh()
-  end
-  return content
+function reader.read(path)
+  return open(path, read_content)
 end
 
----@param reader fun(path: string): gltf.Content
----@return fun(path: string): gltf.Content # raises `path: cause` for a file that it cannot use
-local function naming_the_file(reader)
-  return function(path)
-    local ok, result = pcall(reader, path)
-    if not ok then
-      error(("%s: %s"):format(path, result), 0)
-    end
-    return result
-  end
+---@param path string of a level or a snapshot
+---@return tools.Blueprint
+function reader.blueprint(path)
+  return open(path, read_blueprint)
 end
 
--- Both take a .gltf or .glb file, told apart by content.
-gltf.read = naming_the_file(read)
-gltf.read_with_meshes = naming_the_file(read_with_meshes)
-
-return gltf
+return reader

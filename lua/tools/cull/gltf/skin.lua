@@ -20,36 +20,52 @@ function skin.pose(field, worlds, read)
     elseif accessor.count < #joints then
       reference:refuse(("has %d matrices for %d joints"):format(accessor.count, #joints))
     end
-    inverses = accessor:elements()
+    inverses = accessor
   end
   for i, joint in ipairs(joints) do
     local world = joint:follow("nodes") and worlds[joint.value]
     if not world then
       return nil, "a joint is not in the scene"
     end
-    matrices[i] = inverses and field:build(cull.mat4.multiply, world, inverses[i]) or world
+    matrices[i] = inverses and field:build(cull.mat4.multiply, world, inverses:element(i - 1))
+      or world
     -- Exporters leave rounding errors in the bottom row.
     matrices[i][4], matrices[i][8], matrices[i][12], matrices[i][16] = 0, 0, 0, 1
   end
   return matrices
 end
 
+---@type table<gltf.Accessor, table<gltf.Accessor, table<integer, true>>>
+local known = setmetatable({}, { __mode = "k" })
+
+---@param joints gltf.Accessor
+---@param weights gltf.Accessor
+---@return table<integer, true> # the joints, from 1, that have a weight
+local function weighted(joints, weights)
+  known[joints] = known[joints] or setmetatable({}, { __mode = "k" })
+  if not known[joints][weights] then
+    local used, shares = {}, weights:numbers()
+    for i, joint in ipairs(joints:numbers()) do
+      used[joint + 1] = shares[i] ~= 0 or used[joint + 1]
+    end
+    known[joints][weights] = used
+  end
+  return known[joints][weights]
+end
+
 ---@param attributes gltf.Field
 ---@param read gltf.Read
----@return table<integer, true>? # the joints, from 1, that have a weight; nil if that is not known
+---@return table<integer, true>? # nil if that is not known
 local function joints_in_use(attributes, read)
   local used, set = {}, 0
   while attributes:find("JOINTS_" .. set) do
     local joints = read(attributes:get("JOINTS_" .. set), "VEC4")
     local weights = joints and read(attributes:get("WEIGHTS_" .. set), "VEC4")
-    if not (joints and weights) then
+    if not (joints and weights and joints.source and weights.source) then
       return nil
     end
-    local shares = weights:numbers()
-    for i, joint in ipairs(joints:numbers()) do
-      if shares[i] ~= 0 then
-        used[joint + 1] = true
-      end
+    for joint in pairs(weighted(joints, weights)) do
+      used[joint] = true
     end
     set = set + 1
   end
