@@ -124,28 +124,34 @@ static void fit_posts(Posts *posts) {
             lower_patch(posts, &patch);
         }
     }
-    for (uint32_t i = 0; i < count; i++) {
-        raise_post(posts, i % posts->columns, i / posts->columns);
+    for (uint32_t row = 0; row < posts->rows; row++) {
+        for (uint32_t column = 0; column < posts->columns; column++) {
+            raise_post(posts, column, row);
+        }
+    }
+}
+
+// The patch of which this post is the last corner.
+static void add_patch(MeshDraft *draft, const Posts *posts, uint32_t last) {
+    const double *heights = posts->heights;
+    uint32_t right = last - posts->columns, first = right - 1, left = last - 1;
+    if (heights[first] + heights[last] <= heights[left] + heights[right]) {
+        draft_add_quad(draft, first, left, last, right);
+    } else {
+        draft_add_quad(draft, left, last, right, first);
     }
 }
 
 static void add_surface(MeshDraft *draft, const Posts *posts) {
     const HeightField *field = posts->field;
-    const double *heights = posts->heights;
-    for (uint32_t i = 0; i < posts->columns * posts->rows; i++) {
-        uint32_t column = i % posts->columns, row = i / posts->columns;
-        draft_add_point(draft,
-                        xyz(sample_at_post(column, field->step, field->columns) * field->spacing,
-                            float_at_most(heights[i]),
-                            sample_at_post(row, field->step, field->rows) * field->spacing));
-        if (column == 0 || row == 0) {
-            continue;
-        }
-        uint32_t right = i - posts->columns, first = right - 1, left = i - 1;
-        if (heights[first] + heights[i] <= heights[left] + heights[right]) {
-            draft_add_quad(draft, first, left, i, right);
-        } else {
-            draft_add_quad(draft, left, i, right, first);
+    for (uint32_t row = 0, post = 0; row < posts->rows; row++) {
+        double z = sample_at_post(row, field->step, field->rows) * field->spacing;
+        for (uint32_t column = 0; column < posts->columns; column++, post++) {
+            double x = sample_at_post(column, field->step, field->columns) * field->spacing;
+            draft_add_point(draft, xyz(x, float_at_most(posts->heights[post]), z));
+            if (column > 0 && row > 0) {
+                add_patch(draft, posts, post);
+            }
         }
     }
 }

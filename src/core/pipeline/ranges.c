@@ -11,13 +11,17 @@ static void extend(Draw *draw, const Draw *next) {
 
 bool cull_add_range(Context *context, Draw range) {
     Draws *draws = &context->draws;
-    Draw *last = draws->count ? &draws->at[draws->count - 1] : NULL;
-    if (last && last->geometry == range.geometry && last->level == range.level &&
+    if (!ARRAY_RESERVE(context->memory, draws, draws->count + 1)) {
+        return false;
+    }
+    Draw *last = &draws->at[draws->count ? draws->count - 1 : 0];
+    if (draws->count && last->geometry == range.geometry && last->level == range.level &&
         !gap_between(last, &range)) {
         extend(last, &range);
-        return true;
+    } else {
+        draws->at[draws->count++] = range;
     }
-    return ARRAY_PUSH(context->memory, draws, range);
+    return true;
 }
 
 // Joining two levels draws the coarser one finely, which is counted as a like waste.
