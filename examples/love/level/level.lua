@@ -2,7 +2,9 @@
 local attribute = require "examples.love.attribute"
 local cull = require "cull"
 local glue = require "cull.love"
+local plan_flight = require "cull.tools.flight"
 local reader = require "cull.gltf.reader"
+local tools_level = require "cull.tools.level"
 
 local graphics = love.graphics
 
@@ -44,6 +46,7 @@ vec4 effect(vec4 color, Image image, vec2 uv, vec2 pixel) {
 ---@field view cull.View
 ---@field models walk.Model[]
 ---@field notes string[]
+---@field start tools.Camera Where the command `cull` begins its flight.
 ---@field private shader love.Shader
 ---@field private visible integer[]
 ---@field private model_view number[]
@@ -75,7 +78,7 @@ function Level.load(path)
   local content, scene, models, uploads = reader.read(path), cull.Scene.new(), {}, {}
   for _, object in ipairs(content.objects) do
     local triangles, item = object.triangles, #models + 1
-    if triangles and object.visible ~= false then
+    if triangles and object.visible then
       uploads[triangles] = uploads[triangles] or upload(triangles)
       models[item] = {
         mesh = uploads[triangles].drawn,
@@ -97,30 +100,11 @@ function Level.load(path)
     view = cull.View.new(scene, { occlusion = true, sort = "key" }),
     models = models,
     notes = content.notes,
+    start = plan_flight(tools_level.open(path), 1).cameras[1],
     shader = graphics.newShader(SHADER),
     visible = {},
     model_view = {},
   }, Level)
-end
-
----@return number[] place At eye height over the lowest floor near the middle that has headroom.
-function Level:standing_place()
-  local bounds, shapes = cull.Aabb.empty(), { shapes = true }
-  for item in ipairs(self.models) do
-    bounds = bounds:merged(self.scene:world_bounds(item))
-  end
-  local x, middle, z = bounds:center()
-  local _, y = bounds:min()
-  local _, rise = self.scene:raycast(x, y - 1, z, 0, 1, 0, shapes)
-  y = y - 1
-  while rise do
-    y = y + rise + 0.01
-    _, rise = self.scene:raycast(x, y, z, 0, 1, 0, shapes)
-    if not rise or rise > 2 then
-      return { x, y + 1.7, z }
-    end
-  end
-  return { x, middle, z }
 end
 
 ---@private

@@ -2,6 +2,8 @@
 local Camera = require "examples.love.camera"
 local Level = require "examples.love.level.level"
 
+local atan2 = rawget(math, "atan2") -- LuaJIT's
+
 local METRES_A_SECOND, NEAR = 5, 0.1
 local KEYS = "C  culling on or off     W A S D Q E  move     drag  look     Esc  quit"
 
@@ -24,7 +26,8 @@ function love.load(arguments)
   for _, note in ipairs(level.notes) do
     print(note)
   end
-  camera = Camera.new(level:standing_place(), 0, 0, NEAR)
+  local ahead = level.start.direction
+  camera = Camera.new(level.start.position, atan2(ahead[1], -ahead[3]), 0, NEAR)
 end
 
 local drawn_culled ---@type boolean?

@@ -98,7 +98,7 @@ local function walk(path)
     local shot = views and views()[9 * i]
     local camera = shot
         and Camera.new(shot.position, atan2(shot.direction[1], -shot.direction[3]), 0, 0.1)
-      or Camera.new(level:standing_place(), 1.5 * i, -0.2, 0.1)
+      or Camera.new(level.start.position, 1.5 * i, -0.2, 0.1)
     frames[i] = {}
     for name, is_culled in pairs { on = true, off = false } do
       local counts
