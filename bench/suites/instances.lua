@@ -14,7 +14,8 @@ local GOALS = {
   narrow = { target = 100, headline = { GROUP, "1% seen and packed", "LuaJIT FFI loop" } },
   wide = { target = 14, headline = { GROUP, "20% seen and packed", "LuaJIT FFI loop" } },
 }
-local UPDATES = { headline = { GROUP, "a tenth given new transforms", "LuaJIT FFI loop" } }
+local UPDATES =
+  { target = 3, aim = 1.5, headline = { GROUP, "a tenth given new transforms", "LuaJIT FFI loop" } }
 
 local world = open_world.main()
 local instances, peer = scenes.instances(world), FfiInstances.new(world)

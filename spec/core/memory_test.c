@@ -70,7 +70,32 @@ static Outcome play(const Run *run, size_t grants, size_t denials) {
     return outcome;
 }
 
+// Grants blocks of up to a gigabyte, and counts them.
+static void *capped_allocator(void *granted, void *block, size_t old_size, size_t new_size) {
+    (void)old_size;
+    free(block);
+    if (new_size == 0 || new_size > (size_t)1 << 30) {
+        return NULL;
+    }
+    ++*(size_t *)granted;
+    return malloc(new_size);
+}
+
+// Several of the columns would fit, and be zeroed, before one that does not.
+static void refuse_capacity_at_once(void) {
+    size_t granted = 0;
+    Memory memory = {capped_allocator, &granted, 0};
+    Scene scene;
+    Instances instances;
+    cull_scene_init(&scene, &memory, SIMD_SCALAR, false);
+    cull_instances_init(&instances, &memory, SIMD_SCALAR);
+    CHECK(!cull_scene_reserve(&scene, MAX_OBJECTS));
+    CHECK(!cull_instances_reserve(&instances, MAX_OBJECTS));
+    CHECK(granted == 0);
+}
+
 int main(void) {
+    refuse_capacity_at_once();
     static Run run;
     record(&run);
     unsigned counts[OUTCOMES] = {0};

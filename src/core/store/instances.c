@@ -171,7 +171,9 @@ void cull_instances_set_transform(Instances *instances, uint32_t slot, const Mat
 
 // As store_matrix. A zero that changes its sign counts as a change.
 FORCE_INLINE bool store_floats(float *record, const unsigned char *matrix) {
-    bool changed = memcmp((const unsigned char *)record, matrix, TRANSFORM_BYTES) != 0;
+    enum { ORIGIN = 12 }; // what most often differs
+    bool changed = record[ORIGIN] != float_at(matrix, ORIGIN) ||
+                   memcmp((const unsigned char *)record, matrix, TRANSFORM_BYTES) != 0;
     memcpy(record, matrix, TRANSFORM_BYTES);
     return changed;
 }

@@ -42,18 +42,12 @@ bool cull_scene_set_bounds(Scene *scene, uint32_t slot, const ItemBounds *bounds
     return true;
 }
 
-static void update_space(Space *space) {
-    const Space *outer = space->outer;
-    ASSERT(!outer || !outer->is_stale);
-    space->world = outer ? nested_transform(&outer->world, &space->own) : space->own;
-    space->carries = space->has_transform || (outer && outer->carries);
-    space->is_stale = false;
-}
-
 static void update_group(Scene *scene, Slides *slides, uint32_t top) {
     for (uint32_t slot = top; slot != NO_ID; slot = cull_scene_next_within(scene, top, slot)) {
         if (scene_flag(scene, slot, OBJECT_GROUP)) {
-            update_space(scene->rules.at[slot].space);
+            ASSERT(!space_round(scene, slot) || !space_round(scene, slot)->is_stale);
+            space_update(scene->rules.at[slot].space);
+            scene->rules.at[slot].space->is_stale = false;
         } else if (scene_flag(scene, slot, OBJECT_FOLLOWS)) {
             follower_mark_stale(object_follower(scene, slot));
         } else {

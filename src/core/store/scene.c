@@ -103,6 +103,15 @@ static bool start_group(Scene *scene, uint32_t slot) {
     return true;
 }
 
+// About where it will be once it has joined its group, so that its row need not move far.
+static FloatBox first_box(const Scene *scene, uint32_t slot, const Space *space) {
+    Aabb bounds = object_bounds(scene, slot);
+    if (space && space->carries) {
+        bounds = cull_aabb_transformed(&bounds, &space->world);
+    }
+    return float_box_padded(&bounds);
+}
+
 static bool start_row(Scene *scene, uint32_t slot, const ItemBounds *bounds,
                       const ItemOptions *options) {
     if (!cull_object_reserve_bounds(scene, slot, bounds)) {
@@ -113,7 +122,8 @@ static bool start_row(Scene *scene, uint32_t slot, const ItemBounds *bounds,
     if (!bounds->instances) {
         store_transform(scene, slot, affine_of(&options->transform));
     }
-    Row row = {object_row_box(scene, slot), options->layers, slot, scene->keys.at[slot]};
+    Row row = {first_box(scene, slot, space_of(scene, options->group)), options->layers, slot,
+               scene->keys.at[slot]};
     if (!cull_index_insert(&scene->collection.index, &row)) {
         return false;
     }

@@ -43,3 +43,10 @@ static inline Mat4 space_to_world(const Space *space, Mat4 transform) {
     }
     return transform;
 }
+
+// From the space above it, as that was last updated.
+static inline void space_update(Space *space) {
+    const Space *outer = space->outer;
+    space->world = outer ? nested_transform(&outer->world, &space->own) : space->own;
+    space->carries = space->has_transform || (outer && outer->carries);
+}

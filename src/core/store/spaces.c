@@ -49,13 +49,19 @@ bool cull_scene_reserve_spaces(Scene *scene) {
     return scene->has_spaces;
 }
 
+// An empty group has no work to put off, and what is then added to it goes straight to its place.
+static void note_move(Scene *scene, Space *space) {
+    bool is_empty = scene->rules.at[space->slot].first_member == NO_ID;
+    is_empty ? space_update(space) : mark_space_stale(scene, space);
+}
+
 void cull_group_set_transform(Scene *scene, uint32_t slot, const Mat4 *transform) {
     ASSERT(!cull_scene_holds_shared_batch(scene, slot));
     Space *space = scene->rules.at[slot].space;
     if (!space->has_transform || !affine_equal(affine_of(transform), affine_of(&space->own))) {
         space->own = affine_matrix(affine_of(transform));
         space->has_transform = true;
-        mark_space_stale(scene, space);
+        note_move(scene, space);
     }
 }
 
@@ -67,7 +73,7 @@ bool cull_object_change_space(Scene *scene, uint32_t slot) {
     if (space) {
         space->outer = outer;
         if (is_carried || space->carries) {
-            mark_space_stale(scene, space);
+            note_move(scene, space);
         }
         return false;
     }
