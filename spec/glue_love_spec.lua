@@ -1,14 +1,7 @@
 local expect = require "spec.support.expect"
-local json = require "dkjson"
+local love_run = require "spec.support.love_run"
 local packing = require "spec.support.packing"
 local sample = require "spec.support.gltf_sample"
-
-local function output_of(command)
-  local pipe = assert(io.popen(command))
-  local output = pipe:read "*a"
-  pipe:close()
-  return output
-end
 
 -- A street of one-sided boxes on a floor, all in one mesh, and its mirror image.
 local function write_street(path)
@@ -41,11 +34,8 @@ local function write_street(path)
 end
 
 describe("cull.love #external", function()
-  for _, program in ipairs { "love", "xvfb-run", "xauth" } do
-    if output_of("command -v " .. program) == "" then
-      pending("needs the program " .. program)
-      return
-    end
+  if not love_run.is_possible(pending) then
+    return
   end
 
   local report
@@ -56,9 +46,8 @@ describe("cull.love #external", function()
     local exported = (os.getenv "CULL_REFERENCE_DATA" or "") ~= ""
         and ' "$CULL_REFERENCE_DATA"/exported/*.glb'
       or ""
-    local output = output_of("spec/love/run level " .. street .. exported)
+    report = love_run.report("level " .. street .. exported)
     os.remove(street)
-    report = assert(json.decode(output:match "[^\n]*\n?$"), "spec/love/run failed: see above")
   end)
 
   it("keeps what a list, a strip, a fan or a range draws, from each side", function()

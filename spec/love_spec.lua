@@ -1,14 +1,7 @@
-local json = require "dkjson"
 local lists = require "spec.support.lists"
+local love_run = require "spec.support.love_run"
 
 local MAPS = { sun = 4, lamps = 6 * 6 }
-
-local function output_of(command)
-  local pipe = assert(io.popen(command))
-  local output = pipe:read "*a"
-  pipe:close()
-  return output
-end
 
 local function hashes(frames)
   return lists.map(frames, function(frame)
@@ -25,17 +18,14 @@ local function total(frames, part, count)
 end
 
 describe("the LÖVE example #external", function()
-  for _, program in ipairs { "love", "xvfb-run", "xauth" } do
-    if output_of("command -v " .. program) == "" then
-      pending("needs the program " .. program)
-      return
-    end
+  if not love_run.is_possible(pending) then
+    return
   end
 
   local report
 
   lazy_setup(function()
-    report = assert(json.decode(output_of "spec/love/run"), "spec/love/run failed: see above")
+    report = love_run.report ""
   end)
 
   it("draws the same pixels with and without culling", function()

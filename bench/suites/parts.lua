@@ -107,7 +107,7 @@ local function released_cull(level)
   local old, cameras = released "cull", {}
   local scene = old.Scene.new()
   for item, object in ipairs(level.objects) do
-    local triangles = object.triangles
+    local triangles = assert(object.triangles)
     local mesh = old.Mesh.new(triangles:vertices(), triangles:indices(), { side = triangles.side })
     scene:add(item, mesh, { transform = object.transform, occluder = object.occluder or nil })
   end

@@ -1,3 +1,4 @@
+---@diagnostic disable: duplicate-set-field -- The village is another program.
 require "examples.love.conf"
 
 local configure_example = love.conf

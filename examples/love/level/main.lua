@@ -1,4 +1,5 @@
 -- A walk through a level of your own. Start it with examples/love/run LEVEL.glb.
+---@diagnostic disable: duplicate-set-field -- The village is another program.
 local Camera = require "examples.love.camera"
 local Level = require "examples.love.level.level"
 
