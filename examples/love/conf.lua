@@ -1,3 +1,4 @@
+---@diagnostic disable: duplicate-set-field -- level/ is another program.
 ---@param config table
 function love.conf(config)
   config.window.title = "cull"

@@ -1,5 +1,6 @@
 -- A village in a forest at sundown, for LÖVE 11. Start it with examples/love/run.
 -- stage.lua describes the world to cull, and renderer.lua draws what cull returns.
+---@diagnostic disable: duplicate-set-field -- level/ is another program.
 local Camera = require "examples.love.camera"
 local DepthInset = require "examples.love.depth_inset"
 local Renderer = require "examples.love.renderer"
