@@ -221,11 +221,11 @@ static bool is_hidden(const Picture *picture, PixelArea area) {
 // Beside the corners of a box that reaches this many times farther than it starts, where it starts
 // is lost to rounding.
 static bool is_vast(const Picture *picture, const Aabb *bounds) {
-    const double reach_per_distance = 1e7;
+    const double size_per_distance = 1e7;
     Vec3 eye = picture->frustum->eye;
     double distance = vec3_distance(aabb_nearest_point(bounds, eye), eye) +
                       vec3_distance(picture->starts.min, picture->starts.max);
-    return !(vec3_largest(vec3_sub(bounds->max, bounds->min)) < reach_per_distance * distance);
+    return !(vec3_largest(vec3_sub(bounds->max, bounds->min)) < size_per_distance * distance);
 }
 
 // Fills in the corners of a box, in picture space.

@@ -78,8 +78,8 @@ FORCE_INLINE Vec3 sheared(const Walk *walk, uint32_t vertex) {
                position[axes[1]] - walk->origin.at[axes[1]] - walk->shear[1] * z, z);
 }
 
-static bool straddles_zero(double a, double b, double c, double reach) {
-    return smaller(a, smaller(b, c)) <= reach && larger(a, larger(b, c)) >= -reach;
+static bool straddles_zero(double a, double b, double c, double tolerance) {
+    return smaller(a, smaller(b, c)) <= tolerance && larger(a, larger(b, c)) >= -tolerance;
 }
 
 FORCE_INLINE void test_triangle(Walk *walk, const Triangle *triangle) {
@@ -97,9 +97,9 @@ FORCE_INLINE void test_triangle(Walk *walk, const Triangle *triangle) {
     }
     double distance = a.z + (v * (b.z - a.z) + w * (c.z - a.z)) / area;
     // Seen edge on, u, v and w are all rounding, and can agree for a ray that passes far away.
-    double reach = (fabs(a.z) + fabs(b.z) + fabs(c.z)) * EDGE_SLACK;
-    if (distance >= walk->from && distance <= walk->to && straddles_zero(a.x, b.x, c.x, reach) &&
-        straddles_zero(a.y, b.y, c.y, reach)) {
+    double tolerance = (fabs(a.z) + fabs(b.z) + fabs(c.z)) * EDGE_SLACK;
+    if (distance >= walk->from && distance <= walk->to &&
+        straddles_zero(a.x, b.x, c.x, tolerance) && straddles_zero(a.y, b.y, c.y, tolerance)) {
         walk->to = distance;
         walk->limit = slab_limit(distance);
         walk->nearest = triangle;
