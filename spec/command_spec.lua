@@ -257,6 +257,34 @@ describe("the command cull", function()
   end)
 end)
 
+describe("the command's progress", function()
+  local function shown(has_terminal, seconds)
+    local written, now, stderr = {}, 0, io.stderr
+    local clock = stub(os, "clock", function()
+      return now
+    end)
+    local execute = stub(os, "execute", has_terminal)
+    rawset(io, "stderr", {
+      write = function(_, ...)
+        written[#written + 1] = table.concat { ... }
+      end,
+    })
+    local progress = require("cull.tools.progress").new()
+    now = seconds
+    progress:show "frame 9"
+    progress:clear()
+    rawset(io, "stderr", stderr)
+    clock:revert()
+    execute:revert()
+    return table.concat(written)
+  end
+
+  it("shows only on a terminal, only after a while, and is wiped at the end", function()
+    assert.equal("\r\rframe 9\r       \r", shown(true, 2))
+    assert.same({ "", "" }, { shown(true, 0.5), shown(false, 2) })
+  end)
+end)
+
 describe("examples/run #external", function()
   local function run(arguments, folder)
     local line = 'root=$PWD; cd %s && "$root/examples/run" %s 2>&1; echo "$?"'

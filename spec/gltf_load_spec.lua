@@ -187,6 +187,54 @@ describe("gltf.load", function()
     assert.matches("meshopt; unpack it with `npx @gltf%-transform/cli copy", by_meshopt.notes[1])
   end)
 
+  describe("does four times the work for four times the", function()
+    local JOINTED = { attributes = { POSITION = 0, JOINTS_0 = 2, WEIGHTS_0 = 3 }, indices = 1 }
+    for what, file_of in pairs {
+      ["morph weights and primitives"] = function(n)
+        local meshes = { { weights = repeated(0, n), primitives = repeated(PRIMITIVE, n) } }
+        return sample.binary({ SQUARE, HALVES }, { meshes = meshes })
+      end,
+      ["skinned nodes, vertices and bind matrices"] = function(n)
+        local joints, weights = repeated({ 0, 0, 0, 0 }, 4 * n), repeated({ 1, 0, 0, 0 }, 4 * n)
+        return sample.binary(
+          { SQUARE, HALVES, joints, weights, repeated(fixtures.at(0, 0, 0), n) },
+          {
+            scenes = { { nodes = lists.range(0, n - 1) } },
+            nodes = repeated({ mesh = 0, skin = 0 }, n),
+            skins = { { joints = { 0 }, inverseBindMatrices = 4 } },
+            meshes = { { primitives = { JOINTED } } },
+          }
+        )
+      end,
+      ["primitives and vertices that they share"] = function(n)
+        local points = lists.with(repeated(SQUARE[3], 10 * n), { component = 5122, gap = 2 })
+        return sample.binary(
+          { points, HALVES },
+          { meshes = { { primitives = repeated(PRIMITIVE, n) } } }
+        )
+      end,
+    } do
+      it(what, function()
+        if rawget(_G, "jit") then
+          return pending "compiled code runs no hook"
+        end
+        local function instructions(n)
+          local thousands = 0
+          sample.with_file(file_of(n), function(path)
+            debug.sethook(function()
+              thousands = thousands + 1
+            end, "", 1000)
+            local level = gltf.load(path)
+            debug.sethook()
+            assert.equal(n, #level.scene)
+          end)
+          return thousands
+        end
+        assert.is_true(instructions(200) < 4.2 * instructions(50))
+      end)
+    end
+  end)
+
   describe("refuses a small file that asks for", function()
     it("too many triangles", function()
       local meshes = { { primitives = repeated(PRIMITIVE, 1001) } }

@@ -36,6 +36,13 @@ local function random_transform(random, reach, layout)
 end
 
 local function random_mesh(random)
+  local samples = lists.generate(27, function()
+    return random:pick { 0, 1, 2 }
+  end)
+  if random:chance(0.3) then
+    return random:chance(0.5) and cull.Mesh.from_voxels(samples, { size = { 3, 3, 3 } })
+      or cull.Mesh.from_heights(samples, { columns = 9 })
+  end
   local corners = lists.generate(3 * random:pick { 1, 4, 50 }, function()
     return random:vector(-2, 2)
   end)

@@ -2,6 +2,7 @@
 
 #include "core/base/sort.h"
 #include "core/pipeline/stage.h"
+#include "core/store/occluders.h"
 
 // Something that a ray can meet: an item, or an instance of its batch.
 typedef struct {
@@ -28,7 +29,7 @@ static Traced traced_of(const Scene *scene, Body body) {
 
 // What is drawn stops the rays if its triangles are known, and not the occluder that stands for it.
 static bool find_stopper(const Scene *scene, Body body, Traced *stopper) {
-    OccluderSet set = collection_occluders(&scene->collection);
+    OccluderSet set = cull_scene_occluders(&scene->collection);
     PlacedOccluder occluder;
     if (body.is_replaced ||
         !set.find(set.owner, (OccluderId){body.slot, body.instance}, &occluder)) {

@@ -120,7 +120,7 @@ end
 ---@return table node
 function Likeness:of_shape(shape, world)
   local mesh, fit = self:stand_in(shape)
-  local node = mesh and decomposed(cull.mat4.multiply(world, fit)) or {} --[[@as table]]
+  local node = mesh and fit and decomposed(cull.mat4.multiply(world, fit)) or {} --[[@as table]]
   node.mesh = mesh
   return node
 end
@@ -131,7 +131,7 @@ end
 ---@return integer? node
 function Likeness:add_copies(shape, transforms)
   local mesh, fit = self:stand_in(shape)
-  if not mesh then
+  if not (mesh and fit) then
     return nil
   end
   local places, turns, scales, document = {}, {}, {}, self.document

@@ -113,7 +113,10 @@ local function read_instances(field, buffers)
   local format, instances = snapshot.record_format(extra:size()), {}
   local size, slots = binary.packsize(format), field:get("slots"):size()
   local read, cause = buffers:locate(field, count * size)
-  local records = read and read() or field:refuse("has no instances: " .. cause)
+  if not read then
+    field:refuse("has no instances: " .. cause)
+  end
+  local records = assert(read)()
   for i = 1, count do
     local record = { binary.unpack(format, records, (i - 1) * size + 1) }
     if record[1] <= (i > 1 and instances[i - 1].index or 0) or record[1] > slots then

@@ -83,6 +83,7 @@ function Writer:batch(batch)
   end
   local format, records, geometries = snapshot.record_format(batch.options.extra), {}, {}
   for i, instance in ipairs(batch.instances) do
+    ---@type number[]
     local record = { instance.index, instance.geometry, instance.visible and 1 or 0 }
     for _, numbers in ipairs { instance.transform, instance.data } do
       for _, number in ipairs(numbers) do

@@ -160,7 +160,7 @@ function blueprint.build(self)
     end
     if entry.kind ~= "group" then
       local add = entry.kind == "item" and scene.add or scene.add_occluder
-      add(scene, item, batches[item] or entry.shape, entry.options)
+      add(scene, item, batches[item] or assert(entry.shape), entry.options)
     end
   end)
   for_each(self.entries, function(item, entry)

@@ -143,7 +143,10 @@ end
 ---@return tools.Camera? # Nil if it is made from planes, or narrowed by a portal.
 function camera.of(frustum)
   local planes, eye = frustum:planes(), { frustum:eye() }
-  local self = eye[1] and planes[5] and from_planes(planes, eye)
+  if not (eye[1] and planes[5]) then
+    return nil
+  end
+  local self = from_planes(planes, eye)
   local is_made, copy = pcall(camera.frustum, self)
   if not (is_made and face_the_same_ways(copy:planes(), planes)) then
     return nil

@@ -29,6 +29,12 @@ end
 ---@field floor tools.Cell[]?
 ---@field is_explored boolean?
 
+---@class tools.Foothold
+---@field column integer
+---@field row integer
+---@field eye_y number
+---@field promise number?
+
 ---@class tools.Survey
 ---@field solids tools.Solids
 ---@field region cull.Aabb Where to look.
@@ -173,7 +179,7 @@ function Survey:worth(floor)
   return math.sqrt(math.min(#floor, PATCH_CELLS)) * outlook ^ 3
 end
 
----@return {column: integer, row: integer, eye_y: number}[] # Scattered over the region.
+---@return tools.Foothold[] # Scattered over the region.
 function Survey:footholds()
   local footholds, half_x, _, half_z = {}, self.region:half_extents()
   local top = select(2, self.solids.bounds:max()) + 1

@@ -54,8 +54,8 @@ local function bodies_of(plan)
     if world and entry.shape then
       add(item, entry.shape, world)
     end
-    for _, instance in ipairs(world and entry.batch and entry.batch.instances or {}) do
-      if instance.visible then
+    for _, instance in ipairs(entry.batch and entry.batch.instances or {}) do
+      if world and instance.visible then
         local shape = entry.batch.geometries[instance.geometry]
         add(item, shape, cull.mat4.multiply(world, instance.transform))
       end

@@ -50,7 +50,7 @@ end
 local function problem_of_list(list)
   if type(list) ~= "table" or next(list) == nil then
     local given = type(list) == "table" and "no policy" or list == nil and "nothing"
-    return ("it returns %s; end it as in: %s"):format(given or "a " .. type(list), EXAMPLE)
+    return ("it returns %s; end it as in: %s"):format(given or ("a " .. type(list)), EXAMPLE)
   end
   local count, taken = 0, {}
   for _ in ipairs(list) do

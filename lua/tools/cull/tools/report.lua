@@ -124,7 +124,8 @@ function Report:why_dropped(entrant, item, index)
   if entrant.kept[item] and not batch then
     return IN_PART
   end
-  local explanation = batch and batch:explain(index, entrant.view) or entrant.view:explain(item)
+  local explanation = batch and index and batch:explain(index, entrant.view)
+    or entrant.view:explain(item)
   local occluder = self.level.plan.entries[explanation.occluder]
   explanation.occluder = occluder and occluder.name or explanation.occluder
   return explanation.reason == "frustum" and OUTSIDE or tostring(explanation)
