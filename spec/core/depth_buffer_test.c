@@ -2,6 +2,7 @@
 // instruction set against the scalar one.
 #include "core/kernels/kernels.h"
 #include "core/occlusion/draw_queue.h"
+#include "core/occlusion/hides.h"
 #include "support/check.h"
 #include "support/digest.h"
 #include "support/heap.h"
@@ -125,7 +126,7 @@ static double cast(const Trial *trial, double x, double y) {
     return nearest;
 }
 
-// An edge within a thousandth of a pixel of a centre may count for either side.
+// At 1e6 from the origin, edges meet within a ten-thousandth of their shapes' size.
 static bool is_blocked(const Trial *trial, double x, double y, double depth) {
     bool blocked = cast(trial, x, y) <= depth;
     for (int i = 0; i < 4 && !blocked; i++) {
@@ -153,21 +154,30 @@ static void add_face(Trial *trial, const Mat4 *transform, const Vec3 corners[3],
                side};
 }
 
-static bool same_shape(const void *owner, uint32_t slot, OccluderShape *shape) {
-    (void)slot;
-    *shape = *(const OccluderShape *)owner;
+static bool same_shape(const void *owner, OccluderId id, PlacedOccluder *occluder) {
+    (void)id;
+    *occluder = *(const PlacedOccluder *)owner;
     return true;
 }
 
-static void draw(Trial *trial, const OccluderShape *occluder) {
-    Aabb bounds = cull_aabb_transformed(&occluder->box, &occluder->transform);
+static bool admits_all(const void *judge, OccluderId id) {
+    (void)judge, (void)id;
+    return true;
+}
+
+static void draw(Trial *trial, const PlacedOccluder *occluder) {
+    Aabb bounds = cull_aabb_transformed(&occluder->local.box, &occluder->transform);
     Index index = {.memory = &trial->memory};
     CHECK(cull_index_insert(&index, &(Row){.box = float_box_padded(&bounds), .layers = 1}));
     DrawQueue *queue = &trial->queue;
     const Volume everywhere = {.tests = 0};
-    const DrawOrder order = {&trial->buffer, &index,   &everywhere,           1,
-                             SIZE_MAX,       occluder, .shape_of = same_shape};
-    CHECK(cull_queue_draw(queue, &trial->memory, &order));
+    const DrawOrder order = {.set = {&index, occluder, .find = same_shape},
+                             .raster = trial->buffer.raster,
+                             .volume = &everywhere,
+                             .layers = 1,
+                             .max_triangles = UINT32_MAX,
+                             .admits = admits_all};
+    CHECK(cull_queue_draw(queue, &trial->memory, &order, &trial->buffer));
     digest_add(&trial->digest, queue->triangles);
     cull_index_clear(&index);
 }
@@ -186,7 +196,7 @@ static void draw_sheet(Trial *trial, const Mat4 *transform, int steps, double he
         }
     }
     Mesh *mesh = cull_mesh_new(&trial->memory, &(MeshSource){points, NULL, count, count / 3, side});
-    draw(trial, &(OccluderShape){mesh, mesh->bounds, *transform});
+    draw(trial, &(PlacedOccluder){mesh, {.box = mesh->bounds}, *transform});
     cull_mesh_release(mesh);
 }
 
@@ -204,7 +214,7 @@ static void draw_block(Trial *trial, const Mat4 *transform) {
         }
         add_face(trial, transform, corners, SIDE_FRONT);
     }
-    draw(trial, &(OccluderShape){NULL, UNIT_BOX, *transform});
+    draw(trial, &(PlacedOccluder){NULL, {.box = UNIT_BOX}, *transform});
 }
 
 static void begin(Trial *trial, Simd simd) {
@@ -218,16 +228,16 @@ static void check_depths(Trial *trial, bool with_rays) {
     static float depths[1 << 15];
     int width = trial->buffer.width, count = width * trial->buffer.height;
     CHECK(count <= (int)COUNT_OF(depths));
-    cull_depth_read(&trial->buffer, depths);
+    cull_depth_read(&trial->buffer, width, trial->buffer.height, depths);
     for (int i = 0; i < count; i++) {
         int x = i % width, y = i / width;
         digest_numbers(&trial->digest, &(double){depths[i]}, 1);
-        CHECK(!with_rays || isinf(depths[i]) || is_blocked(trial, x, y, depths[i]));
+        const double across = between(trial, -0.5, 0.5), down = between(trial, -0.5, 0.5);
+        CHECK(!with_rays || isinf(depths[i]) || is_blocked(trial, x + across, y + down, depths[i]));
     }
 }
 
-// The box holds a point in the picture. If it is hidden, so is that point, and occluders cover the
-// four pixel centres round it.
+// The box holds a point in the picture. If it is hidden, so is that point.
 static void probe(Trial *trial, bool with_rays) {
     double x = between(trial, 0, trial->buffer.width - 1),
            y = between(trial, 0, trial->buffer.height - 1);
@@ -239,13 +249,11 @@ static void probe(Trial *trial, bool with_rays) {
     FloatBox box = float_box_padded(&bounds);
 
     bool hides_box = cull_depth_hides_box(&trial->buffer, &box);
-    bool hides_shape = cull_depth_hides_shape(&trial->buffer, &shape);
+    bool hides_shape = cull_depth_hides_shape(&trial->buffer, &shape, NULL);
     digest_add(&trial->digest, hides_box + 2U * hides_shape);
     if (with_rays && (hides_box || hides_shape)) {
         trial->hidden_count++;
-        for (int i = 0; i < 4; i++) {
-            CHECK(is_blocked(trial, floor(x) + (i & 1), floor(y) + (i >> 1), depth));
-        }
+        CHECK(is_blocked(trial, x, y, depth));
     }
 }
 
@@ -273,9 +281,9 @@ static void test_self_and_decal(Trial *trial, Simd simd) {
                          .transform = any_transform(trial, any_point(trial, 8, 30), 6)};
     draw_sheet(trial, &shape.transform, 2, 0, SIDE_BOTH);
     shape.local.box = (Aabb){xyz(-0.1, -0.1, 0), xyz(0.1, 0.1, 0)};
-    CHECK(!cull_depth_hides_shape(&trial->buffer, &shape));
+    CHECK(!cull_depth_hides_shape(&trial->buffer, &shape, NULL));
     shape.local.box = (Aabb){xyz(-1, -1, 0), xyz(1, 1, 0)};
-    CHECK(!cull_depth_hides_shape(&trial->buffer, &shape));
+    CHECK(!cull_depth_hides_shape(&trial->buffer, &shape, NULL));
 }
 
 // Four sheets of different fineness meet in T-junctions, and reach past the picture.
@@ -292,12 +300,9 @@ static void test_watertight(Trial *trial, Simd simd) {
         mat4_set_column(&transform, 3, vec3_along(middle, i & 2 ? right : down, i & 1 ? 1 : -1));
         draw_sheet(trial, &transform, 1 + 5 * i, 0, SIDE_BOTH);
     }
-    for (int y = 0; y < trial->buffer.height; y++) {
-        for (int x = 0; x < trial->buffer.width; x++) {
-            float nearness = depth_nearness(&trial->buffer, (unsigned)x, (unsigned)y);
-            CHECK(projection_depth(&trial->buffer.projection, nearness) < 30.01);
-        }
-    }
+    float farthest = 0;
+    cull_depth_read(&trial->buffer, 1, 1, &farthest);
+    CHECK(farthest < 30.01);
 }
 
 int main(void) {
@@ -324,7 +329,7 @@ int main(void) {
         }
     }
     CHECK(trial.hidden_count > SEEDS * PROBES / 10);
-    cull_depth_free(&trial.buffer, &trial.memory);
+    cull_depth_free(&trial.buffer);
     cull_queue_free(&trial.queue);
     CHECK(heap.bytes == 0);
     return 0;

@@ -1,12 +1,13 @@
 // Drawing and searching by whole branches gives what going box by box does, whatever the budget.
 #include "core/kernels/kernels.h"
 #include "core/occlusion/draw_queue.h"
+#include "core/occlusion/hides.h"
 #include "core/occlusion/visible.h"
 #include "support/check.h"
 #include "support/digest.h"
 #include "support/heap.h"
 
-enum { SEEDS = 24, BLOCKS = 1500, RESOLUTION = 48 };
+enum { SEEDS = 24, BLOCKS = 1500, RESOLUTION = 360 };
 
 typedef struct {
     Memory memory;
@@ -127,7 +128,7 @@ int main(void) {
     CHECK(hidden > SEEDS * BLOCKS / 20);
     cull_index_clear(&town.indexes[0]);
     cull_index_clear(&town.indexes[1]);
-    cull_depth_free(&town.buffer, &town.memory);
+    cull_depth_free(&town.buffer);
     cull_queue_free(&town.queue);
     cull_hits_free(&town.hits, &town.memory);
     CHECK(heap.bytes == 0);

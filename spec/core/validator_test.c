@@ -92,7 +92,7 @@ static void damage_occluder(World *world) {
     OccluderEntry *entry = &scene->occluders.at[slot];
     Object *object = &scene->objects.at[slot];
     DAMAGE(entry->has_row, false, "an occluder has no row");
-    DAMAGE(entry->shape.box.max.x, 1e9, "an occluder's box is stale");
+    DAMAGE(entry->shape.local.box.max.x, 1e9, "an occluder's box is stale");
     // NOLINTNEXTLINE(bugprone-sizeof-expression): the pointer is what is damaged
     DAMAGE(entry->shape.mesh, NULL, "an item's own occluder is another mesh");
     DAMAGE(object->layers, 2, "an occluder's layers are stale");

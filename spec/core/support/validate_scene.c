@@ -40,7 +40,7 @@ static void survey_occluder(const char **flaw, const Scene *scene, uint32_t slot
     Aabb bounds = occluder_bounds(scene, slot);
     FloatBox box = float_box_padded(&bounds);
     bool is_empty = scene_flag(scene, slot, OBJECT_FOLLOWS) ? scene_flag(scene, slot, OBJECT_EMPTY)
-                                                            : aabb_is_empty(&entry->shape.box);
+                                                            : shape_is_empty(&entry->shape.local);
     bool hidden = scene_flag(scene, slot, OBJECT_UNSEEN) || is_empty;
     expect(flaw, float_box_equal(&row.box, &box), "an occluder's box is stale");
     expect(flaw, row.layers == (hidden ? 0 : scene->objects.at[slot].layers),

@@ -120,8 +120,9 @@ static void digest_object(Digest *state, const Scene *scene, uint32_t slot) {
     digest_numbers(state, options.lod.thresholds, (size_t)options.lod.threshold_count);
     digest_numbers(state, (double[]){options.margin, options.lod.max_distance}, 2);
     digest_numbers(state, (double[]){options.proxy_distance, options.lod.min_distance}, 2);
-    digest_numbers(state, options.occluder.box.min.at, 3);
-    digest_numbers(state, options.occluder.box.max.at, 3);
+    const Aabb occluder = shape_box(&options.occluder.local);
+    digest_numbers(state, occluder.min.at, 3);
+    digest_numbers(state, occluder.max.at, 3);
     digest_add(state, set_term(options.proxy, options.occluder.mesh != NULL));
     digest_add(state, set_term(options.layers, options.cascade_mask));
     digest_add(state, set_term(options.group, (uint32_t)options.sort_key));

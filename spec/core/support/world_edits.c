@@ -33,11 +33,11 @@ static void vary_proxy(const World *world, Random *random, ItemOptions *options)
 static Occluder random_occluder(const World *world, Random *random) {
     if (random_one_in(random, 2)) {
         Mesh *mesh = RANDOM_PICK(random, world->meshes);
-        return (Occluder){mesh, mesh->bounds};
+        return (Occluder){mesh, {.box = mesh->bounds}};
     }
     double reach = world->region.reach * (random_one_in(random, 2) ? 10 : 1);
     Shape shape = random_shape(random, &(Region){.reach = reach});
-    return (Occluder){NULL, shape.is_sphere ? sphere_bounds(&shape.sphere) : shape.box};
+    return (Occluder){NULL, shape};
 }
 
 static void vary_option(const World *world, Random *random, ItemOptions *options) {
@@ -66,7 +66,7 @@ static void vary_option(const World *world, Random *random, ItemOptions *options
 static ItemBounds random_bounds(World *world, Random *random, bool is_solid) {
     if (is_solid || random_one_in(random, 20)) {
         Occluder solid = random_occluder(world, random);
-        return (ItemBounds){.shape.box = solid.box, .mesh = solid.mesh};
+        return (ItemBounds){.shape = solid.local, .mesh = solid.mesh};
     }
     Shape shape = random_shape(random, &world->region);
     return (ItemBounds){.shape = shape, random_one_in(random, 60) ? &world->instances : NULL};

@@ -116,7 +116,24 @@ static bool has_lenses(const View *view) {
     return has;
 }
 
-// Nothing that shows at the centre of a pixel of the depth buffer is outside the frustum or hidden.
+// The edits here give items any occluder at all, and the audit rightly finds fault with one that
+// sticks out of what is drawn.
+static bool has_drawn_false_occluder(const World *world) {
+    const Scene *scene = &world->scene;
+    const IdList drawn = world->view.latest.occlusion.drawn;
+    bool has = false;
+    for (size_t i = 0; i < drawn.count; i++) {
+        const uint32_t slot = drawn.at[i];
+        if (cull_object_occluder_kind(scene, slot) == OCCLUDER_GIVEN) {
+            const PlacedShape bounds = cull_object_shape(scene, slot);
+            has |= scene_flag(scene, slot, OBJECT_MESH | OBJECT_FOLLOWS) ||
+                   !cull_occluder_fits(&scene->occluders.at[slot].shape, &bounds);
+        }
+    }
+    return has;
+}
+
+// Nothing that shows is outside the frustum or hidden.
 bool audit_view(World *world, Random *random) {
     View *view = &world->view;
     if (!has_lenses(view)) {
@@ -135,7 +152,7 @@ bool audit_view(World *world, Random *random) {
             Reason reason = REASON_VISIBLE;
             is_done = explain(world, finding->slot, &reason);
             CHECK(!is_done || (reason != REASON_VISIBLE && reason != REASON_FRUSTUM &&
-                               reason != REASON_OCCLUDED));
+                               (reason != REASON_OCCLUDED || has_drawn_false_occluder(world))));
         }
     }
     cull_sight_free(&sight);
@@ -148,7 +165,7 @@ static bool read_depths(World *world, const DepthBuffer *buffer) {
     if (!ARRAY_RESERVE(&world->memory, &depths, count)) {
         return false;
     }
-    cull_depth_read(buffer, depths.at);
+    cull_depth_read(buffer, buffer->width, buffer->height, depths.at);
     for (size_t i = 0; i < count; i++) {
         CHECK(!isnan(depths.at[i]));
         digest_add(&world->answer, rank_of_number(depths.at[i]));

@@ -12,7 +12,7 @@ static LuaScene *self(lua_State *L) {
 
 // At index 3. Call it once no more Lua code will run.
 static ItemBounds read_bounds(lua_State *L, ItemKind kind) {
-    static const char solids[] = "a Mesh or an Aabb";
+    static const char solids[] = "a Mesh, an Aabb or a Sphere";
     Argument given = argument(L, 3, kind == ITEM_OCCLUDER ? "shape" : "bounds");
     LuaInstances *batch = cull_to_object(L, 3, &CULL_INSTANCES);
     ItemBounds bounds = {0};
@@ -24,9 +24,6 @@ static ItemBounds read_bounds(lua_State *L, ItemKind kind) {
     bounds.shape = cull_read_bounds(
         given, kind == ITEM_OCCLUDER ? solids : "an Aabb, a Sphere or an Instances, or a Mesh",
         &bounds.mesh);
-    if (bounds.shape.is_sphere && kind == ITEM_OCCLUDER) {
-        cull_refuse(given, "pass %s", solids);
-    }
     return bounds;
 }
 

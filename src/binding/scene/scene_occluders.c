@@ -6,11 +6,7 @@
 
 static Occluder read_shape(Argument given, const char *wanted) {
     Occluder occluder = {0};
-    Shape shape = cull_read_bounds(given, wanted, &occluder.mesh);
-    if (shape.is_sphere) {
-        cull_refuse(given, "pass %s", wanted);
-    }
-    occluder.box = shape.box;
+    occluder.local = cull_read_bounds(given, wanted, &occluder.mesh);
     return occluder;
 }
 
@@ -22,8 +18,9 @@ static void stage_shapes(Argument array, Scene *scene) {
         if (!is_given(given)) {
             break;
         }
-        Occluder shape = is_set(given) ? read_shape(given, "a Mesh, an Aabb, or false for none")
-                                       : (Occluder){NULL, AABB_EMPTY};
+        Occluder shape = is_set(given)
+                             ? read_shape(given, "a Mesh, an Aabb, a Sphere, or false for none")
+                             : (Occluder){NULL, {.box = AABB_EMPTY}};
         check_memory(array.L, ARRAY_PUSH(scene->collection.memory, staged, shape));
         lua_pop(array.L, 1);
     }
@@ -37,18 +34,14 @@ void cull_resolve_occluder(Argument occluder, Scene *scene, ItemOptions *values)
         stage_shapes(occluder, scene);
     } else {
         values->occluder_kind = OCCLUDER_GIVEN;
-        values->occluder =
-            read_shape(occluder, "true for its own bounds, a Mesh, an Aabb, or false for none");
+        values->occluder = read_shape(
+            occluder, "true for its own bounds, a Mesh, an Aabb, a Sphere, or false for none");
     }
 }
 
 // `given` is NULL for the bounds themselves.
 static void check_shape(lua_State *L, const Occluder *given, const PlacedShape *bounds,
                         const char *whose) {
-    if (!given && bounds->local.is_sphere) {
-        cull_fail(L, "a Sphere cannot be its own occluder; give an Aabb or a Mesh as its bounds, "
-                     "or one that lies within it as the option occluder");
-    }
     if (given && !cull_occluder_fits(given, bounds)) {
         cull_fail(L,
                   "the occluder sticks out of the bounds and margin of %s, and would hide what can "
@@ -90,7 +83,7 @@ void cull_check_occluder(lua_State *L, const Scene *scene, const ItemBounds *bou
     }
     if (kind == OCCLUDER_STAGED) {
         cull_fail(L, "occluder is a table, which only an Instances takes; pass true for its own "
-                     "bounds, a Mesh, an Aabb, or false for none");
+                     "bounds, a Mesh, an Aabb, a Sphere, or false for none");
     }
     const Space *space = values->margin > 0 ? space_of(scene, values->group) : NULL;
     check_shape(
@@ -117,13 +110,17 @@ static const Occluder *shape_of_item(lua_State *L, OccluderKind kind, size_t geo
 // pushed, if there is none.
 static bool push_shape(lua_State *L, OccluderKind kind, size_t geometry) {
     for (const Occluder *shape; (shape = shape_of_item(L, kind, geometry)); lua_pop(L, 1)) {
-        if (!shape->mesh && kind == OCCLUDER_EACH && aabb_is_empty(&shape->box)) {
+        if (!shape->mesh && kind == OCCLUDER_EACH && shape_is_empty(&shape->local)) {
             lua_pushboolean(L, false);
             return true;
         }
         if (!shape->mesh) {
-            const Aabb box = shape->box;
-            ((LuaAabb *)cull_new_object(L, &CULL_AABB, 0))->box = box;
+            const Shape solid = shape->local;
+            if (solid.is_sphere) {
+                ((LuaSphere *)cull_new_object(L, &CULL_SPHERE, 0))->sphere = solid.sphere;
+            } else {
+                ((LuaAabb *)cull_new_object(L, &CULL_AABB, 0))->box = solid.box;
+            }
             return true;
         }
         cull_new_object(L, &CULL_MESH, 0);

@@ -67,8 +67,7 @@ static bool is_shut_in(lua_State *L, const Light *light, View *view) {
                         cull_shadow_provide_occlusion(&passes->history, &request) &&
                         cull_run_to_occlusion(&request, &source->source.context) &&
                         cull_view_sees_lit_space(view, plan, request.pass_occlusions,
-                                                 passes->history.occlusion->lit, &renderer->spare,
-                                                 &may_see));
+                                                 passes->history.occlusion->lit, &may_see));
     return !may_see;
 }
 

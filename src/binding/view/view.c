@@ -91,7 +91,7 @@ static int view_depth(lua_State *L) {
     }
     const DepthBuffer *depth = occlusion->buffers.at;
     cull_depth_read(
-        depth,
+        depth, depth->width, depth->height,
         cull_buffer_resize(L, buffer, (size_t)depth->width * (size_t)depth->height, sizeof(float)));
     push_integer(L, depth->width);
     push_integer(L, depth->height);

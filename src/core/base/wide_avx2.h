@@ -37,13 +37,18 @@ WIDE Wide wide_select(WideMask mask, Wide yes, Wide no) { return _mm256_blendv_p
 WIDE Wide wide_gather(const float *from, const uint32_t *at) { return _mm256_i32gather_ps(from, ints_load(at), 4); }
 
 WIDE WideMask mask_and(WideMask a, WideMask b) { return _mm256_and_ps(a, b); }
-WIDE WideInts ints_or(WideInts a, WideInts b) { return _mm256_or_si256(a, b); }
-WIDE WideInts ints_without(WideInts a, WideInts b) { return _mm256_andnot_si256(b, a); }
-WIDE WideInts ints_sub(WideInts a, WideInts b) { return _mm256_sub_epi32(a, b); }
-WIDE WideInts ints_select(WideMask mask, WideInts yes, WideInts no) { return _mm256_castps_si256(wide_select(mask, _mm256_castsi256_ps(yes), _mm256_castsi256_ps(no))); }
 WIDE WideInts ints_from_wide(Wide a) { return _mm256_cvttps_epi32(a); }
 WIDE Wide wide_from_ints(WideInts a) { return _mm256_cvtepi32_ps(a); }
-WIDE WideInts ints_bits_from(WideInts first) { return _mm256_sllv_epi32(ints_splat(UINT32_MAX), _mm256_max_epi32(first, ints_splat(0))); }
+
+enum { DOUBLE_LANES = 4 };
+typedef __m256d Doubles;
+WIDE Doubles doubles_load(const double *from) { return _mm256_loadu_pd(from); }
+WIDE Doubles doubles_splat(double value) { return _mm256_set1_pd(value); }
+WIDE Doubles doubles_add(Doubles a, Doubles b) { return _mm256_add_pd(a, b); }
+WIDE Doubles doubles_mul(Doubles a, Doubles b) { return _mm256_mul_pd(a, b); }
+WIDE Doubles doubles_min(Doubles a, Doubles b) { return _mm256_min_pd(a, b); }
+WIDE Doubles doubles_max(Doubles a, Doubles b) { return _mm256_max_pd(a, b); }
+WIDE uint32_t doubles_less(Doubles a, Doubles b) { return (uint32_t)_mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_LT_OQ)); }
 // clang-format on
 
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) {
@@ -71,9 +76,4 @@ WIDE float wide_least(Wide a) {
     __m128 half = _mm_min_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
     half = _mm_min_ps(half, _mm_movehl_ps(half, half));
     return _mm_cvtss_f32(_mm_min_ss(half, _mm_movehdup_ps(half)));
-}
-
-WIDE WideInts ints_transposed(const uint32_t *from, int first) {
-    __m128i order = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
-    return _mm256_shuffle_epi8(ints_load(from + first), _mm256_broadcastsi128_si256(order));
 }

@@ -42,14 +42,19 @@ WIDE Wide wide_select(WideMask mask, Wide yes, Wide no) { return _mm512_mask_ble
 WIDE Wide wide_gather(const float *from, const uint32_t *at) { return _mm512_i32gather_ps(ints_load(at), from, 4); }
 
 WIDE WideMask mask_and(WideMask a, WideMask b) { return _mm512_kand(a, b); }
-WIDE WideInts ints_or(WideInts a, WideInts b) { return _mm512_or_si512(a, b); }
-WIDE WideInts ints_without(WideInts a, WideInts b) { return _mm512_andnot_si512(b, a); }
-WIDE WideInts ints_sub(WideInts a, WideInts b) { return _mm512_sub_epi32(a, b); }
-WIDE WideInts ints_select(WideMask mask, WideInts yes, WideInts no) { return _mm512_mask_blend_epi32(mask, no, yes); }
 WIDE WideInts ints_from_wide(Wide a) { return _mm512_cvttps_epi32(a); }
 WIDE Wide wide_from_ints(WideInts a) { return _mm512_cvtepi32_ps(a); }
 WIDE float wide_least(Wide a) { return _mm512_reduce_min_ps(a); }
-WIDE WideInts ints_bits_from(WideInts first) { return _mm512_sllv_epi32(ints_splat(UINT32_MAX), _mm512_max_epi32(first, ints_splat(0))); }
+
+enum { DOUBLE_LANES = 4 };
+typedef __m256d Doubles;
+WIDE Doubles doubles_load(const double *from) { return _mm256_loadu_pd(from); }
+WIDE Doubles doubles_splat(double value) { return _mm256_set1_pd(value); }
+WIDE Doubles doubles_add(Doubles a, Doubles b) { return _mm256_add_pd(a, b); }
+WIDE Doubles doubles_mul(Doubles a, Doubles b) { return _mm256_mul_pd(a, b); }
+WIDE Doubles doubles_min(Doubles a, Doubles b) { return _mm256_min_pd(a, b); }
+WIDE Doubles doubles_max(Doubles a, Doubles b) { return _mm256_max_pd(a, b); }
+WIDE uint32_t doubles_less(Doubles a, Doubles b) { return (uint32_t)_mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_LT_OQ)); }
 // clang-format on
 
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) {
@@ -60,9 +65,4 @@ WIDE WideMask ints_disjoint(WideInts a, WideInts b) {
 WIDE uint32_t *ints_append(uint32_t *to, const uint32_t *from, uint32_t lanes) {
     ints_store(to, _mm512_maskz_compress_epi32((WideMask)lanes, ints_load(from)));
     return to + __builtin_popcount(lanes);
-}
-
-WIDE WideInts ints_transposed(const uint32_t *from, int first) {
-    __m128i order = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
-    return _mm512_shuffle_epi8(ints_load(from + first), _mm512_broadcast_i32x4(order));
 }

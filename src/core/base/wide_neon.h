@@ -38,22 +38,17 @@ WIDE Wide wide_select(WideMask mask, Wide yes, Wide no) { return vbslq_f32(mask,
 WIDE Wide wide_gather(const float *from, const uint32_t *at) { return (Wide){from[at[0]], from[at[1]], from[at[2]], from[at[3]]}; }
 
 WIDE WideMask mask_and(WideMask a, WideMask b) { return vandq_u32(a, b); }
-WIDE WideInts ints_or(WideInts a, WideInts b) { return vorrq_u32(a, b); }
-WIDE WideInts ints_without(WideInts a, WideInts b) { return vbicq_u32(a, b); }
-WIDE WideInts ints_sub(WideInts a, WideInts b) { return vsubq_u32(a, b); }
-WIDE WideInts ints_select(WideMask mask, WideInts yes, WideInts no) { return vbslq_u32(mask, yes, no); }
 WIDE WideInts ints_from_wide(Wide a) { return vcvtq_u32_f32(a); }
 WIDE Wide wide_from_ints(WideInts a) { return vcvtq_f32_u32(a); }
 WIDE float wide_least(Wide a) { return vminvq_f32(a); }
+
+enum { DOUBLE_LANES = 2 };
+typedef float64x2_t Doubles;
+WIDE Doubles doubles_load(const double *from) { return vld1q_f64(from); }
+WIDE Doubles doubles_splat(double value) { return vdupq_n_f64(value); }
+WIDE Doubles doubles_add(Doubles a, Doubles b) { return vaddq_f64(a, b); }
+WIDE Doubles doubles_mul(Doubles a, Doubles b) { return vmulq_f64(a, b); }
+WIDE Doubles doubles_min(Doubles a, Doubles b) { return vminq_f64(a, b); }
+WIDE Doubles doubles_max(Doubles a, Doubles b) { return vmaxq_f64(a, b); }
+WIDE uint32_t doubles_less(Doubles a, Doubles b) { return (uint32_t)vaddvq_u64(vcltq_f64(a, b) & (uint64x2_t){1, 2}); }
 // clang-format on
-
-// A shift reads only the low byte of its count.
-WIDE WideInts ints_bits_from(WideInts first) {
-    int32x4_t shift = vmaxq_s32(vreinterpretq_s32_u32(first), vdupq_n_s32(0));
-    return vshlq_u32(ints_splat(UINT32_MAX), vminq_s32(shift, vdupq_n_s32(32)));
-}
-
-WIDE WideInts ints_transposed(const uint32_t *from, int first) {
-    const uint8x16_t order = {0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
-    return vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(ints_load(from + first)), order));
-}

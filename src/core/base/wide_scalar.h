@@ -42,15 +42,22 @@ WIDE Wide wide_select(WideMask mask, Wide yes, Wide no) { return mask ? yes : no
 WIDE Wide wide_gather(const float *from, const uint32_t *at) { return from[*at]; }
 
 WIDE WideMask mask_and(WideMask a, WideMask b) { return a && b; }
-WIDE WideInts ints_or(WideInts a, WideInts b) { return a | b; }
-WIDE WideInts ints_without(WideInts a, WideInts b) { return a & ~b; }
-WIDE WideInts ints_sub(WideInts a, WideInts b) { return a - b; }
-WIDE WideInts ints_select(WideMask mask, WideInts yes, WideInts no) { return mask ? yes : no; }
 // Both are for numbers from 0 to below 2^31. The first rounds down.
 WIDE WideInts ints_from_wide(Wide a) { return (uint32_t)(int32_t)a; }
 WIDE Wide wide_from_ints(WideInts a) { return (float)(int32_t)a; }
 // The least of the lanes.
 WIDE float wide_least(Wide a) { return a; }
+
+// Vectors of doubles are at most 4 wide. `doubles_less` gives a bit for each lane.
+enum { DOUBLE_LANES = 1 };
+typedef double Doubles;
+WIDE Doubles doubles_load(const double *from) { return *from; }
+WIDE Doubles doubles_splat(double value) { return value; }
+WIDE Doubles doubles_add(Doubles a, Doubles b) { return a + b; }
+WIDE Doubles doubles_mul(Doubles a, Doubles b) { return a * b; }
+WIDE Doubles doubles_min(Doubles a, Doubles b) { return a < b ? a : b; }
+WIDE Doubles doubles_max(Doubles a, Doubles b) { return a > b ? a : b; }
+WIDE uint32_t doubles_less(Doubles a, Doubles b) { return a < b; }
 // clang-format on
 
 // Appends the lanes whose bit is set and returns the new end. It may write a whole vector.
@@ -58,19 +65,4 @@ WIDE float wide_least(Wide a) { return a; }
 WIDE uint32_t *ints_append(uint32_t *to, const uint32_t *from, uint32_t lanes) {
     memcpy(to, from, sizeof *to);
     return to + lanes;
-}
-
-// The bits from `first` up, which is signed and fits in 16 bits: all of them for 0 or less.
-WIDE WideInts ints_bits_from(WideInts first) {
-    int32_t shift = (int32_t)first;
-    return shift > 31 ? 0 : UINT32_MAX << (shift < 0 ? 0 : shift);
-}
-
-// Loads from `first` on, as if each four words were a 4 x 4 matrix of bytes, and transposed.
-WIDE WideInts ints_transposed(const uint32_t *from, int first) {
-    uint32_t column = 0;
-    for (int row = 0; row < 4; row++) {
-        column |= (from[first / 4 * 4 + row] >> first % 4 * 8 & 0xFF) << row * 8;
-    }
-    return column;
 }

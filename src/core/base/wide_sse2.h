@@ -37,12 +37,18 @@ WIDE Wide wide_select(WideMask mask, Wide yes, Wide no) { return _mm_or_ps(_mm_a
 WIDE Wide wide_gather(const float *from, const uint32_t *at) { return _mm_setr_ps(from[at[0]], from[at[1]], from[at[2]], from[at[3]]); }
 
 WIDE WideMask mask_and(WideMask a, WideMask b) { return _mm_and_ps(a, b); }
-WIDE WideInts ints_or(WideInts a, WideInts b) { return _mm_or_si128(a, b); }
-WIDE WideInts ints_without(WideInts a, WideInts b) { return _mm_andnot_si128(b, a); }
-WIDE WideInts ints_sub(WideInts a, WideInts b) { return _mm_sub_epi32(a, b); }
-WIDE WideInts ints_select(WideMask mask, WideInts yes, WideInts no) { return _mm_castps_si128(wide_select(mask, _mm_castsi128_ps(yes), _mm_castsi128_ps(no))); }
 WIDE WideInts ints_from_wide(Wide a) { return _mm_cvttps_epi32(a); }
 WIDE Wide wide_from_ints(WideInts a) { return _mm_cvtepi32_ps(a); }
+
+enum { DOUBLE_LANES = 2 };
+typedef __m128d Doubles;
+WIDE Doubles doubles_load(const double *from) { return _mm_loadu_pd(from); }
+WIDE Doubles doubles_splat(double value) { return _mm_set1_pd(value); }
+WIDE Doubles doubles_add(Doubles a, Doubles b) { return _mm_add_pd(a, b); }
+WIDE Doubles doubles_mul(Doubles a, Doubles b) { return _mm_mul_pd(a, b); }
+WIDE Doubles doubles_min(Doubles a, Doubles b) { return _mm_min_pd(a, b); }
+WIDE Doubles doubles_max(Doubles a, Doubles b) { return _mm_max_pd(a, b); }
+WIDE uint32_t doubles_less(Doubles a, Doubles b) { return (uint32_t)_mm_movemask_pd(_mm_cmplt_pd(a, b)); }
 // clang-format on
 
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) {
@@ -52,18 +58,4 @@ WIDE WideMask ints_disjoint(WideInts a, WideInts b) {
 WIDE float wide_least(Wide a) {
     a = _mm_min_ps(a, _mm_movehl_ps(a, a));
     return _mm_cvtss_f32(_mm_min_ss(a, _mm_shuffle_ps(a, a, 1)));
-}
-
-// SSE2 cannot shift each lane by its own count, but the float -2^n converts to the same bits.
-WIDE WideInts ints_bits_from(WideInts first) {
-    __m128i shift = _mm_min_epi16(_mm_max_epi16(first, _mm_setzero_si128()), _mm_set1_epi32(31));
-    __m128i power = _mm_add_epi32(_mm_slli_epi32(shift, 23), _mm_castps_si128(_mm_set1_ps(-1)));
-    return _mm_andnot_si128(_mm_cmpgt_epi32(first, _mm_set1_epi32(31)),
-                            _mm_cvttps_epi32(_mm_castsi128_ps(power)));
-}
-
-WIDE WideInts ints_transposed(const uint32_t *from, int first) {
-    __m128i rows = ints_load(from + first);
-    rows = _mm_unpacklo_epi8(rows, _mm_unpackhi_epi64(rows, rows));
-    return _mm_unpacklo_epi8(rows, _mm_unpackhi_epi64(rows, rows));
 }

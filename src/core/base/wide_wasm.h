@@ -38,27 +38,21 @@ WIDE uint32_t mask_bits(WideMask mask) { return (uint32_t)wasm_i32x4_bitmask(mas
 WIDE WideInts ints_load(const uint32_t *from) { return wasm_v128_load(from); }
 WIDE WideInts ints_splat(uint32_t value) { return wasm_u32x4_splat(value); }
 WIDE void ints_store(uint32_t *to, WideInts ints) { wasm_v128_store(to, ints); }
-WIDE WideInts ints_or(WideInts a, WideInts b) { return wasm_v128_or(a, b); }
-WIDE WideInts ints_without(WideInts a, WideInts b) { return wasm_v128_andnot(a, b); }
-WIDE WideInts ints_sub(WideInts a, WideInts b) { return wasm_i32x4_sub(a, b); }
-WIDE WideInts ints_select(WideMask mask, WideInts yes, WideInts no) { return wasm_v128_bitselect(yes, no, mask); }
 WIDE WideInts ints_from_wide(Wide a) { return wasm_i32x4_trunc_sat_f32x4(a); }
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) { return wasm_i32x4_eq(wasm_v128_and(a, b), ints_splat(0)); }
+
+enum { DOUBLE_LANES = 2 };
+typedef v128_t Doubles;
+WIDE Doubles doubles_load(const double *from) { return wasm_v128_load(from); }
+WIDE Doubles doubles_splat(double value) { return wasm_f64x2_splat(value); }
+WIDE Doubles doubles_add(Doubles a, Doubles b) { return wasm_f64x2_add(a, b); }
+WIDE Doubles doubles_mul(Doubles a, Doubles b) { return wasm_f64x2_mul(a, b); }
+WIDE Doubles doubles_min(Doubles a, Doubles b) { return wasm_f64x2_pmin(b, a); }
+WIDE Doubles doubles_max(Doubles a, Doubles b) { return wasm_f64x2_pmax(b, a); }
+WIDE uint32_t doubles_less(Doubles a, Doubles b) { return (uint32_t)wasm_i64x2_bitmask(wasm_f64x2_lt(a, b)); }
 // clang-format on
 
 WIDE float wide_least(Wide a) {
     a = wide_min(a, wasm_i32x4_shuffle(a, a, 2, 3, 2, 3));
     return wasm_f32x4_extract_lane(wide_min(a, wasm_i32x4_shuffle(a, a, 1, 1, 1, 1)), 0);
-}
-
-// No shift takes a count for each lane, but the float -2^n converts to the same bits.
-WIDE WideInts ints_bits_from(WideInts first) {
-    v128_t shift = wasm_i32x4_min(wasm_i32x4_max(first, ints_splat(0)), ints_splat(31));
-    v128_t power = wasm_i32x4_add(wasm_i32x4_shl(shift, 23), wide_splat(-1));
-    return ints_without(wasm_i32x4_trunc_sat_f32x4(power), wasm_i32x4_gt(first, ints_splat(31)));
-}
-
-WIDE WideInts ints_transposed(const uint32_t *from, int first) {
-    v128_t rows = ints_load(from + first);
-    return wasm_i8x16_shuffle(rows, rows, 0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
 }

@@ -11,42 +11,26 @@ void cull_view_as_batch_camera(const View *view, Request *request) {
     request->has_limits |= request->query.min_screen_size > 0;
 }
 
-// It reaches a pixel into its neighbours, since depths are known only at the pixels' centres.
-static Sightline sightline_of(const DepthBuffer *buffer, int frustum, const int first[2],
-                              const int end[2]) {
-    const int tile[2] = {TILE_WIDTH, TILE_HEIGHT};
-    const int pixels[2] = {buffer->width, buffer->height};
-    Sightline line = {.frustum = frustum};
-    for (int axis = 0; axis < 2; axis++) {
-        double low = first[axis] * tile[axis] - 1;
-        double high = smaller(end[axis] * tile[axis], pixels[axis]) + 1;
-        line.center[axis] = (float)((low + high) / 2 / pixels[axis]);
-        line.half_size[axis] = (float)((high - low) / 2 / pixels[axis]);
-    }
-    line.center[1] = 1 - line.center[1];
-    line.farthest = padded_up(cull_depth_farthest(buffer, first, end));
-    return line;
-}
-
 static bool find_sightlines(View *view) {
+    enum { CELLS = SIGHTLINE_COLUMNS * SIGHTLINE_ROWS };
     ViewResult *latest = &view->latest;
     if (!ARRAY_RESERVE(view->memory, &latest->sightlines,
-                       latest->occlusion.buffers.count * SIGHTLINE_COLUMNS * SIGHTLINE_ROWS)) {
+                       latest->occlusion.buffers.count * CELLS)) {
         return false;
     }
+    const float half[2] = {0.5f / SIGHTLINE_COLUMNS, 0.5f / SIGHTLINE_ROWS};
     for (int i = 0; i < (int)latest->occlusion.buffers.count; i++) {
-        const DepthBuffer *buffer = &latest->occlusion.buffers.at[i];
-        for (int block = 0; block < SIGHTLINE_COLUMNS * SIGHTLINE_ROWS; block++) {
-            int x = block % SIGHTLINE_COLUMNS;
-            int y = block / SIGHTLINE_COLUMNS;
-            const int first[2] = {x * buffer->columns / SIGHTLINE_COLUMNS,
-                                  y * buffer->rows / SIGHTLINE_ROWS};
-            const int end[2] = {(x + 1) * buffer->columns / SIGHTLINE_COLUMNS,
-                                (y + 1) * buffer->rows / SIGHTLINE_ROWS};
-            if (first[0] < end[0] && first[1] < end[1]) {
-                latest->sightlines.at[latest->sightlines.count++] =
-                    sightline_of(buffer, i, first, end);
-            }
+        float depths[CELLS];
+        cull_depth_read(&latest->occlusion.buffers.at[i], SIGHTLINE_COLUMNS, SIGHTLINE_ROWS,
+                        depths);
+        for (int cell = 0; cell < CELLS; cell++) {
+            const int x = cell % SIGHTLINE_COLUMNS,
+                      y = SIGHTLINE_ROWS - 1 - cell / SIGHTLINE_COLUMNS;
+            latest->sightlines.at[latest->sightlines.count++] =
+                (Sightline){i,
+                            {(float)(2 * x + 1) * half[0], (float)(2 * y + 1) * half[1]},
+                            {half[0] + 4 * FLT_EPSILON, half[1] + 4 * FLT_EPSILON},
+                            depths[cell]};
         }
     }
     return true;
@@ -68,7 +52,8 @@ bool cull_view_as_light_camera(View *view, Scene *scene, Request *request) {
 
 static bool is_hidden_from(const View *view, int frustum, const PlacedShape *shape) {
     const Occlusion *occlusion = &view->latest.occlusion;
-    return occlusion->drawn.count > 0 && cull_occlusion_hides(occlusion, 1U << frustum, shape);
+    return occlusion->drawn.count > 0 &&
+           cull_occlusion_hides(occlusion, 1U << frustum, shape, NULL);
 }
 
 bool cull_view_sees_placed(const View *view, const PlacedShape *shape) {

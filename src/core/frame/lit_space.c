@@ -10,27 +10,14 @@ static size_t place_of_square(int across, int x, int y) {
     return (size_t)((across * across - 1) / 3) + (size_t)(y * across + x);
 }
 
-static bool read_depths(const PassOcclusion *pass, LitDepths *lit, Context *scratch) {
-    const DepthBuffer *buffer = pass->occlusion.buffers.at;
-    const size_t width = (size_t)buffer->width, height = (size_t)buffer->height;
+static bool read_depths(const PassOcclusion *pass, LitDepths *lit) {
     if (!ARRAY_RESERVE(pass->occlusion.memory, &lit->depths,
-                       place_of_square(2 * LIT_CELLS, 0, 0)) ||
-        !ARRAY_RESERVE(scratch->memory, &scratch->pixels, width * height)) {
+                       place_of_square(2 * LIT_CELLS, 0, 0))) {
         return false;
     }
-    cull_depth_read(buffer, scratch->pixels.at);
     float *depths = lit->depths.at;
-    for (size_t cell = 0; cell < (size_t)LIT_CELLS * LIT_CELLS; cell++) {
-        const size_t x = cell % LIT_CELLS, y = cell / LIT_CELLS;
-        float farthest = 0;
-        for (size_t row = y * height / LIT_CELLS; row * LIT_CELLS < (y + 1) * height; row++) {
-            for (size_t column = x * width / LIT_CELLS; column * LIT_CELLS < (x + 1) * width;
-                 column++) {
-                farthest = glm_max(scratch->pixels.at[row * width + column], farthest);
-            }
-        }
-        depths[place_of_square(LIT_CELLS, 0, 0) + cell] = padded_up(farthest);
-    }
+    cull_depth_read(pass->occlusion.buffers.at, LIT_CELLS, LIT_CELLS,
+                    depths + place_of_square(LIT_CELLS, 0, 0));
     for (int across = LIT_CELLS / 2; across > 0; across /= 2) {
         for (int cell = 0; cell < across * across; cell++) {
             const float *upper =
@@ -87,12 +74,12 @@ static bool may_see_piece(Survey *survey, int across, int x, int y, Span depths)
 }
 
 bool cull_view_sees_lit_space(const View *view, const ShadowPlan *plan, const PassOcclusion *passes,
-                              LitDepths *lit, Context *scratch, bool *may_see) {
+                              LitDepths *lit, bool *may_see) {
     ASSERT(plan->light.kind != LIGHT_DIRECTIONAL);
     Survey survey = {view, .shape.transform = MAT4_IDENTITY, .tests_left = MOST_TESTS};
     *may_see = false;
     for (int i = 0; i < plan->count && !*may_see; i++) {
-        if (lit[i].drawings != passes[i].drawings && !read_depths(&passes[i], &lit[i], scratch)) {
+        if (lit[i].drawings != passes[i].drawings && !read_depths(&passes[i], &lit[i])) {
             return false;
         }
         const Pose *pose = &plan->cameras[i].pose;

@@ -11,6 +11,6 @@ typedef struct {
     ARRAY(float) depths;
 } LitDepths;
 
-// The passes' occlusion must be up to date. `scratch` is working memory. False when out of memory.
+// The passes' occlusion must be up to date. False when out of memory.
 bool cull_view_sees_lit_space(const View *view, const ShadowPlan *plan, const PassOcclusion *passes,
-                              LitDepths *lit, Context *scratch, bool *may_see);
+                              LitDepths *lit, bool *may_see);

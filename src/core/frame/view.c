@@ -49,7 +49,7 @@ void cull_view_follow_origin(View *view) {
     // Depths are from the eye, so they hold.
     for (size_t i = 0; i < latest->occlusion.buffers.count; i++) {
         DepthBuffer *buffer = &latest->occlusion.buffers.at[i];
-        cull_projection_fit(&buffer->projection, &view->frustums[i], buffer->height);
+        cull_projection_fit(&buffer->projection, &view->frustums[i]);
     }
 }
 

@@ -21,12 +21,12 @@ static Vec3 finite_extent(const Aabb *box, const Mat4 *transform) {
 }
 
 double cull_shape_rounding(const PlacedShape *shape) {
-    Aabb box = shape->local.is_sphere ? sphere_bounds(&shape->local.sphere) : shape->local.box;
+    Aabb box = shape_box(&shape->local);
     return vec3_largest(finite_extent(&box, &shape->transform)) * FLT_EPSILON / 2;
 }
 
 Vec3 cull_shape_slack(const Shape *local, const Mat4 *transform) {
-    const Aabb box = local->is_sphere ? sphere_bounds(&local->sphere) : local->box;
+    const Aabb box = shape_box(local);
     double size = 0;
     for (int axis = 0; axis < 3; axis++) {
         double scale = vec3_largest(mat4_column(transform, axis));

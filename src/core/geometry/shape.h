@@ -21,6 +21,10 @@ static inline bool shape_is_empty(const Shape *shape) {
     return !shape->is_sphere && aabb_is_empty(&shape->box);
 }
 
+static inline Aabb shape_box(const Shape *shape) {
+    return shape->is_sphere ? sphere_bounds(&shape->sphere) : shape->box;
+}
+
 Aabb cull_shape_bounds(const PlacedShape *shape);
 
 // How far the shape may have moved when its transform's 3x3 part was rounded to float32.

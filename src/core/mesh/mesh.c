@@ -113,7 +113,7 @@ static bool build(Mesh *mesh, const MeshSource *source) {
     if (is_built) {
         add_triangles(mesh, source, map);
         is_built = cull_mesh_build_hierarchy(mesh) && order_vertices(mesh, map) &&
-                   add_indices(mesh, source) && cull_mesh_build_clusters(mesh);
+                   add_indices(mesh, source) && cull_mesh_build_faces(mesh);
     }
     cull_free(&mesh->memory, map, map_size);
     return is_built;
@@ -148,7 +148,8 @@ void cull_mesh_release(Mesh *mesh) {
         ARRAY_FREE(&memory, &mesh->indices);
         ARRAY_FREE(&memory, &mesh->parts);
         ARRAY_FREE(&memory, &mesh->nodes);
-        cull_clusters_free(&mesh->clusters, &memory);
+        ARRAY_FREE(&memory, &mesh->faces.parts);
+        ARRAY_FREE(&memory, &mesh->faces.corners);
         cull_free(&memory, mesh, sizeof *mesh);
     }
 }

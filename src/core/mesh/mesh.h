@@ -7,8 +7,9 @@
 #pragma once
 
 #include "core/base/array.h"
-#include "core/geometry/aabb.h"
-#include "core/mesh/clusters.h"
+#include "core/base/compiler.h"
+#include "core/mesh/faces.h"
+#include "core/spatial/float_box.h"
 
 #include <cglm/types.h>
 
@@ -57,7 +58,7 @@ typedef struct Mesh {
     IdList indices;            // for each of their corners, the point of the source that it was
     ARRAY(MeshPart) parts;
     ARRAY(MeshNode) nodes; // the root first, even for one part; none without triangles
-    Clusters clusters;
+    Faces faces;
 } Mesh;
 
 // Within the limits above, with points within MAX_COORDINATE and every index below `point_count`.
@@ -77,6 +78,20 @@ void cull_mesh_release(Mesh *mesh);
 
 static inline Vec3 mesh_corner(const Mesh *mesh, const Triangle *triangle, int corner) {
     return vec3_from_floats(mesh->vertices.at[triangle->corners[corner]]);
+}
+
+// All that drawing a small mesh reads, and the start of it for a large one.
+static inline void mesh_prefetch_faces(const Mesh *mesh) {
+    enum { MOST_BYTES = 4 * CACHE_LINE };
+    PREFETCH(mesh->faces.parts.at);
+    for (size_t byte = 0; byte < MOST_BYTES && byte < mesh->vertices.count * sizeof(vec3);
+         byte += CACHE_LINE) {
+        PREFETCH((const char *)mesh->vertices.at + byte);
+    }
+    for (size_t byte = 0; byte < MOST_BYTES && byte < mesh->faces.corners.count * sizeof(uint32_t);
+         byte += CACHE_LINE) {
+        PREFETCH((const char *)mesh->faces.corners.at + byte);
+    }
 }
 
 static inline bool mesh_child_is_part(const MeshNode *node, unsigned child) {

@@ -20,18 +20,9 @@ static inline Boxes boxes_of_node(const Node *node, uint32_t layers) {
 
 static inline Boxes boxes_of_leaf(const Leaf *leaf, uint32_t first, uint32_t layers) {
     const Block *block = &leaf->block;
-    uint32_t count = run_length(block->count - first, MAX_BOXES, 0);
+    uint32_t count = block->count - first < MAX_BOXES ? block->count - first : MAX_BOXES;
     uint32_t rows = leaf->common_layers & layers
                         ? (uint32_t)low_bits(count)
                         : rows_on_layers(block_ids(block, COLUMN_LAYERS) + first, count, layers);
     return (Boxes){block->sides + first, block->capacity, rows};
-}
-
-// `rectangle` must be that of a node: the leaf's own, or one above it. A window that is `for_good`
-// holds whatever is drawn later.
-static inline ScreenRect window_of_leaf(const DepthBuffer *buffer, const Leaf *leaf,
-                                        const ScreenRect *rectangle, bool for_good) {
-    bool pays = leaf->block.count > MAX_LANES && rectangle->nearest < INFINITY;
-    return pays ? buffer->raster->find_window(buffer, rectangle, for_good)
-                : whole_picture(&buffer->projection);
 }

@@ -1,26 +1,34 @@
-// A software depth buffer: occluders are drawn into it, and boxes are tested against it.
+// A depth buffer without pixels: occluders are drawn into it, and bounds are tested against it.
 //
-// It follows Hasselgren, Andersson and Akenine-Möller, "Masked Software Occlusion Culling": each
-// 8 x 4 pixels keep two depths, and a bit for each pixel that says which of them it has. A pixel is
-// covered by its centre, and its depth is never nearer than the occluders really are there.
+// The picture is kept cut into convex fragments, each with one plane of depth, as in Weiler and
+// Atherton's "Hidden Surface Removal Using Polygon Area Sorting". It starts as one open fragment.
+// A face cuts the fragments that it crosses, and takes the pieces that are inside it and behind it.
+//
+// That is why it is conservative, on a screen of any size. The fragments tile the picture, and one
+// has a face's depth only if that face covers all of it. Nothing is sampled, so a gap, however
+// narrow, stays a fragment of its own. Faces hide things together because each takes what the
+// others have left, and none needs to know of another: there are no joins to keep up with edits.
+// face.c allows for the rounding of edges that meet.
 #pragma once
 
-#include "core/base/array.h"
-#include "core/geometry/shape.h"
+#include "core/occlusion/fragment.h"
+#include "core/occlusion/occluder_set.h"
 #include "core/occlusion/projection.h"
 #include "core/spatial/float_box.h"
 
-enum { MIN_RESOLUTION = 16, DEFAULT_RESOLUTION = 720, MAX_RESOLUTION = 4320 };
+enum { MIN_RESOLUTION = 16, DEFAULT_RESOLUTION = 720, MAX_RESOLUTION = 4320, MAX_WIDTH = 8192 };
 enum { DEFAULT_MAX_TRIANGLES = 16384 };
 
 // All zeros is a buffer that has not begun, and may only begin or be freed.
 typedef struct {
     const struct Raster *raster;
-    int width, height; // in pixels
-    int columns, rows; // in tiles
     Projection projection;
-    ARRAY(Tile) tiles;
-    ARRAY(float) farthest; // for each tile, the least nearness in it
+    Fragments fragments;
+    size_t work; // how many fragments faces have been held against
+
+    // Pixels only measure how much a face is worth, and give `cull_depth_read` its size.
+    int width, height;
+    float pixel_area;
 } DepthBuffer;
 
 enum { MAX_BOXES = 32 };
@@ -33,46 +41,24 @@ typedef struct {
     uint32_t rows;
 } Boxes;
 
-// False for a lens whose pixels are out of float32's range.
-static inline bool depth_can_hide(const DepthBuffer *buffer) {
-    return buffer->projection.plane_count > 0;
-}
-
-static inline Grid depth_grid(const DepthBuffer *buffer) {
-    return (Grid){buffer->tiles.at, buffer->farthest.at, (size_t)buffer->columns,
-                  (size_t)buffer->rows};
-}
-
-static inline float depth_nearness(const DepthBuffer *buffer, unsigned x, unsigned y) {
-    size_t place = (size_t)(y / TILE_HEIGHT) * (size_t)buffer->columns + x / TILE_WIDTH;
-    return tile_nearness(&buffer->tiles.at[place], x % TILE_WIDTH, y % TILE_HEIGHT);
-}
-
 // Empties the buffer and fits it to a camera's frustum, which it does not refer to afterwards.
-// `resolution` is the height. It allocates only to grow, and nothing else here allocates.
+// `resolution` is the height, and `memory` must be the same every time.
 bool cull_depth_begin(DepthBuffer *buffer, Memory *memory, const Frustum *frustum, int resolution,
                       const struct Raster *raster);
 
-void cull_depth_free(DepthBuffer *buffer, Memory *memory);
+void cull_depth_free(DepthBuffer *buffer);
 
-// The tests. Bounds are hidden if occluders are nearer at every pixel centre on or next to them.
-// None of them tests the frustum's planes, and an empty buffer hides nothing.
+// Cuts the picture into cells, and writes for each a float32 depth along the camera's axis beyond
+// which nothing is seen there, or infinity. The top row is first. `depths` need not be aligned.
+void cull_depth_read(const DepthBuffer *buffer, int columns, int rows, void *depths);
 
-bool cull_depth_hides_box(const DepthBuffer *buffer, const FloatBox *box);
-
-// Returns the rows that are hidden. `window` is that of a branch that holds them, or NULL.
-uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, Boxes boxes, const ScreenRect *window);
-
-// Tighter than its world box for a shape that is turned, and slower: test the world box first.
-bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape);
-
-// Only for a buffer that can hide.
-ScreenRect cull_depth_rectangle(const DepthBuffer *buffer, const FloatBox *box);
-
-// Writes width * height float32 depths along the camera's axis, top row first, with infinity where
-// nothing hides. `depths` need not be aligned.
-void cull_depth_read(const DepthBuffer *buffer, void *depths);
-
-// A depth beyond which nothing is seen in a block of tiles, or infinity. Its corners are a column
-// and a row, counted from the top left; the last tiles may reach past the picture.
-double cull_depth_farthest(const DepthBuffer *buffer, const int first[2], const int end[2]);
+// The nearness at which to draw something, if `area` of the picture is its for each face. Small
+// faces take as long as large ones and hide little, so they count as farther than they are. They
+// then come after what is close behind them, and leave that as it is.
+static inline float depth_discounted(const DepthBuffer *buffer, float nearest, float area,
+                                     float pixels) {
+    const float share = pixels * buffer->pixel_area / (area + FLT_MIN);
+    return buffer->projection.perspective
+               ? nearest / (1 + glm_min(share, 1e6f))
+               : nearest - glm_min(share, 1e6f) * (float)fabs(buffer->projection.down.y);
+}

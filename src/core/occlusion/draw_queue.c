@@ -3,45 +3,57 @@
 #include "core/base/heap.h"
 #include "core/occlusion/branches.h"
 
-// A cluster waits if its share of the picture is less than this part of its share of the budget.
-#define FAIR_SHARE 0.5f
+// In pixels for each face: below the first a part is not drawn, and at the second it counts as
+// twice as far away.
+#define SPECK_PIXELS 16
+#define SMALL_PART_PIXELS 100
 
-// Specks have triangles so small that this many would not fill the picture. They hide little for
-// their cost, so those that have waited get only what is left of the first half of the budget.
-#define SPECKS_IN_PICTURE 32768
+// Faces that cross each other make many fragments, and specks many boxes, for few triangles. So the
+// budget also counts steps, of about the time that it takes to hold a face against a fragment.
+enum { STEPS_PER_TRIANGLE = 16, LEAST_STEPS = 1 << 16, STEPS_PER_FRAGMENT = 8, BOXES_PER_STEP = 2 };
 
-#define WAITS (UINT64_C(1) << 63)
+static bool has_spent(const DrawQueue *queue, size_t one_part_in) {
+    const DepthBuffer *buffer = queue->buffer;
+    const uint64_t steps = buffer->work + STEPS_PER_FRAGMENT * buffer->fragments.all.count +
+                           queue->boxes / BOXES_PER_STEP;
+    const uint64_t triangles = queue->order.max_triangles;
+    return (uint64_t)queue->triangles * one_part_in >= triangles ||
+           steps * one_part_in >= STEPS_PER_TRIANGLE * triangles + LEAST_STEPS;
+}
 
-// Orders floats from the greatest, in 31 bits.
+// Orders floats from the greatest, in 32 bits.
 static uint64_t descending(float value) {
     uint32_t bits = 0;
     memcpy(&bits, &value, sizeof bits);
-    return (bits >> 31 ? bits : bits ^ INT32_MAX) >> 1;
+    return bits >> 31 ? bits : bits ^ INT32_MAX;
 }
 
-static uint32_t triangles_in(const Clusters *clusters, uint32_t cluster, uint32_t quads) {
-    return quads + (uint32_t)bit_count(clusters->pairs.at[cluster] & ((1U << quads) - 1));
-}
-
-static uint8_t cost_of_part(const Clusters *clusters, int level, uint32_t id) {
-    return (uint8_t)(level > 0 ? 2 * CLUSTER_QUADS
-                               : triangles_in(clusters, id,
-                                              run_length(clusters->quad_count, CLUSTER_QUADS, id)));
-}
-
-// In pixels for each triangle.
 static float worth_of(const QueueEntry *entry) {
-    return (float)rectangle_pixels(&entry->rectangle) / (float)entry->cost;
+    return rectangle_area(&entry->rectangle) / (float)entry->faces;
+}
+
+static uint64_t priority_of(const DrawQueue *queue, const QueueEntry *entry) {
+    return descending(queue->is_by_worth ? worth_of(entry) : entry->rectangle.nearest) << 32;
 }
 
 // Among equals, branches go first, then occluders by slot, then parts as they came.
-static uint64_t rank_of(DrawQueue *queue, const QueueEntry *entry, float worth) {
-    uint64_t rank = worth < queue->fair_worth ? WAITS | descending(worth) << 32
-                                              : descending(entry->rectangle.nearest) << 32;
-    if (entry->kind == ENTRY_MESH_PART) {
-        return rank | (MAX_OBJECTS + ++queue->part_count);
+static uint64_t rank_of(DrawQueue *queue, const QueueEntry *entry) {
+    if (entry->kind >= ENTRY_MESH_NODE) {
+        return priority_of(queue, entry) | (MAX_OBJECTS + ++queue->part_count);
     }
-    return entry->kind == ENTRY_OCCLUDER ? rank | (entry->id + 1) : rank;
+    return priority_of(queue, entry) | (entry->kind == ENTRY_OCCLUDER ? entry->id + 1 : 0);
+}
+
+static void order_by_worth(DrawQueue *queue) {
+    Ranking *heap = &queue->heap;
+    const size_t count = heap->count;
+    queue->is_by_worth = true;
+    for (heap->count = 0; heap->count < count;) {
+        const Ranked old = heap->at[heap->count];
+        heap_push(
+            heap,
+            (Ranked){priority_of(queue, &queue->entries.at[old.id]) | (uint32_t)old.rank, old.id});
+    }
 }
 
 static bool make_room(DrawQueue *queue, size_t more) {
@@ -49,216 +61,189 @@ static bool make_room(DrawQueue *queue, size_t more) {
            ARRAY_RESERVE(queue->memory, &queue->entries, queue->entries.count + more);
 }
 
-static bool is_worth_drawing(const DrawQueue *queue, float worth) {
-    return worth >= queue->speck_worth || queue->triangles < queue->order.max_triangles / 2;
-}
-
 static void prefetch_occluder(const DrawQueue *queue, const QueueEntry *entry, Fetch fetch) {
-    if (entry->kind == ENTRY_OCCLUDER && entry->drawing == NO_ID && queue->order.set.prefetch) {
-        queue->order.set.prefetch(queue->order.set.owner, entry->id, fetch);
+    const OccluderSet *set = &queue->order.set;
+    if (entry->kind == ENTRY_OCCLUDER && entry->owner == NO_ID && set->prefetch) {
+        set->prefetch(set->owner, entry->id, fetch);
     }
 }
 
-// One that waits is tested only when its turn comes, which it may never do.
-static void push(DrawQueue *queue, const QueueEntry *entry) {
-    const DepthBuffer *buffer = queue->buffer;
-    float worth = worth_of(entry);
-    if (worth < queue->fair_worth ? is_worth_drawing(queue, worth)
-                                  : !buffer->raster->hides_for_good(buffer, &entry->rectangle)) {
-        heap_push(&queue->heap,
-                  (Ranked){rank_of(queue, entry, worth), (uint32_t)queue->entries.count});
-        queue->entries.at[queue->entries.count++] = *entry;
-        prefetch_occluder(queue, entry, FETCH_OBJECT);
-    }
+static bool seems_to_show(const DrawQueue *queue, const QueueEntry *entry) {
+    return queue->buffer->raster->seems_to_show(&queue->buffer->fragments, &entry->rectangle);
 }
 
-// Queues those of some boxes that meet the rectangle of `like`. They have `ids`, or else are parts
-// of a mesh, of which `like` is the first.
-static bool push_boxes(DrawQueue *queue, const BoxProjection *projection, Boxes boxes,
-                       const uint32_t *ids, QueueEntry like) {
+static void push(DrawQueue *queue, QueueEntry entry) {
     const DepthBuffer *buffer = queue->buffer;
-    if (!make_room(queue, MAX_BOXES)) {
+    const float worth = worth_of(&entry);
+    if (!(worth >= SPECK_PIXELS * buffer->pixel_area)) {
+        return;
+    }
+    entry.rectangle.nearest =
+        depth_discounted(buffer, entry.rectangle.nearest, worth, SMALL_PART_PIXELS);
+    heap_push(&queue->heap, (Ranked){rank_of(queue, &entry), (uint32_t)queue->entries.count});
+    queue->entries.at[queue->entries.count++] = entry;
+    prefetch_occluder(queue, &entry, FETCH_OBJECT);
+}
+
+// Returns the rows that are in the picture, for which there is then room.
+static bool project(DrawQueue *queue, const BoxProjection *projection, Boxes *boxes,
+                    ScreenRects *rectangles) {
+    const DepthBuffer *buffer = queue->buffer;
+    queue->boxes += (size_t)bit_count(boxes->rows);
+    boxes->rows =
+        buffer->raster->project(projection, &buffer->projection.picture, *boxes, rectangles);
+    return make_room(queue, MAX_BOXES);
+}
+
+static bool push_found(DrawQueue *queue, Boxes boxes, const uint32_t *ids, EntryKind kind,
+                       uint32_t owner) {
+    const DepthBuffer *buffer = queue->buffer;
+    ScreenRects rectangles;
+    boxes.rows = buffer->raster->find(queue->order.volume, queue->order.volume->tests, boxes);
+    if (!project(queue, &buffer->projection.boxes, &boxes, &rectangles)) {
         return false;
     }
-    ScreenRects rectangles;
-    uint32_t rows =
-        buffer->raster->project(buffer, projection, boxes, like.kind == ENTRY_BRANCH, &rectangles);
-    for (rows = buffer->raster->meet_window(&rectangles, rows, &like.rectangle); rows;
-         rows &= rows - 1) {
-        unsigned row = lowest_bit(rows);
-        QueueEntry entry = like;
-        entry.rectangle = rectangle_at(&rectangles, row);
-        entry.id = ids ? ids[row] : like.id + row;
-        entry.cost = ids ? 1
-                         : cost_of_part(queue->drawings.at[like.drawing].placed.clusters,
-                                        like.level, entry.id);
-        push(queue, &entry);
+    for (; boxes.rows; boxes.rows &= boxes.rows - 1) {
+        const unsigned row = lowest_bit(boxes.rows);
+        push(queue, (QueueEntry){rectangle_at(&rectangles, row), ids[row], owner, kind, 1});
     }
     return true;
 }
 
-static bool push_found(DrawQueue *queue, Boxes boxes, const uint32_t *ids, QueueEntry like) {
-    const DepthBuffer *buffer = queue->buffer;
-    boxes.rows = buffer->raster->find(queue->order.volume, queue->order.volume->tests, boxes);
-    return !boxes.rows || push_boxes(queue, &buffer->projection.boxes, boxes, ids, like);
-}
-
-static const Index *index_of(const DrawQueue *queue, const QueueEntry *entry) {
+// `owner` is the object whose members it holds, or NO_ID for the set's own.
+static const Index *index_of(const DrawQueue *queue, uint32_t owner) {
     const OccluderSet *set = &queue->order.set;
-    return entry->drawing == NO_ID ? set->index : set->members(set->owner, entry->drawing);
+    return owner == NO_ID ? set->index : set->members(set->owner, owner);
 }
 
 // Members are on their object's layers.
-static uint32_t layers_of(const DrawQueue *queue, const QueueEntry *entry) {
-    return entry->drawing == NO_ID ? queue->order.layers : UINT32_MAX;
+static uint32_t layers_of(const DrawQueue *queue, uint32_t owner) {
+    return owner == NO_ID ? queue->order.layers : UINT32_MAX;
 }
 
-static bool open_leaf(DrawQueue *queue, Branch branch, const QueueEntry *entry) {
-    const Leaf *leaf = leaf_at(index_of(queue, entry), branch);
+static bool open_leaf(DrawQueue *queue, Branch branch, uint32_t owner) {
+    const Leaf *leaf = leaf_at(index_of(queue, owner), branch);
     const uint32_t *slots = block_ids(&leaf->block, COLUMN_SLOTS);
-    QueueEntry like = {.rectangle = window_of_leaf(queue->buffer, leaf, &entry->rectangle, true),
-                       .drawing = entry->drawing,
-                       .kind = ENTRY_OCCLUDER};
     bool has_room = true;
     for (uint32_t first = 0; has_room && first < leaf->block.count; first += MAX_BOXES) {
-        has_room = push_found(queue, boxes_of_leaf(leaf, first, layers_of(queue, entry)),
-                              slots + first, like);
+        has_room = push_found(queue, boxes_of_leaf(leaf, first, layers_of(queue, owner)),
+                              slots + first, ENTRY_OCCLUDER, owner);
     }
     return has_room;
 }
 
-static bool open_node(DrawQueue *queue, Branch branch, const QueueEntry *entry) {
-    const Node *node = &index_of(queue, entry)->nodes.at[branch];
-    return push_found(queue, boxes_of_node(node, layers_of(queue, entry)), node->children,
-                      *entry) &&
-           (!node->children[RESIDENTS] || open_leaf(queue, node->children[RESIDENTS], entry));
+static bool open_node(DrawQueue *queue, Branch branch, uint32_t owner) {
+    const Node *node = &index_of(queue, owner)->nodes.at[branch];
+    return push_found(queue, boxes_of_node(node, layers_of(queue, owner)), node->children,
+                      ENTRY_BRANCH, owner) &&
+           (!node->children[RESIDENTS] || open_leaf(queue, node->children[RESIDENTS], owner));
 }
 
-// `slot` is the object whose members it holds, or NO_ID for the set's own.
-static bool open_index(DrawQueue *queue, uint32_t slot, ScreenRect rectangle) {
-    const QueueEntry root = {.rectangle = rectangle, .drawing = slot, .kind = ENTRY_BRANCH};
-    return index_of(queue, &root)->nodes.count == 0 || open_node(queue, 0, &root);
+static bool open_index(DrawQueue *queue, uint32_t owner) {
+    return index_of(queue, owner)->nodes.count == 0 || open_node(queue, 0, owner);
 }
 
-// As much of it as the budget has room for. If that is nothing, the drawing is over.
-static bool draw_cluster(DrawQueue *queue, const QueueEntry *entry) {
-    Drawing *drawing = &queue->drawings.at[entry->drawing];
-    const ProjectedOccluder *placed = &drawing->placed;
-    const uint32_t size = run_length(placed->clusters->quad_count, CLUSTER_QUADS, entry->id);
-    uint32_t quads = size, triangles = entry->cost;
-    while (triangles > queue->order.max_triangles - queue->triangles) {
-        triangles = triangles_in(placed->clusters, entry->id, --quads);
+static bool draw_part(DrawQueue *queue, Drawing *drawing, uint32_t part) {
+    const size_t before = queue->order.max_triangles - queue->triangles;
+    size_t budget = before;
+    if (!cull_occluder_draw(queue->buffer, &drawing->placed, part, &budget)) {
+        return false;
     }
-    if (quads == 0) {
-        queue->heap.count = 0;
-        return true;
-    }
-    DepthBuffer *buffer = queue->buffer;
-    buffer->raster->draw(buffer, &placed->placement, placed->side,
-                         cluster_at(placed->clusters, entry->id), size, quads);
-    queue->triangles += triangles;
-    bool is_first = !drawing->has_begun;
-    drawing->has_begun = true;
-    return !is_first || ARRAY_PUSH(queue->memory, &queue->drawn, drawing->slot);
+    queue->triangles += before - budget;
+    const bool is_first = !drawing->has_begun && budget < before;
+    drawing->has_begun |= is_first;
+    return !is_first || ARRAY_PUSH(queue->memory, &queue->drawn, drawing->placed.surface.slot);
 }
 
-static bool open_part(DrawQueue *queue, const QueueEntry *entry) {
-    if (entry->level == 0) {
-        return draw_cluster(queue, entry);
+static bool open_mesh_node(DrawQueue *queue, uint32_t number, uint32_t owner) {
+    const Drawing *drawing = &queue->drawings.at[owner];
+    const Mesh *mesh = drawing->placed.mesh;
+    const MeshNode *node = &mesh->nodes.at[number];
+    Boxes boxes = {(const float *)node, NODE_WIDTH, (uint32_t)low_bits(node->child_count)};
+    ScreenRects rectangles;
+    if (!project(queue, &drawing->boxes, &boxes, &rectangles)) {
+        return false;
     }
-    const ProjectedOccluder *placed = &queue->drawings.at[entry->drawing].placed;
-    ClusterLevel below = placed->clusters->levels[entry->level - 1];
-    const ClusterNode *node = &placed->clusters->nodes.at[below.first_node + entry->id];
-    Boxes boxes = {
-        (const float *)node, CLUSTER_NODE_WIDTH,
-        (uint32_t)low_bits(run_length(below.child_count, CLUSTER_NODE_WIDTH, entry->id))};
-    QueueEntry first = *entry;
-    first.id *= CLUSTER_NODE_WIDTH;
-    first.level--;
-    return push_boxes(queue, &placed->boxes, boxes, NULL, first);
+    for (; boxes.rows; boxes.rows &= boxes.rows - 1) {
+        const unsigned child = lowest_bit(boxes.rows);
+        const uint32_t part = node->first_parts[child];
+        const ScreenRect rectangle = rectangle_at(&rectangles, child);
+        if (!mesh_child_is_part(node, child)) {
+            push(queue,
+                 (QueueEntry){rectangle, mesh_child_node(node, child), owner, ENTRY_MESH_NODE, 1});
+        } else if (mesh->faces.parts.at[part].count > 0) {
+            push(queue, (QueueEntry){rectangle, part, owner, ENTRY_PART,
+                                     mesh->faces.parts.at[part].count});
+        }
+    }
+    return true;
 }
 
 static bool open_occluder(DrawQueue *queue, const QueueEntry *entry) {
-    if (!make_room(queue, 1) ||
-        !ARRAY_RESERVE(queue->memory, &queue->drawings, queue->drawings.count + 1)) {
-        return false;
-    }
     const DrawOrder *order = &queue->order;
     const OccluderSet *set = &order->set;
-    const bool is_member = entry->drawing != NO_ID;
-    const OccluderId id = {is_member ? entry->drawing : entry->id, is_member ? entry->id : NO_ID};
+    const Projection *projection = &queue->buffer->projection;
+    const bool is_member = entry->owner != NO_ID;
+    const OccluderId id = {is_member ? entry->owner : entry->id, is_member ? entry->id : NO_ID};
     if (!order->admits(order->judge, id)) {
         return true;
     }
     if (!is_member && set->members && set->members(set->owner, id.slot)) {
-        return open_index(queue, id.slot, entry->rectangle);
+        return open_index(queue, id.slot);
     }
-    Drawing *drawing = &queue->drawings.at[queue->drawings.count];
+    const uint32_t number = (uint32_t)queue->drawings.count;
+    if (!ARRAY_RESERVE(queue->memory, &queue->drawings, number + 1)) {
+        return false;
+    }
+    Drawing *drawing = &queue->drawings.at[number];
     PlacedOccluder occluder;
     if (!set->find(set->owner, id, &occluder) ||
-        !cull_occluder_place(&queue->buffer->projection, &occluder, &drawing->placed)) {
+        !cull_occluder_place(projection, &occluder, id.slot, &drawing->placed)) {
         return true;
     }
-    drawing->slot = id.slot;
     drawing->has_begun = false;
-    const Clusters *clusters = drawing->placed.clusters;
-    const QueueEntry whole = {.rectangle = entry->rectangle,
-                              .drawing = (uint32_t)queue->drawings.count++,
-                              .level = (uint8_t)clusters->level_count,
-                              .kind = ENTRY_MESH_PART,
-                              .cost = cost_of_part(clusters, clusters->level_count, 0)};
-    if (worth_of(&whole) >= queue->fair_worth) {
-        return open_part(queue, &whole);
+    if (!occluder.mesh || occluder.mesh->parts.count == 1) {
+        return draw_part(queue, drawing, 0);
     }
-    push(queue, &whole);
-    return true;
+    queue->drawings.count++;
+    drawing->boxes = cull_projection_for_boxes(projection, &drawing->placed.placement,
+                                               &occluder.mesh->bounds, 0);
+    return open_mesh_node(queue, 0, number);
 }
 
 // The first of the heap is probably next, and one of its children after it.
 static void look_ahead(const DrawQueue *queue) {
     for (size_t place = 0; place < 3 && place < queue->heap.count; place++) {
-        const QueueEntry *entry = &queue->entries.at[queue->heap.at[place].id];
-        prefetch_occluder(queue, entry, place ? FETCH_MESH : FETCH_TRIANGLES);
-        if (place == 0 && entry->kind == ENTRY_MESH_PART && entry->level == 0) {
-            clusters_prefetch(queue->drawings.at[entry->drawing].placed.clusters, entry->id);
-        }
+        prefetch_occluder(queue, &queue->entries.at[queue->heap.at[place].id],
+                          place ? FETCH_MESH : FETCH_TRIANGLES);
     }
 }
 
 static bool open_entry(DrawQueue *queue, const QueueEntry *entry) {
-    const DepthBuffer *buffer = queue->buffer;
-    const ScreenRect *rectangle = &entry->rectangle;
-    if (entry->kind == ENTRY_BRANCH) {
-        return buffer->raster->hides_for_good(buffer, rectangle) ||
-               (is_leaf(entry->id) ? open_leaf : open_node)(queue, entry->id, entry);
+    switch (entry->kind) {
+    case ENTRY_BRANCH:
+        return (is_leaf(entry->id) ? open_leaf : open_node)(queue, entry->id, entry->owner);
+    case ENTRY_OCCLUDER: look_ahead(queue); return open_occluder(queue, entry);
+    case ENTRY_MESH_NODE: return open_mesh_node(queue, entry->id, entry->owner);
+    default: return draw_part(queue, &queue->drawings.at[entry->owner], entry->id);
     }
-    if (buffer->raster->hides_rectangle(buffer, rectangle)) {
-        return true;
-    }
-    look_ahead(queue);
-    return entry->kind == ENTRY_OCCLUDER ? open_occluder(queue, entry) : open_part(queue, entry);
 }
 
 bool cull_queue_draw(DrawQueue *queue, Memory *memory, const DrawOrder *order,
                      DepthBuffer *buffer) {
-    queue->buffer = buffer;
     queue->memory = memory;
     queue->order = *order;
+    queue->buffer = buffer;
     queue->heap.count = queue->entries.count = queue->drawings.count = queue->drawn.count = 0;
-    queue->triangles = queue->part_count = 0;
-    if (!order->set.index || order->max_triangles == 0 || !depth_can_hide(queue->buffer)) {
-        return true;
-    }
-    float pixels = (float)(queue->buffer->width * queue->buffer->height);
-    queue->fair_worth = FAIR_SHARE * pixels / (float)order->max_triangles;
-    queue->speck_worth = glm_min(pixels / SPECKS_IN_PICTURE, queue->fair_worth);
-    bool has_room = open_index(queue, NO_ID, whole_picture(&buffer->projection));
-    while (has_room && queue->heap.count > 0 && queue->triangles < order->max_triangles) {
-        const QueueEntry entry = queue->entries.at[heap_pop(&queue->heap).id];
-        if (!is_worth_drawing(queue, worth_of(&entry))) {
-            break; // nor is anything after it
+    queue->triangles = queue->boxes = queue->part_count = 0;
+    queue->is_by_worth = false;
+    bool has_room = !order->set.index || !buffer->projection.is_sound || open_index(queue, NO_ID);
+    while (has_room && queue->heap.count > 0 && !has_spent(queue, 1)) {
+        if (!queue->is_by_worth && has_spent(queue, 2)) {
+            order_by_worth(queue);
         }
-        has_room = open_entry(queue, &entry);
+        const QueueEntry entry = queue->entries.at[heap_pop(&queue->heap).id];
+        has_room = !seems_to_show(queue, &entry) || open_entry(queue, &entry);
     }
     return has_room;
 }

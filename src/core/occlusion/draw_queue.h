@@ -1,16 +1,15 @@
-// Draws a set of occluders from front to back, within a budget of triangles.
+// Draws a set of occluders, within a budget.
 //
-// One priority queue holds the index's branches, occluders, and the nodes and clusters of their
-// meshes. Whatever is hidden when its turn comes is dropped unopened, so the cost follows what is
-// seen. A cluster that would take a larger share of the budget than of the picture waits until all
-// others are drawn; those that waited then go by the pixels that they offer for each triangle.
+// One priority queue holds the index's branches, occluders, and the nodes and parts of their
+// meshes, from front to back. Whatever is hidden when its turn comes is dropped unopened, so the
+// cost follows what is seen. Once half the budget has gone, the queue is put in order of the
+// picture's area that each offers for a triangle, so that many small occluders cannot crowd out a
+// wall behind them.
 //
-// A branch never ranks after what it holds, and is hidden only if all of that is. So clusters are
-// drawn in the same order whatever the shape of the tree.
+// A branch never ranks after what it holds, so the order does not depend on the shape of the tree.
 #pragma once
 
 #include "core/base/sort.h"
-#include "core/occlusion/depth_buffer.h"
 #include "core/occlusion/occluder.h"
 
 typedef struct {
@@ -25,20 +24,20 @@ typedef struct {
     const void *judge;
 } DrawOrder;
 
-typedef enum { ENTRY_BRANCH, ENTRY_OCCLUDER, ENTRY_MESH_PART } EntryKind;
+typedef enum { ENTRY_BRANCH, ENTRY_OCCLUDER, ENTRY_MESH_NODE, ENTRY_PART } EntryKind;
 
 typedef struct {
     ScreenRect rectangle;
-    uint32_t id;      // a branch, a slot, or a place within a level of clusters
-    uint32_t drawing; // of a mesh's part; for the others, the slot whose members they are, or NO_ID
-    uint8_t level;    // of that part; 0 for a cluster
-    uint8_t kind;     // an EntryKind
-    uint8_t cost;     // about the fewest triangles that drawing anything within it takes
+    uint32_t id; // a branch, a slot, a node or a part
+    // Of a node or part, its drawing. Of the others, the slot whose members they are, or NO_ID.
+    uint32_t owner;
+    uint8_t kind;  // an EntryKind
+    uint8_t faces; // the fewest that drawing anything within it may take
 } QueueEntry;
 
 typedef struct {
     ProjectedOccluder placed;
-    uint32_t slot;
+    BoxProjection boxes; // for the nodes of its mesh
     bool has_begun;
 } Drawing;
 
@@ -52,7 +51,8 @@ typedef struct {
     ARRAY(QueueEntry) entries;
     ARRAY(Drawing) drawings;
     uint32_t part_count;
-    float fair_worth, speck_worth; // in pixels for each triangle
+    size_t boxes;     // that have been projected
+    bool is_by_worth; // in place of front to back
 
     IdList drawn; // the slots of which anything has been drawn, in that order
     size_t triangles;

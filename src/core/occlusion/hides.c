@@ -1,72 +1,51 @@
-// Whether bounds are hidden: by their rectangle, and failing that by their own outline and faces.
-#include "core/geometry/shape.h"
-#include "core/occlusion/raster.h"
+#include "core/occlusion/hides.h"
 
-// One lookup settles most of what is in plain sight.
-static bool point_shows(const DepthBuffer *buffer, Vec3 point) {
-    const Projection *projection = &buffer->projection;
-    point = vec3_sub(point, projection->origin);
-    double depth = vec3_dot(projection->rows[2], point);
-    double scale = projection->perspective ? 1 / larger(depth, LEAST_DEPTH) : 1;
-    double x = vec3_dot(projection->rows[0], point) * scale + 0.5;
-    double y = vec3_dot(projection->rows[1], point) * scale + 0.5;
-    if (!(x >= 0 && x < buffer->width && y >= 0 && y < buffer->height)) {
-        return false;
-    }
-    return depth_nearness(buffer, (unsigned)x, (unsigned)y) <=
-           (projection->perspective ? scale : -depth);
+static Aabb box_in_row(Boxes boxes, unsigned row) {
+    const float *sides = boxes.sides + row;
+    const size_t stride = boxes.stride;
+    return (Aabb){xyz(sides[0], sides[stride], sides[2 * stride]),
+                  xyz(sides[3 * stride], sides[4 * stride], sides[5 * stride])};
 }
 
-static Parallelepiped placed_box(const DepthBuffer *buffer, const Aabb *box, const Mat4 *transform,
-                                 double margin) {
-    Vec3 half = vec3_scale(vec3_sub(box->max, box->min), 0.5);
-    Parallelepiped placed = {.center = mat4_point(transform, vec3_add(box->min, half))};
-    // No face is left without a normal, and the rounding of the centre is covered.
-    double least = 0x1p-44 * larger(vec3_largest(box->min), vec3_largest(box->max));
-    for (int axis = 0; axis < 3; axis++) {
-        placed.axes[axis] = vec3_scale(mat4_column(transform, axis), half.at[axis] + least);
-    }
-    placed.margin = margin + 0x1p-44 * (vec3_manhattan(placed.center) +
-                                        vec3_manhattan(buffer->projection.origin));
-    return placed;
+static bool shows_box(const DepthBuffer *buffer, const BoxAxes *axes, const Aabb *box,
+                      const ScreenRect *rectangle) {
+    Occludee occludee;
+    occludee.axes = axes;
+    occludee.box = *box;
+    occludee_set_center(
+        &occludee, &buffer->projection,
+        placement_point(&axes->placement, vec3_scale(vec3_add(box->min, box->max), 0.5)));
+    return buffer->raster->shows(&buffer->fragments, rectangle, &occludee);
 }
 
-// Its outline is no tighter than a rectangle of a few subtiles.
-static bool has_outline(const ScreenRect *rectangle) {
-    return rectangle_pixels(rectangle) > 4 * SUBTILE_WIDTH * SUBTILE_HEIGHT;
-}
-
-static bool hides_rectangle(const DepthBuffer *buffer, const ScreenRect *rectangle) {
-    unsigned x = (unsigned)(rectangle->left + rectangle->right) / 2,
-             y = (unsigned)(rectangle->top + rectangle->bottom) / 2;
-    return depth_nearness(buffer, x, y) > rectangle->nearest &&
-           buffer->raster->hides_rectangle(buffer, rectangle);
-}
-
-static bool hides_outline(const DepthBuffer *buffer, const ScreenRect *rectangle,
-                          const float *sides, size_t stride) {
-    Aabb box = {xyz(sides[0], sides[stride], sides[2 * stride]),
-                xyz(sides[3 * stride], sides[4 * stride], sides[5 * stride])};
-    Slabs slabs;
-    cull_projection_box_slabs(&buffer->projection, &box, &slabs);
-    return buffer->raster->hides_slabs(buffer, rectangle, &slabs);
-}
-
-uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, Boxes boxes, const ScreenRect *window) {
-    if (!boxes.rows || !depth_can_hide(buffer)) {
+static uint32_t hidden_rows(const DepthBuffer *buffer, const BoxProjection *projection,
+                            const BoxAxes *axes, Boxes boxes) {
+    if (!boxes.rows || !buffer->projection.is_sound) {
         return 0;
     }
     ScreenRects rectangles;
-    Sifted sifted = buffer->raster->sift(buffer, boxes, window, &rectangles);
-    for (uint32_t rows = sifted.unsettled; rows; rows &= rows - 1) {
-        unsigned row = lowest_bit(rows);
-        ScreenRect rectangle = rectangle_at(&rectangles, row);
-        bool is_hidden = hides_rectangle(buffer, &rectangle) ||
-                         (has_outline(&rectangle) &&
-                          hides_outline(buffer, &rectangle, boxes.sides + row, boxes.stride));
-        sifted.hidden |= (uint32_t)is_hidden << row;
+    uint32_t shown =
+        buffer->raster->project(projection, &buffer->projection.picture, boxes, &rectangles);
+    for (uint32_t rows = shown; rows; rows &= rows - 1) {
+        const unsigned row = lowest_bit(rows);
+        const ScreenRect rectangle = rectangle_at(&rectangles, row);
+        const Aabb box = box_in_row(boxes, row);
+        shown ^= (uint32_t)!shows_box(buffer, axes, &box, &rectangle) << row;
     }
-    return sifted.hidden;
+    return boxes.rows & ~shown;
+}
+
+uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, Boxes boxes) {
+    const Projection *projection = &buffer->projection;
+    BoxAxes axes = {projection, .scale = 1};
+    for (int i = 0; i < 3; i++) {
+        axes.placement.rows[i] = plane_through(projection->origin, projection->axes[i]);
+        axes.offsets[i] = -projection->origin.at[i];
+        for (int row = 0; row < 3; row++) {
+            axes.normals[i].at[row] = projection->axes[row].at[i];
+        }
+    }
+    return hidden_rows(buffer, &projection->boxes, &axes, boxes);
 }
 
 // Six columns of a single row, with room for a vector to be read from the last.
@@ -77,32 +56,120 @@ typedef struct {
 
 bool cull_depth_hides_box(const DepthBuffer *buffer, const FloatBox *box) {
     const LoneBox lone = {.box = *box};
-    return cull_depth_hidden_boxes(buffer, (Boxes){(const float *)&lone, 1, 1}, NULL);
+    return cull_depth_hidden_boxes(buffer, (Boxes){(const float *)&lone, 1, 1});
 }
 
-ScreenRect cull_depth_rectangle(const DepthBuffer *buffer, const FloatBox *box) {
-    const LoneBox lone = {.box = *box};
+void cull_depth_box_space(BoxSpace *space, const DepthBuffer *buffer, const PlacedShape *whole) {
+    const Projection *projection = &buffer->projection;
+    const Placement placement = cull_projection_place(projection, &whole->transform);
+    const double margin = whole->margin + cull_shape_rounding(whole);
+    space->buffer = buffer;
+    space->projection =
+        cull_projection_for_boxes(projection, &placement, &whole->local.box, margin);
+    cull_box_axes(&space->axes, projection, &placement, margin);
+}
+
+uint32_t cull_depth_hidden_within(const BoxSpace *space, Boxes boxes) {
+    return hidden_rows(space->buffer, &space->projection, &space->axes, boxes);
+}
+
+// False if it is off the picture.
+static bool find_rectangle(const BoxSpace *space, const Aabb *box, ScreenRect *rectangle) {
+    const DepthBuffer *buffer = space->buffer;
+    const LoneBox lone = {.box = float_box_padded(box)};
     ScreenRects rectangles;
-    buffer->raster->project(buffer, &buffer->projection.boxes, (Boxes){(const float *)&lone, 1, 1},
-                            false, &rectangles);
-    return rectangle_at(&rectangles, 0);
+    const uint32_t rows = buffer->raster->project(&space->projection, &buffer->projection.picture,
+                                                  (Boxes){(const float *)&lone, 1, 1}, &rectangles);
+    *rectangle = rectangle_at(&rectangles, 0);
+    return rows;
 }
 
-bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape) {
-    Aabb local = shape->local.is_sphere ? sphere_bounds(&shape->local.sphere) : shape->local.box;
-    if (!depth_can_hide(buffer) || !aabb_is_finite(&local)) {
-        return false;
+static bool shows_sphere(const DepthBuffer *buffer, const PlacedShape *shape,
+                         const ScreenRect *rectangle) {
+    const Projection *projection = &buffer->projection;
+    Sphere sphere = cull_sphere_transformed(&shape->local.sphere, &shape->transform);
+    sphere.center = view_vector(projection, vec3_sub(sphere.center, projection->origin));
+    sphere.radius += (shape->margin + cull_shape_rounding(shape)) * sqrt(3.01);
+    Occludee occludee;
+    occludee.axes = NULL;
+    occludee_set_center(&occludee, projection, sphere.center);
+    cull_outline_sphere(&occludee.outline, projection, &sphere);
+    return buffer->raster->shows(&buffer->fragments, rectangle, &occludee);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_MESH_DEPTH
+static bool shows_parts(const BoxSpace *space, const Mesh *mesh, const MeshNode *node) {
+    const DepthBuffer *buffer = space->buffer;
+    const Boxes boxes = {(const float *)node, NODE_WIDTH, (uint32_t)low_bits(node->child_count)};
+    ScreenRects rectangles;
+    for (uint32_t rows = buffer->raster->project(&space->projection, &buffer->projection.picture,
+                                                 boxes, &rectangles);
+         rows; rows &= rows - 1) {
+        const unsigned child = lowest_bit(rows);
+        const ScreenRect rectangle = rectangle_at(&rectangles, child);
+        const Aabb box = box_in_row(boxes, child);
+        if (shows_box(buffer, &space->axes, &box, &rectangle) &&
+            (mesh_child_is_part(node, child) ||
+             shows_parts(space, mesh, &mesh->nodes.at[mesh_child_node(node, child)]))) {
+            return true;
+        }
     }
-    Parallelepiped solid =
-        placed_box(buffer, &local, &shape->transform, shape->margin + cull_shape_rounding(shape));
-    if (point_shows(buffer, solid.center)) {
-        return false;
+    return false;
+}
+
+static PlacedShape box_of_shape(const PlacedShape *shape) {
+    PlacedShape box = *shape;
+    box.local = (Shape){.box = shape_box(&shape->local)};
+    return box;
+}
+
+bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape, const Mesh *mesh) {
+    const PlacedShape box = box_of_shape(shape);
+    if (!buffer->projection.is_sound || !aabb_is_finite(&box.local.box)) {
+        const Aabb bounds = cull_shape_bounds(shape);
+        const FloatBox world = float_box_padded(&bounds);
+        return cull_depth_hides_box(buffer, &world);
     }
-    ScreenRect rectangle = cull_projection_rectangle(&buffer->projection, &solid);
-    if (hides_rectangle(buffer, &rectangle)) {
-        return true;
+    BoxSpace space;
+    cull_depth_box_space(&space, buffer, &box);
+    if (mesh && mesh->parts.count > 1) {
+        return !shows_parts(&space, mesh, mesh->nodes.at);
     }
-    Slabs slabs;
-    cull_projection_slabs(&buffer->projection, &solid, &slabs);
-    return buffer->raster->hides_slabs(buffer, &rectangle, &slabs);
+    ScreenRect rectangle;
+    return !find_rectangle(&space, &box.local.box, &rectangle) ||
+           !shows_box(buffer, &space.axes, &box.local.box, &rectangle) ||
+           (shape->local.is_sphere && !shows_sphere(buffer, shape, &rectangle));
+}
+
+bool cull_depth_find_blocker(const DepthBuffer *buffer, const PlacedShape *shape,
+                             bool (*counts)(const void *judge, uint32_t slot), const void *judge,
+                             uint32_t *blocker) {
+    const PlacedShape box = box_of_shape(shape);
+    const Vec3 center = cull_aabb_center(&box.local.box, vec3_splat(0));
+    BoxSpace space;
+    Outline whole, middle;
+    cull_depth_box_space(&space, buffer, &box);
+    cull_outline_box(&whole, &space.axes, &box.local.box);
+    cull_outline_box(&middle, &space.axes, &(Aabb){center, center});
+    bool is_covered = false;
+    int best = 0;
+    *blocker = NO_ID;
+    for (size_t i = 0; i < buffer->fragments.all.count; i++) {
+        const Fragment *fragment = &buffer->fragments.all.at[i];
+        Fragment open = *fragment;
+        open.nearness = (Line){.c = projection_horizon(&buffer->projection)};
+        if (fragment->slot == NO_ID || !buffer->raster->shows_in(&open, &whole)) {
+            continue;
+        }
+        // The box of a mesh or a sphere may show where they do not.
+        const int fitness = buffer->raster->shows_in(fragment, &whole)
+                                ? 1
+                                : 2 + buffer->raster->shows_in(&open, &middle);
+        is_covered = true;
+        if (fitness > best && counts(judge, fragment->slot)) {
+            best = fitness;
+            *blocker = fragment->slot;
+        }
+    }
+    return is_covered;
 }

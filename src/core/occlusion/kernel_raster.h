@@ -1,19 +1,17 @@
 // All of the kernels, for one instruction set. Include a wide_*.h first.
 #pragma once
 
-#include "core/occlusion/kernel_quads.h"
-#include "core/occlusion/kernel_sift.h"
+#include "core/occlusion/kernel_boxes.h"
+#include "core/occlusion/kernel_cover.h"
+#include "core/occlusion/kernel_shows.h"
 
 static const Raster RASTER = {
-    .clear = clear_tiles,
-    .draw = draw_cluster,
+    .cover = cover_face,
     .find = find_boxes,
     .find_tests = find_tests,
     .project = project_boxes,
-    .sift = sift_boxes,
-    .hides_rectangle = hides_rectangle,
-    .hides_for_good = hides_for_good,
-    .hides_slabs = hides_slabs,
-    .find_window = find_window,
-    .meet_window = meet_window,
+    .shows_rectangle = shows_rectangle,
+    .seems_to_show = seems_to_show,
+    .shows = shows_occludee,
+    .shows_in = shows_outline,
 };

@@ -1,16 +1,29 @@
-// An occluder in the depth buffer's picture: a mesh, or a solid box as a mesh of one cluster.
+// An occluder in view space, from where its faces are drawn.
 #pragma once
 
-#include "core/occlusion/occluder_set.h"
-#include "core/occlusion/projection.h"
+#include "core/occlusion/face.h"
 
 typedef struct {
-    const Clusters *clusters;
-    Side side; // as the picture has it
+    const Mesh *mesh; // or NULL for a solid, which has one part
+    bool is_ball;     // of radius 1 round the origin; the other solid is the cube from 0 to 1
+    Side side;        // as the picture has it
     Placement placement;
-    BoxProjection boxes; // for the nodes of its clusters, if it has any
+    double scale; // no length grows by more
+    Surface surface;
+
+    // The eye in its own space is -eye / weight. An orthographic one has no weight, and looks along
+    // `eye`. A face with a normal n and a corner p shows its front if n . (eye + p * weight) < 0.
+    Vec3 eye;
+    double weight;
 } ProjectedOccluder;
 
 // False if nothing of it can be drawn.
 bool cull_occluder_place(const Projection *projection, const PlacedOccluder *occluder,
-                         ProjectedOccluder *placed);
+                         uint32_t slot, ProjectedOccluder *placed);
+
+PartFaces cull_occluder_part(const ProjectedOccluder *occluder, uint32_t part);
+
+// Draws as many of a part's faces as `*budget` has triangles for, and takes them from that. False
+// when out of memory.
+bool cull_occluder_draw(DepthBuffer *buffer, const ProjectedOccluder *occluder, uint32_t part,
+                        size_t *budget);

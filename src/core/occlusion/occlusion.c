@@ -1,5 +1,7 @@
 #include "core/occlusion/occlusion.h"
 
+#include "core/occlusion/hides.h"
+
 // An occluder comes once for each frustum that draws it, and a batch once for each instance.
 static bool note_drawn(Occlusion *occlusion, DrawQueue *queue) {
     IdList *drawn = &occlusion->drawn, *marks = &queue->marks;
@@ -35,12 +37,13 @@ bool cull_occlusion_draw(Occlusion *occlusion, DrawQueue *queue, Memory *queue_m
     return queue->drawn.count == 0 || note_drawn(occlusion, queue);
 }
 
-bool cull_occlusion_hides(const Occlusion *occlusion, unsigned among, const PlacedShape *shape) {
-    Aabb bounds = cull_shape_bounds(shape);
-    FloatBox box = float_box_padded(&bounds);
+bool cull_occlusion_hides(const Occlusion *occlusion, unsigned among, const PlacedShape *shape,
+                          const Mesh *mesh) {
+    const Aabb bounds = cull_shape_bounds(shape);
+    const FloatBox box = float_box_padded(&bounds);
     for (; among; among &= among - 1) {
         const DepthBuffer *buffer = &occlusion->buffers.at[lowest_bit(among)];
-        if (!cull_depth_hides_box(buffer, &box) && !cull_depth_hides_shape(buffer, shape)) {
+        if (!cull_depth_hides_box(buffer, &box) && !cull_depth_hides_shape(buffer, shape, mesh)) {
             return false;
         }
     }
@@ -49,7 +52,7 @@ bool cull_occlusion_hides(const Occlusion *occlusion, unsigned among, const Plac
 
 void cull_occlusion_free(Occlusion *occlusion) {
     for (size_t i = 0; i < occlusion->buffers.capacity; i++) {
-        cull_depth_free(&occlusion->buffers.at[i], occlusion->memory);
+        cull_depth_free(&occlusion->buffers.at[i]);
     }
     ARRAY_FREE(occlusion->memory, &occlusion->buffers);
     ARRAY_FREE(occlusion->memory, &occlusion->drawn);

@@ -19,7 +19,8 @@ static inline void occlusion_reset(Occlusion *occlusion) {
 bool cull_occlusion_draw(Occlusion *occlusion, DrawQueue *queue, Memory *queue_memory,
                          const DrawOrder *order, const Frustum *frustum, int resolution);
 
-// Whether each of the frustums with a bit in `among` has it hidden.
-bool cull_occlusion_hides(const Occlusion *occlusion, unsigned among, const PlacedShape *shape);
+// Whether each of the frustums with a bit in `among` has it hidden. `mesh` may be NULL.
+bool cull_occlusion_hides(const Occlusion *occlusion, unsigned among, const PlacedShape *shape,
+                          const Mesh *mesh);
 
 void cull_occlusion_free(Occlusion *occlusion);

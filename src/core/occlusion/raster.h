@@ -1,34 +1,36 @@
 // The depth buffer's kernels, compiled once for each instruction set from kernel_raster.h.
 #pragma once
 
-#include "core/base/compiler.h"
-#include "core/mesh/mesh.h"
 #include "core/occlusion/depth_buffer.h"
+#include "core/occlusion/outline.h"
 #include "core/spatial/search.h"
 
 // The most floats that a kernel reads at once.
 enum { MAX_LANES = 16 };
 
+// A convex face in the picture.
 typedef struct {
-    uint32_t left[MAX_BOXES], right[MAX_BOXES], top[MAX_BOXES], bottom[MAX_BOXES];
+    Lines edges;        // each scaled to its own rounding, and then grown by `slack`
+    Line slack;         // how far from an edge a point still counts as on it
+    double least_slack; // within the face
+    Line nearness;
+    double least_gain;    // in nearness, for which a fragment is worth cutting
+    ScreenRect rectangle; // what is nearer than this is left alone
+    uint32_t slot;
+} ScreenFace;
+
+typedef struct {
+    float left[MAX_BOXES], right[MAX_BOXES], top[MAX_BOXES], bottom[MAX_BOXES];
     float nearest[MAX_BOXES];
 } ScreenRects;
 
 static inline ScreenRect rectangle_at(const ScreenRects *all, unsigned i) {
-    return (ScreenRect){(int)all->left[i], (int)all->right[i], (int)all->top[i],
-                        (int)all->bottom[i], all->nearest[i]};
+    return (ScreenRect){all->left[i], all->right[i], all->top[i], all->bottom[i], all->nearest[i]};
 }
 
-typedef struct {
-    uint32_t hidden, unsettled;
-} Sifted;
-
 typedef struct Raster {
-    void (*clear)(Grid grid);
-
-    // Draws the first `count` of the `stride` quads of a cluster.
-    void (*draw)(DepthBuffer *buffer, const Placement *placement, Side side, const float *cluster,
-                 size_t stride, uint32_t count);
+    // False when out of memory, after which the buffer may only begin again or be freed.
+    bool (*cover)(DepthBuffer *buffer, const ScreenFace *face);
 
     // The rows that pass some of a volume's tests, as in any search of the index.
     uint32_t (*find)(const Volume *volume, uint32_t tests, Boxes boxes);
@@ -36,24 +38,17 @@ typedef struct Raster {
     // Those of the tests that the rows of a branch still need, once its own box has passed.
     uint32_t (*find_tests)(const Volume *volume, uint32_t tests, const float *sides, size_t stride);
 
-    // Projects all the rows, and returns those that may be in the picture.
-    uint32_t (*project)(const DepthBuffer *buffer, const BoxProjection *projection, Boxes boxes,
-                        bool are_nodes, ScreenRects *rectangles);
+    // Projects all the rows, as far as they are in the window, and returns those that meet it.
+    uint32_t (*project)(const BoxProjection *projection, const ScreenRect *window, Boxes boxes,
+                        ScreenRects *rectangles);
 
-    // Projects the rows too. Those that are neither hidden nor unsettled show.
-    Sifted (*sift)(const DepthBuffer *buffer, Boxes boxes, const ScreenRect *window,
-                   ScreenRects *rectangles);
+    // False only if all within the rectangle is hidden.
+    bool (*shows_rectangle)(const Fragments *fragments, const ScreenRect *rectangle);
 
-    bool (*hides_rectangle)(const DepthBuffer *buffer, const ScreenRect *rectangle);
+    // Tighter, but it can overlook a hairline. That will do for choosing what to draw.
+    bool (*seems_to_show)(const Fragments *fragments, const ScreenRect *rectangle);
 
-    // Goes by the reference layer alone, so what it hides stays hidden.
-    bool (*hides_for_good)(const DepthBuffer *buffer, const ScreenRect *rectangle);
-
-    // For the part of a rectangle that is within the slabs. False if no part is.
-    bool (*hides_slabs)(const DepthBuffer *buffer, const ScreenRect *rectangle, const Slabs *slabs);
-
-    // Bounds the pixels of a rectangle that may show; left is past right if none does.
-    ScreenRect (*find_window)(const DepthBuffer *buffer, const ScreenRect *rectangle,
-                              bool for_good);
-    uint32_t (*meet_window)(const ScreenRects *rectangles, uint32_t rows, const ScreenRect *window);
+    // Exact. The rectangle holds the occludee.
+    bool (*shows)(const Fragments *fragments, const ScreenRect *rectangle, Occludee *occludee);
+    bool (*shows_in)(const Fragment *fragment, const Outline *outline);
 } Raster;

@@ -1,6 +1,7 @@
 #include "core/occlusion/visible.h"
 
 #include "core/occlusion/branches.h"
+#include "core/occlusion/hides.h"
 
 typedef struct {
     const DepthBuffer *buffers;
@@ -14,7 +15,6 @@ typedef struct {
 typedef struct {
     uint32_t volumes; // a bit for each that may see any of it
     uint32_t tests[MAX_VOLUMES];
-    ScreenRect rectangles[MAX_VOLUMES];
 } Sight;
 
 static bool visit_leaf(const Visitor *visitor, Branch branch, const Sight *sight) {
@@ -32,11 +32,6 @@ static bool visit_leaf(const Visitor *visitor, Branch branch, const Sight *sight
         }
         PREFETCH(ids + row);
     }
-    ScreenRect windows[MAX_VOLUMES];
-    for (uint32_t left = sight->volumes; left; left &= left - 1) {
-        unsigned i = lowest_bit(left);
-        windows[i] = window_of_leaf(&visitor->buffers[i], leaf, &sight->rectangles[i], false);
-    }
     for (uint32_t first = 0; first < leaf->block.count; first += MAX_BOXES) {
         const Boxes all = boxes_of_leaf(leaf, first, visitor->search->layers);
         uint32_t seen = 0;
@@ -46,7 +41,7 @@ static bool visit_leaf(const Visitor *visitor, Branch branch, const Sight *sight
             boxes.rows = visitor->buffers[i].raster->find(&visitor->search->volumes[i],
                                                           sight->tests[i], all) &
                          ~seen;
-            seen |= boxes.rows & ~cull_depth_hidden_boxes(&visitor->buffers[i], boxes, &windows[i]);
+            seen |= boxes.rows & ~cull_depth_hidden_boxes(&visitor->buffers[i], boxes);
         }
         for (; seen; seen &= seen - 1) {
             list->at[list->count++] = ids[first + lowest_bit(seen)];
@@ -73,13 +68,16 @@ static void look_at_octants(const Visitor *visitor, const Node *node, unsigned n
     Boxes boxes = boxes_of_node(node, visitor->search->layers);
     boxes.rows = raster->find(volume, tests, boxes);
     ScreenRects rectangles;
-    raster->project(buffer, &buffer->projection.boxes, boxes, true, &rectangles);
+    const bool can_hide = buffer->projection.is_sound;
+    if (can_hide) {
+        boxes.rows = raster->project(&buffer->projection.boxes, &buffer->projection.picture, boxes,
+                                     &rectangles);
+    }
     for (; boxes.rows; boxes.rows &= boxes.rows - 1) {
         unsigned octant = lowest_bit(boxes.rows);
         Sight *sight = &sights[octant];
-        sight->rectangles[number] = rectangle_at(&rectangles, octant);
-        if (!depth_can_hide(buffer) ||
-            !raster->hides_rectangle(buffer, &sight->rectangles[number])) {
+        const ScreenRect rectangle = can_hide ? rectangle_at(&rectangles, octant) : (ScreenRect){0};
+        if (!can_hide || raster->shows_rectangle(&buffer->fragments, &rectangle)) {
             prefetch_branch(visitor->index, node->children[octant]);
             sight->tests[number] =
                 raster->find_tests(volume, tests, boxes.sides + octant, boxes.stride);
@@ -120,7 +118,6 @@ bool cull_search_visible(const DepthBuffer *buffers, const Index *index, const S
     Sight all = {.volumes = (uint32_t)low_bits((uint64_t)search->volume_count)};
     for (int i = 0; i < search->volume_count; i++) {
         all.tests[i] = search->volumes[i].tests;
-        all.rectangles[i] = whole_picture(&buffers[i].projection);
     }
     return index->nodes.count == 0 || visit_node(&visitor, 0, &all);
 }

@@ -8,7 +8,6 @@ void cull_context_free(Context *context) {
     }
     ARRAY_FREE(memory, &context->draws);
     cull_hits_free(&context->spare_hits, memory);
-    ARRAY_FREE(memory, &context->pixels);
     cull_queue_free(&context->draw_queue);
     ARRAY_FREE(memory, &context->ranking);
     ARRAY_FREE(memory, &context->spare_details);

@@ -56,8 +56,7 @@ typedef struct {
     DrawQueue draw_queue;
     Ranking ranking;
     Details spare_details;
-    ARRAY(float) pixels; // of a depth buffer
-    IdList marks;        // by slot; all zero between runs
+    IdList marks; // by slot; all zero between runs
 } Context;
 
 void cull_context_free(Context *context);

@@ -1,5 +1,6 @@
 #include "core/pipeline/explain.h"
 
+#include "core/occlusion/hides.h"
 #include "core/pipeline/stage.h"
 
 static Explanation miss_of(const PlacedShape *shape, const Frustum *frustum) {
@@ -68,8 +69,11 @@ static Explanation explain_instance(const Run *run, uint32_t slot) {
             return (Explanation){.reason = REASON_VISIBLE};
         }
     }
-    return (Explanation){REASON_OCCLUDED, .occluder = cull_find_blocker(
-                                              run, 0, occlusion, (int)lowest_bit(frustums), slot)};
+    uint32_t blocker = NO_ID;
+    return cull_find_blocker(run, 0, &occlusion->buffers.at[lowest_bit(frustums)], slot,
+                             &blocker) == REASON_FRUSTUM
+               ? closest_miss(request, 0, slot)
+               : (Explanation){REASON_OCCLUDED, .occluder = blocker};
 }
 
 Explanation cull_explain_end(const Request *request, int list, const Questions *questions) {
@@ -92,6 +96,9 @@ Explanation cull_explain_end(const Request *request, int list, const Questions *
     const Stage *const unoccluded[] = {&CULL_BUDGET_STAGE, NULL};
     const Reason reason = cull_judge_by(
         &run, candidate->detail.is_forced ? unoccluded : CULL_LATE_STAGES, list, slot);
-    return (Explanation){
-        reason, .occluder = reason == REASON_OCCLUDED ? cull_hidden_by(&run, list, slot) : NO_ID};
+    Explanation why = {reason, .occluder = NO_ID};
+    if (reason == REASON_OCCLUDED) {
+        cull_hidden_by(&run, list, slot, &why.occluder);
+    }
+    return reason == REASON_FRUSTUM ? closest_miss(request, list, slot) : why;
 }

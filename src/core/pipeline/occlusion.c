@@ -1,6 +1,6 @@
 // Drops what the occluders hide: by its world box, as the walk may have done already, and by its
-// own box if that is turned.
-#include "core/occlusion/raster.h"
+// own shape if that is a turned box, a sphere or a mesh of several parts.
+#include "core/occlusion/hides.h"
 #include "core/pipeline/stage.h"
 
 static Boxes gather_boxes(const Scene *scene, IdList slots, float *sides) {
@@ -16,11 +16,13 @@ static Boxes gather_boxes(const Scene *scene, IdList slots, float *sides) {
 
 static uint32_t without_hidden_shapes(const Scene *scene, const DepthBuffer *buffer, IdList slots,
                                       uint32_t rows) {
-    for (uint32_t left = scene->linears.capacity ? rows : 0; left; left &= left - 1) {
+    for (uint32_t left = rows; left; left &= left - 1) {
         unsigned row = lowest_bit(left);
-        if (scene_flag(scene, slots.at[row], OBJECT_LINEAR)) {
+        const Mesh *mesh = object_mesh(scene, slots.at[row]);
+        if (scene_flag(scene, slots.at[row], OBJECT_LINEAR | OBJECT_SPHERE) ||
+            (mesh && mesh->parts.count > 1)) {
             PlacedShape shape = cull_object_shape(scene, slots.at[row]);
-            rows ^= (uint32_t)cull_depth_hides_shape(buffer, &shape) << row;
+            rows ^= (uint32_t)cull_depth_hides_shape(buffer, &shape, mesh) << row;
         }
     }
     return rows;
@@ -42,7 +44,7 @@ uint32_t cull_rows_seen(const Run *run, const Occlusion *occlusion, IdList slots
             boxes.rows = buffer->raster->find(&run->search->volumes[i],
                                               run->search->volumes[i].tests, boxes);
         }
-        boxes.rows &= ~cull_depth_hidden_boxes(buffer, boxes, NULL);
+        boxes.rows &= ~cull_depth_hidden_boxes(buffer, boxes);
         seen |= without_hidden_shapes(run->scene, buffer, slots, boxes.rows);
     }
     return seen;
@@ -54,7 +56,7 @@ static bool apply_occlusion(const Run *run, int list) {
     IdList *slots = &context->hits.lists[list];
     size_t kept = occlusion->drawn.count > 0 ? 0 : slots->count;
     for (size_t first = kept; first < slots->count; first += MAX_BOXES) {
-        size_t count = run_length(slots->count - first, MAX_BOXES, 0);
+        size_t count = slots->count - first < MAX_BOXES ? slots->count - first : MAX_BOXES;
         uint32_t seen = cull_rows_seen(run, occlusion, (IdList){slots->at + first, count, count});
         for (size_t place = first; place < first + count; place++, seen >>= 1) {
             kept =
@@ -67,7 +69,7 @@ static bool apply_occlusion(const Run *run, int list) {
 }
 
 // What hid it may have gone since the depths were drawn.
-uint32_t cull_hidden_by(const Run *run, int list, uint32_t slot) {
+Reason cull_hidden_by(const Run *run, int list, uint32_t slot, uint32_t *blocker) {
     const Request *request = run->request;
     const bool is_pass = request->kind == REQUEST_SHADOW;
     const Occlusion *occlusion =
@@ -76,13 +78,15 @@ uint32_t cull_hidden_by(const Run *run, int list, uint32_t slot) {
     const PlacedShape shape = cull_object_shape(run->scene, slot);
     return occlusion->drawn.count > 0 && frustums &&
                    !scene_flag(run->scene, slot, OBJECT_UNCULLED | OBJECT_UNOCCLUDED) &&
-                   cull_occlusion_hides(occlusion, frustums, &shape)
-               ? cull_find_blocker(run, list, occlusion, (int)lowest_bit(frustums), slot)
-               : NO_ID;
+                   cull_occlusion_hides(occlusion, frustums, &shape, object_mesh(run->scene, slot))
+               ? cull_find_blocker(run, list, &occlusion->buffers.at[lowest_bit(frustums)], slot,
+                                   blocker)
+               : REASON_VISIBLE;
 }
 
 Reason cull_judge_occlusion(const Run *run, int list, uint32_t slot) {
-    return cull_hidden_by(run, list, slot) == NO_ID ? REASON_VISIBLE : REASON_OCCLUDED;
+    uint32_t blocker = NO_ID;
+    return cull_hidden_by(run, list, slot, &blocker);
 }
 
 static bool needs_occlusion(const Run *run) {

@@ -3,13 +3,15 @@
 #include "core/pipeline/parts.h"
 
 #include "core/kernels/kernels.h"
+#include "core/occlusion/hides.h"
 #include "core/pipeline/ranges.h"
 
 typedef struct {
     const Mesh *mesh;
     PlacedShape shape;
     const Raster *raster;
-    const DepthBuffer *buffers; // NULL if nothing hides
+    bool can_hide;
+    BoxSpace spaces[MAX_FRUSTUMS]; // the mesh's, in each depth buffer
     Search search;
     Context *context;
 } PartsWalk;
@@ -61,14 +63,8 @@ static uint32_t children_seen(const PartsWalk *walk, const MeshNode *node, int f
                               uint32_t tests) {
     Boxes boxes = {(const float *)node, NODE_WIDTH, (uint32_t)low_bits(node->child_count)};
     boxes.rows &= walk->raster->find(&walk->search.volumes[frustum], tests, boxes);
-    for (uint32_t left = walk->buffers ? boxes.rows : 0; left; left &= left - 1) {
-        FloatBox box = mesh_child_box(node, lowest_bit(left));
-        PlacedShape shape = walk->shape;
-        shape.local.box = (Aabb){vec3_from_floats(box.min), vec3_from_floats(box.max)};
-        boxes.rows ^= (uint32_t)cull_depth_hides_shape(&walk->buffers[frustum], &shape)
-                      << lowest_bit(left);
-    }
-    return boxes.rows;
+    return walk->can_hide ? boxes.rows & ~cull_depth_hidden_within(&walk->spaces[frustum], boxes)
+                          : boxes.rows;
 }
 
 static bool keep_child(const PartsWalk *walk, const MeshNode *node, unsigned child) {
@@ -94,7 +90,7 @@ static bool walk_parts(const PartsWalk *walk, const MeshNode *node, const Sight 
                 below.frustums |= 1U << i;
                 below.tests[i] = walk->raster->find_tests(&walk->search.volumes[i], sight->tests[i],
                                                           (const float *)node + child, NODE_WIDTH);
-                is_whole = !below.tests[i] && !walk->buffers;
+                is_whole = !below.tests[i] && !walk->can_hide;
             }
         }
         has_room = is_whole ? keep_child(walk, node, child)
@@ -114,11 +110,14 @@ bool cull_mesh_parts(const Scene *scene, uint32_t slot, const PartsRequest *requ
     walk.mesh = object_mesh(scene, slot);
     walk.shape = cull_object_shape(scene, slot);
     walk.raster = cull_raster(scene->collection.index.simd);
-    walk.buffers = can_hide ? occlusion->buffers.at : NULL;
+    walk.can_hide = can_hide;
     walk.context = context;
     context->draws.count = 0;
     if (walk.mesh->nodes.count == 0) {
         return true;
+    }
+    for (size_t i = 0; can_hide && i < occlusion->buffers.count; i++) {
+        cull_depth_box_space(&walk.spaces[i], &occlusion->buffers.at[i], &walk.shape);
     }
     const Sight sight = aim_at_mesh(&walk, request);
     return walk_parts(&walk, walk.mesh->nodes.at, &sight) &&

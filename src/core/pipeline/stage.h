@@ -128,15 +128,15 @@ bool cull_sort_lists(const Run *run);
 
 // blocker.c
 
-// Of the occluders that were drawn for a list, one that is now between a frustum's eye and an
-// object that it hides, or NO_ID. For an instance they are those of the view that is the camera.
-uint32_t cull_find_blocker(const Run *run, int list, const Occlusion *occlusion, int frustum,
-                           uint32_t slot);
+// For an object that a buffer hides: REASON_OCCLUDED and an occluder that is in the way, unless all
+// those have gone since, or the object is merely off the picture.
+Reason cull_find_blocker(const Run *run, int list, const DepthBuffer *buffer, uint32_t slot,
+                         uint32_t *blocker);
 
 // occlusion.c
 
-// One that hides the object in what was last drawn for the list, or NO_ID.
-uint32_t cull_hidden_by(const Run *run, int list, uint32_t slot);
+// By what was last drawn for the list. For REASON_OCCLUDED it names the blocker.
+Reason cull_hidden_by(const Run *run, int list, uint32_t slot, uint32_t *blocker);
 Judge cull_judge_occlusion;
 
 // A bit for each of up to MAX_BOXES objects that some frustum may see.

@@ -36,7 +36,7 @@ static bool walk_to(const Run *run, uint32_t slot, const Occlusion *occlusion) {
     const unsigned found = cull_frustums_found(run, slot);
     if (found && occlusion && !scene_flag(run->scene, slot, OBJECT_UNOCCLUDED)) {
         const PlacedShape shape = cull_object_shape(run->scene, slot);
-        if (cull_occlusion_hides(occlusion, found, &shape)) {
+        if (cull_occlusion_hides(occlusion, found, &shape, object_mesh(run->scene, slot))) {
             return true;
         }
     }

@@ -193,7 +193,7 @@ static Slab slab_round(const PlacedShape *shape, int axis, double half_cell) {
     for (int column = 0; column < 3; column++) {
         local.normal.at[column] = vec3_dot(normal, mat4_column(transform, column));
     }
-    Aabb box = shape->local.is_sphere ? sphere_bounds(&shape->local.sphere) : shape->local.box;
+    Aabb box = shape_box(&shape->local);
     Span span = cull_plane_span_aabb(&local, &box);
     double widening = (shape->margin + half_cell) * vec3_manhattan(normal);
     return (Slab){normal, {span.low - widening, span.high + widening}};

@@ -5,13 +5,14 @@
 // itself.
 #pragma once
 
+#include "core/geometry/shape.h"
 #include "core/mesh/mesh.h"
 #include "core/store/space.h"
 
 // What hides things, in an object's local space.
 typedef struct {
-    Mesh *mesh; // one reference; NULL for the solid box
-    Aabb box;   // round the mesh, if there is one
+    Mesh *mesh;  // one reference; NULL for a solid
+    Shape local; // the solid, or the box round the mesh
 } Occluder;
 
 typedef ARRAY(Occluder) Occluders;

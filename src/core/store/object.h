@@ -207,7 +207,7 @@ static inline void update_layers(Scene *scene, uint32_t slot) {
     if (object->flags & OBJECT_OCCLUDER) {
         bool is_empty = object->flags & OBJECT_FOLLOWS
                             ? object->flags & OBJECT_EMPTY
-                            : aabb_is_empty(&scene->occluders.at[slot].shape.box);
+                            : shape_is_empty(&scene->occluders.at[slot].shape.local);
         cull_index_set_layers(&scene->occluder_index, slot, is_empty ? 0 : shown_layers(object));
     }
 }
@@ -309,7 +309,7 @@ static inline PlacedShape occluder_shape(const Scene *scene, uint32_t slot) {
     if (scene_flag(scene, slot, OBJECT_FOLLOWS)) {
         return cull_object_shape(scene, slot);
     }
-    return (PlacedShape){.local.box = scene->occluders.at[slot].shape.box,
+    return (PlacedShape){.local = scene->occluders.at[slot].shape.local,
                          .transform = cull_object_transform(scene, slot)};
 }
 

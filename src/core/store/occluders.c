@@ -21,12 +21,13 @@ void cull_object_place_occluder(Scene *scene, uint32_t slot) {
 static void store_occluder(Scene *scene, uint32_t slot, Occluder occluder) {
     Occluder *stored = &scene->occluders.at[slot].shape;
     // What has been drawn of it is kept until its stamp changes.
-    if (stored->mesh != occluder.mesh || !vec3_equal(stored->box.min, occluder.box.min) ||
-        !vec3_equal(stored->box.max, occluder.box.max)) {
+    const Aabb old = shape_box(&stored->local), box = shape_box(&occluder.local);
+    if (stored->mesh != occluder.mesh || stored->local.is_sphere != occluder.local.is_sphere ||
+        !vec3_equal(old.min, box.min) || !vec3_equal(old.max, box.max)) {
         scene_touch(scene, slot);
     }
     replace_mesh(scene, &stored->mesh, occluder.mesh);
-    stored->box = occluder.box;
+    stored->local = occluder.local;
     cull_object_place_occluder(scene, slot);
     update_layers(scene, slot);
 }
@@ -39,14 +40,13 @@ void cull_object_store_bounds(Scene *scene, uint32_t slot, const ItemBounds *bou
         scene_touch(scene, slot);
     }
     if (bounds && scene_flag(scene, slot, OBJECT_OWN_OCCLUDER)) {
-        ASSERT(!bounds->shape.is_sphere);
-        store_occluder(scene, slot, (Occluder){mesh, bounds->shape.box});
+        store_occluder(scene, slot, (Occluder){mesh, bounds->shape});
     }
 }
 
 // Not its stored box, which was rounded outward: an occluder must not be larger than what is drawn.
 static Occluder own_occluder(const Scene *scene, uint32_t slot) {
-    return (Occluder){object_mesh(scene, slot), cull_object_given_shape(scene, slot).box};
+    return (Occluder){object_mesh(scene, slot), cull_object_given_shape(scene, slot)};
 }
 
 // How far a margin in world units reaches along each local axis.
@@ -74,8 +74,14 @@ static bool is_near_sphere(const Sphere *sphere, Vec3 point, Vec3 allowance) {
 }
 
 static bool fits_sphere(const Occluder *occluder, const Sphere *sphere, Vec3 allowance) {
-    Vec3 farthest = vec3_max(vec3_sub(occluder->box.max, sphere->center),
-                             vec3_sub(sphere->center, occluder->box.min));
+    const Shape *local = &occluder->local;
+    if (local->is_sphere) {
+        const Vec3 offset = vec3_sub(local->sphere.center, sphere->center);
+        const double least = smaller(allowance.x, smaller(allowance.y, allowance.z));
+        return vec3_length(offset) + local->sphere.radius <= sphere->radius + least;
+    }
+    Vec3 farthest = vec3_max(vec3_sub(local->box.max, sphere->center),
+                             vec3_sub(sphere->center, local->box.min));
     if (is_near_sphere(sphere, vec3_add(sphere->center, farthest), allowance)) {
         return true;
     }
@@ -88,7 +94,7 @@ static bool fits_sphere(const Occluder *occluder, const Sphere *sphere, Vec3 all
 }
 
 bool cull_occluder_fits(const Occluder *occluder, const PlacedShape *bounds) {
-    const Aabb *box = &occluder->box;
+    const Aabb whole = shape_box(&occluder->local), *box = &whole;
     if (aabb_is_empty(box)) {
         return true;
     }
@@ -183,7 +189,7 @@ static bool find_instance(const Scene *scene, OccluderId id, PlacedOccluder *pla
                 ? &follower->occluders.at[follower->instances->traits.at[id.member].geometry]
                 : &scene->occluders.at[id.slot].shape;
         placed->mesh = given->mesh;
-        placed->local = (Shape){.box = given->box};
+        placed->local = given->local;
     }
     return !shape_is_empty(&placed->local);
 }
@@ -211,8 +217,8 @@ static bool find_occluder(const void *owner, OccluderId id, PlacedOccluder *plac
         return find_instance(scene, id, placed) && is_within_range(&placed->transform);
     }
     const Occluder *occluder = &scene->occluders.at[id.slot].shape;
-    *placed = (PlacedOccluder){
-        occluder->mesh, {.box = occluder->box}, cull_object_transform(scene, id.slot)};
+    *placed =
+        (PlacedOccluder){occluder->mesh, occluder->local, cull_object_transform(scene, id.slot)};
     return !scene_flag(scene, id.slot, OBJECT_CARRIED) || is_within_range(&placed->transform);
 }
 
@@ -229,8 +235,8 @@ static void prefetch_occluder(const void *owner, uint32_t slot, Fetch fetch) {
         for (size_t byte = 0; byte < sizeof *mesh; byte += CACHE_LINE) {
             PREFETCH((const char *)mesh + byte);
         }
-    } else if (mesh && mesh->clusters.quad_count > 0) {
-        clusters_prefetch(&mesh->clusters, 0);
+    } else if (mesh) {
+        mesh_prefetch_faces(mesh);
     }
 }
 

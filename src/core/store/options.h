@@ -13,9 +13,9 @@ typedef struct {
     bool visible, cull, occludable, cast_shadows, has_callback;
     Lod lod;
 
-    OccluderKind occluder_kind; // its own must be a box or a mesh
-    Occluder occluder;          // if it is given; the scene takes a reference of its own
-    bool is_unlisted;           // it cannot change
+    OccluderKind occluder_kind;
+    Occluder occluder; // if it is given; the scene takes a reference of its own
+    bool is_unlisted;  // it cannot change
 
     uint32_t proxy; // a group's: an item that no other group has, or NO_ID
     double proxy_distance;

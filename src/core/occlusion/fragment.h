@@ -1,0 +1,60 @@
+// The pieces into which a depth buffer's picture is cut, and the tree by which they are found: bins
+// of neighbouring fragments, under one list of bins.
+#pragma once
+
+#include "core/base/array.h"
+#include "core/occlusion/polygon.h"
+
+typedef struct {
+    Point corners[USUAL_CORNERS];
+    Line nearness; // nowhere greater than that of the face that covers it
+    uint32_t slot; // of that face's occluder, or NO_ID while it is open
+    int count;     // of corners
+} Fragment;
+
+enum { BIN_ROWS = 32 };
+
+// A rectangle and the least nearness in it, for each row. An unused row is nearer than anything.
+typedef struct {
+    float left[BIN_ROWS], right[BIN_ROWS], top[BIN_ROWS], bottom[BIN_ROWS];
+    float farthest[BIN_ROWS];
+} BoundsColumns;
+
+typedef struct {
+    BoundsColumns bounds;
+    uint32_t fragments[BIN_ROWS];
+    uint32_t count;
+} Bin;
+
+// The pieces of a fragment go to its bin, so what holds for a bin goes on holding.
+typedef struct {
+    Memory *memory;
+    ARRAY(Fragment) all;
+    ARRAY(Bin) bins;
+    ARRAY(BoundsColumns) bin_bounds; // a row for each bin
+} Fragments;
+
+// Leaves one fragment, of four corners.
+bool cull_fragments_begin(Fragments *fragments, Memory *memory, const Fragment *whole);
+
+// Moves about half of a full bin to a new one at the end. The caller bounds both anew.
+bool cull_fragments_split_bin(Fragments *fragments, uint32_t bin);
+
+void cull_fragments_free(Fragments *fragments);
+
+FORCE_INLINE void bin_set_row(Bin *bin, uint32_t row, const Fragment *fragment) {
+    Point low = fragment->corners[0], high = low;
+    double farthest = line_at(&fragment->nearness, low);
+    for (int i = 1; i < USUAL_CORNERS; i++) {
+        Point corner = fragment->corners[i];
+        low = (Point){smaller(low.x, corner.x), smaller(low.y, corner.y)};
+        high = (Point){larger(high.x, corner.x), larger(high.y, corner.y)};
+        farthest = smaller(farthest, line_at(&fragment->nearness, corner));
+    }
+    // Rounding keeps order, so these need no padding to be compared with other floats.
+    bin->bounds.left[row] = (float)low.x;
+    bin->bounds.right[row] = (float)high.x;
+    bin->bounds.top[row] = (float)low.y;
+    bin->bounds.bottom[row] = (float)high.y;
+    bin->bounds.farthest[row] = (float)farthest;
+}

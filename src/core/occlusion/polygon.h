@@ -1,0 +1,79 @@
+// Convex polygons in a picture, and the lines that cut them.
+#pragma once
+
+#include "core/base/assertion.h"
+#include "core/base/compiler.h"
+#include "core/geometry/vec3.h"
+
+typedef struct {
+    double x, y;
+} Point;
+
+// The function a x + b y + c. As an edge, it has its inside where that is positive.
+typedef struct {
+    double a, b, c;
+} Line;
+
+static inline double line_at(const Line *line, Point point) {
+    return line->a * point.x + line->b * point.y + line->c;
+}
+
+// p * weight_p + q * weight_q
+static inline Line line_blend(Line p, double weight_p, Line q, double weight_q) {
+    return (Line){p.a * weight_p + q.a * weight_q, p.b * weight_p + q.b * weight_q,
+                  p.c * weight_p + q.c * weight_q};
+}
+
+static inline Point point_between(Point from, Point to, double share) {
+    return (Point){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
+}
+
+enum { MAX_LINES = 24, LINE_STEP = 4 };
+
+// In columns, for the kernels, which read them LINE_STEP at a time.
+typedef struct {
+    double a[MAX_LINES], b[MAX_LINES], c[MAX_LINES];
+    int count;
+} Lines;
+
+static inline Line lines_at(const Lines *lines, unsigned i) {
+    return (Line){lines->a[i], lines->b[i], lines->c[i]};
+}
+
+static inline void lines_set(Lines *lines, int i, Line line) {
+    lines->a[i] = line.a;
+    lines->b[i] = line.b;
+    lines->c[i] = line.c;
+}
+
+// Sets the count, and fills the last step with lines that cut nothing.
+static inline void lines_end(Lines *lines, int count) {
+    ASSERT(count + LINE_STEP - 1 <= MAX_LINES);
+    lines->count = count;
+    for (int i = 0; i < LINE_STEP - 1; i++) {
+        lines_set(lines, count + i, (Line){0, 0, 1});
+    }
+}
+
+// Loops over a polygon of few corners take this many turns all the same, so that the processor can
+// predict them. The last corner is repeated to fill them.
+enum { USUAL_CORNERS = 6 };
+
+// Each cut adds a corner at most.
+enum { MAX_POLYGON_CORNERS = USUAL_CORNERS + MAX_LINES + 1 };
+
+// It has the inside on the side to which (1, 0) turns toward (0, 1).
+typedef struct {
+    Point corners[MAX_POLYGON_CORNERS];
+    int count;
+} Polygon;
+
+// Part of a picture, and the greatest nearness of something there.
+typedef struct {
+    float left, right, top, bottom;
+    float nearest;
+} ScreenRect;
+
+static inline float rectangle_area(const ScreenRect *rectangle) {
+    return (rectangle->right - rectangle->left) * (rectangle->bottom - rectangle->top);
+}
