@@ -148,6 +148,26 @@ describe("a lamp in a closed room", function()
     assert.equal("occluded", shadows:explain(EAST_CRATE, lamp, EAST).reason)
   end)
 
+  it("is as right after a hundred other lamps have taken the depth buffers", function()
+    local others = {}
+    local function crowd_out()
+      for _ = 1, 100 do
+        others[#others + 1] = cull.Light.omni { range = 30 }
+        shadows:cull(others[#others])
+      end
+    end
+    shadows:cull(lamp)
+    crowd_out()
+    assert.same({}, changes(shadows:cull(lamp)))
+    assert.equal("east", shadows:explain(EAST_CRATE, lamp, EAST).occluder)
+    crowd_out()
+    scene:set_position(EAST_CRATE, 12, 1, 0):set_position(48, -2, 0, 0)
+    assert.same({ 48 }, crates_in(shadows:cull(lamp)))
+    crowd_out()
+    scene:set("east", { visible = false })
+    assert.is_true(lists.set(shadows:cull(lamp)[EAST].casters)[EAST_CRATE])
+  end)
+
   it("allocates nothing in a steady frame", function()
     local view, lamps, out = cull.View.new(scene, { occlusion = true }), { lamp }, {}
     view:cull(OUTSIDE)

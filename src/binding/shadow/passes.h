@@ -34,6 +34,7 @@ typedef struct {
     int made;  // passes that have their tables
     int shown; // passes in the array that the user gets
     bool shows_lods;
+    bool is_in_ring; // the renderer's, of those that may keep depth buffers
     PassFields fields[MAX_PASSES];
     LuaFrustum *frustums[MAX_PASSES];                  // which its Lua values keep alive
     LuaBuffer *casters[MAX_PASSES], *lods[MAX_PASSES]; // likewise; NULL where they are tables

@@ -3,6 +3,7 @@
 #include "binding/shadow/light.h"
 #include "binding/shadow/shadow_renderer.h"
 #include "binding/view/view.h"
+#include "core/pipeline/light_occlusion.h"
 
 // The stack of a cull. ITEM and NUMBER are an explanation's.
 enum { SELF = 1, LIGHT, CAMERA, ITEM, NUMBER, VALUES, SCENE, FILTER, PASSES };
@@ -151,6 +152,7 @@ static int commit(lua_State *L, Call *call) {
     LuaSource *source = lua_touserdata(L, SCENE);
     LuaPasses *passes = lua_touserdata(L, PASSES);
     ShadowChanges changes;
+    cull_renderer_limit_buffers(L, PASSES);
     check_memory(L, cull_shadow_commit(&passes->history, &cull->base.request, &source->context,
                                        cull->epoch, &changes));
     if (scene->followers.count > 0) {
@@ -235,6 +237,13 @@ static int renderer_explain(lua_State *L) {
     cull_begin_explanation(&call);
     make_request(L, &call.base, scene, &frustums);
     int number = (int)cull_read_integer(argument(L, NUMBER, "number"), 1, plan->count);
+    const Request *request = &call.base.request;
+    LuaSource *source = lua_touserdata(L, SCENE);
+    if (request->pass_occlusions) {
+        source_bring_up_to_date(source);
+        check_memory(L, cull_restore_pass(request, &source->context, number - 1));
+        cull_renderer_limit_buffers(L, PASSES);
+    }
     return cull_run_explanation(L, &call, number - 1, argument(L, ITEM, "item"));
 }
 

@@ -56,6 +56,28 @@ static void apply_options(lua_State *L, int renderer, RendererOptions edited) {
     cull_hold_options(L, cull_renderer_options(), &edited, renderer);
 }
 
+enum { LIGHTS_WITH_BUFFERS = 64 };
+
+void cull_renderer_limit_buffers(lua_State *L, int passes) {
+    LuaShadowRenderer *renderer = lua_touserdata(L, 1);
+    LuaPasses *latest = lua_touserdata(L, passes);
+    if (latest->is_in_ring || !cull_shadow_has_buffers(&latest->history)) {
+        return;
+    }
+    cull_push_value(L, 1, RENDERER_RING);
+    lua_rawgeti(L, -1, renderer->next_in_ring + 1);
+    LuaPasses *earliest = lua_touserdata(L, -1);
+    if (earliest) {
+        cull_shadow_release_buffers(&earliest->history);
+        earliest->is_in_ring = false;
+    }
+    lua_pushvalue(L, passes);
+    lua_rawseti(L, -3, renderer->next_in_ring + 1);
+    lua_pop(L, 2);
+    latest->is_in_ring = true;
+    renderer->next_in_ring = (renderer->next_in_ring + 1) % LIGHTS_WITH_BUFFERS;
+}
+
 static int renderer_new(lua_State *L) {
     take_arguments(L, 2);
     cull_read_object(argument(L, 1, "scene"), &CULL_SCENE);
@@ -63,6 +85,8 @@ static int renderer_new(lua_State *L) {
     made->spare.memory = &made->owner.memory;
     lua_pushvalue(L, 1);
     cull_set_value(L, 3, RENDERER_SCENE);
+    cull_push_weak_table(L, "v");
+    cull_set_value(L, 3, RENDERER_RING);
     RendererOptions defaults = {.query = cull_default_query()};
     cull_renderer_options_defaults(&defaults, ANY_CALL);
     apply_options(L, 3, defaults);

@@ -195,6 +195,22 @@ bool cull_shadow_provide_occlusion(ShadowHistory *history, Request *request) {
     return true;
 }
 
+bool cull_shadow_has_buffers(const ShadowHistory *history) {
+    bool has_any = false;
+    for (int i = 0; history->occlusion && i < MAX_PASSES; i++) {
+        has_any |= pass_has_buffer(&history->occlusion->passes[i]);
+    }
+    return has_any;
+}
+
+void cull_shadow_release_buffers(ShadowHistory *history) {
+    for (int i = 0; history->occlusion && i < MAX_PASSES; i++) {
+        PassOcclusion *pass = &history->occlusion->passes[i];
+        pass->is_unread = history->occlusion->lit[i].drawings != pass->drawings;
+        pass_release_buffer(pass);
+    }
+}
+
 // `visible_lights` may have drawn it anew since, for a lamp that has moved.
 const Occlusion *cull_shadow_occlusion(const ShadowHistory *history, int pass) {
     const PassOcclusion *own =

@@ -43,8 +43,11 @@ void cull_shadow_plan(ShadowPlan *plan, const Frustum *camera, const ShadowHisto
 // Gives a request the light's occlusion if it needs any. False when out of memory.
 bool cull_shadow_provide_occlusion(ShadowHistory *history, Request *request);
 
-// NULL unless the pass's latest cull had some.
+// NULL unless the pass's latest cull had some, and its buffer has not been released.
 const Occlusion *cull_shadow_occlusion(const ShadowHistory *history, int pass);
+
+bool cull_shadow_has_buffers(const ShadowHistory *history);
+void cull_shadow_release_buffers(ShadowHistory *history);
 
 // Closes the cascades round the context's lists, and moves all of it into the history. `epoch` is
 // the one that ended as the run began.

@@ -1,5 +1,6 @@
 // Drops the casters that a pass's own occluders hide from the light. Those are the ones in its
 // list, so they are drawn after the callbacks, and only when they or the light have changed.
+#include "core/pipeline/light_occlusion.h"
 #include "core/kernels/kernels.h"
 #include "core/pipeline/stage.h"
 
@@ -7,7 +8,7 @@
 enum { UNTESTED, WAS_HIDDEN, WAS_LIT };
 
 static bool is_as_drawn(const PassOcclusion *pass, const Request *request, int list) {
-    return pass->occlusion.buffers.count > 0 && pass->resolution == request->query.resolution &&
+    return pass->resolution == request->query.resolution &&
            pass->is_limited == (bool)isfinite(request->query.max_distance) &&
            pass->max_triangles == request->query.max_triangles &&
            camera_equal(&pass->camera, &request->shadow.cameras[list]);
@@ -34,6 +35,7 @@ static bool draw_listed(const Run *run, int list, PassOcclusion *pass) {
     pass->resolution = request->query.resolution;
     pass->max_triangles = request->query.max_triangles;
     pass->is_limited = isfinite(request->query.max_distance);
+    pass->is_unread = false;
     pass->drawings++;
     cull_frustum_from_camera(&frustum, &pass->camera);
     cull_search_begin(&search, SEARCH_UNION, request->query.layers);
@@ -53,6 +55,10 @@ static bool draw_listed(const Run *run, int list, PassOcclusion *pass) {
     const bool has_room = cull_occlusion_draw(&pass->occlusion, &context->draw_queue,
                                               context->memory, &order, &frustum, pass->resolution);
     mark_slots(context, pass->tested, false);
+    if (!has_room) {
+        occlusion_reset(&pass->occlusion);
+        pass->resolution = 0;
+    }
     return has_room;
 }
 
@@ -60,7 +66,7 @@ static bool draw_listed(const Run *run, int list, PassOcclusion *pass) {
 typedef struct {
     uint32_t places[MAX_BOXES], slots[MAX_BOXES];
     size_t count;
-    bool has_lit_occluder;
+    bool needs_drawing; // an occluder among them is lit, or there is no buffer to test them by
 } Tests;
 
 static void run_tests(const Run *run, PassOcclusion *pass, Tests *tests) {
@@ -70,9 +76,9 @@ static void run_tests(const Run *run, PassOcclusion *pass, Tests *tests) {
             : UINT32_MAX;
     for (size_t i = 0; i < tests->count; i++, lit >>= 1) {
         pass->is_lit.at[tests->places[i]] = lit & 1;
-        tests->has_lit_occluder |=
-            lit & 1 && scene_flag(run->scene, tests->slots[i], OBJECT_OCCLUDER);
+        tests->needs_drawing |= lit & 1 && scene_flag(run->scene, tests->slots[i], OBJECT_OCCLUDER);
     }
+    tests->needs_drawing |= tests->count > 0 && !pass_has_buffer(pass);
     tests->count = 0;
 }
 
@@ -84,11 +90,15 @@ static void add_test(const Run *run, PassOcclusion *pass, Tests *tests, uint32_t
     }
 }
 
+static IdList drawn_for(const PassOcclusion *pass) {
+    return pass_has_buffer(pass) ? pass->occlusion.drawn : pass->released;
+}
+
 // Makes `now` what is tested, with the old answers for what was there before.
 static bool carry_over(const Run *run, PassOcclusion *pass, IdList now, Tests *tests) {
     uint32_t *marks = run->context->marks.at;
     const size_t slots = run->context->marks.capacity;
-    const IdList before = pass->tested, drawn = pass->occlusion.drawn;
+    const IdList before = pass->tested, drawn = drawn_for(pass);
     mark_slots(run->context, now, WAS_LIT);
     bool holds = true;
     for (size_t i = 0; i < drawn.count; i++) {
@@ -127,7 +137,7 @@ static bool carry_over(const Run *run, PassOcclusion *pass, IdList now, Tests *t
 static bool update(const Run *run, PassOcclusion *pass, IdList now) {
     Tests tests;
     tests.count = 0;
-    tests.has_lit_occluder = false;
+    tests.needs_drawing = false;
     if (!same_ids(&now, &pass->tested) && !carry_over(run, pass, now, &tests)) {
         return false;
     }
@@ -144,13 +154,12 @@ static bool update(const Run *run, PassOcclusion *pass, IdList now) {
         }
     }
     run_tests(run, pass, &tests);
-    return !tests.has_lit_occluder;
+    return !tests.needs_drawing;
 }
 
 static bool redraw(const Run *run, int list, PassOcclusion *pass, IdList now) {
     copy_ids_into(&pass->tested, &now);
     if (!draw_listed(run, list, pass)) {
-        occlusion_reset(&pass->occlusion);
         return false;
     }
     Tests tests = {.count = 0};
@@ -210,6 +219,24 @@ static bool apply_light_occlusion(const Run *run, int list) {
     }
     slots->count = kept;
     return true;
+}
+
+bool cull_restore_pass(const Request *request, Context *context, int list) {
+    PassOcclusion *pass = &request->pass_occlusions[list];
+    if (pass_has_buffer(pass) || !is_as_drawn(pass, request, list)) {
+        return true;
+    }
+    size_t present = 0;
+    for (size_t i = 0; i < pass->tested.count; i++) {
+        pass->tested.at[present] = pass->tested.at[i];
+        present += collection_has(request->source, pass->tested.at[i]);
+    }
+    pass->tested.count = present;
+    const bool has_room =
+        ARRAY_RESERVE(context->memory, &context->marks, request->source->generations.count) &&
+        draw_listed(&(Run){request, as_scene(request->source), context, NULL}, list, pass);
+    pass->resolution = 0; // its answers may be from other occluders
+    return has_room;
 }
 
 static bool needs_light_occlusion(const Run *run) {

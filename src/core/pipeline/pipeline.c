@@ -113,6 +113,10 @@ static bool needs_unasked(const Run *run) {
 
 bool cull_run_to_occlusion(const Request *request, Context *context) {
     ASSERT(request->kind == REQUEST_SHADOW && request->query.resolution && !request->has_filter);
+    for (int i = 0; i < request->list_count; i++) {
+        PassOcclusion *pass = &request->pass_occlusions[i];
+        pass->resolution = pass->is_unread ? 0 : pass->resolution;
+    }
     static const Stage unasked = {needs_unasked, .judge = judge_unasked};
     Search search;
     const Run run = {request, as_scene(request->source), context, &search};
