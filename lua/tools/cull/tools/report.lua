@@ -12,7 +12,7 @@ local trial = require "cull.tools.trial"
 local MOST_SHOTS = 120 -- frames with pictures, besides each policy's worst
 local MOST_VERDICTS = 35000 -- in a frame: items on the map, times policies
 local MOST_MAPPED, MOST_LISTED, WIDEST_NAME = 5000, 8, 120
-local PICTURE_BYTES, ITEMS_BYTES, LOSSES_BYTES = 16000, 4000, 7000 -- in a frame
+local PICTURE_BYTES, ITEMS_BYTES, LOSSES_BYTES = 24000, 4000, 7000 -- in a frame
 
 local REMOVED = "It is dropped: the policy's setup removed it."
 local OUTSIDE = "It is dropped: it is outside the frustum."
