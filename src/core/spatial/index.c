@@ -1,6 +1,14 @@
 // Adds, moves and removes the index's rows.
 #include "core/spatial/tree.h"
 
+// That of a slot which must be in the index.
+static Place place_of(const Index *index, uint32_t slot) {
+    Place place = index->places.at[slot];
+    ASSERT(place.row < leaf_at(index, place.leaf)->block.count &&
+           block_ids(&leaf_at(index, place.leaf)->block, COLUMN_SLOTS)[place.row] == slot);
+    return place;
+}
+
 static void count_rows(Index *index, const Leaf *leaf, int change) {
     for (Branch up = leaf->link.parent; up; up = index->nodes.at[up].link.parent) {
         index->nodes.at[up].count += (uint32_t)change;
@@ -112,7 +120,7 @@ static bool relocate(Index *index, Place place, const FloatBox *box) {
 }
 
 void cull_index_move(Index *index, uint32_t slot, const FloatBox *box) {
-    Place place = index->places.at[slot];
+    Place place = place_of(index, slot);
     if (!still_suits(index, leaf_at(index, place.leaf), box) && relocate(index, place, box)) {
         return;
     }
@@ -125,7 +133,7 @@ void cull_index_move(Index *index, uint32_t slot, const FloatBox *box) {
 }
 
 void cull_index_set_layers(Index *index, uint32_t slot, uint32_t layers) {
-    Place place = index->places.at[slot];
+    Place place = place_of(index, slot);
     Leaf *leaf = leaf_at(index, place.leaf);
     uint32_t *stored = &block_ids(&leaf->block, COLUMN_LAYERS)[place.row];
     if (*stored != layers) {
@@ -137,7 +145,7 @@ void cull_index_set_layers(Index *index, uint32_t slot, uint32_t layers) {
 }
 
 void cull_index_remove(Index *index, uint32_t slot) {
-    Place place = index->places.at[slot];
+    Place place = place_of(index, slot);
     take_row(index, place);
     cull_tree_after_loss(index, place.leaf | LEAF_BIT);
 }

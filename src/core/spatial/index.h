@@ -101,6 +101,7 @@ void cull_index_slide(Index *index, uint32_t slot, const FloatBox *box);
 void cull_index_slide_all(Index *index, Slides *slides); // and empties the list
 
 FORCE_INLINE void index_queue_slide(Index *index, Slides *slides, uint32_t slot, BoxLanes box) {
+    ASSERT(slides->count < MAX_SLIDES);
     slides->slots[slides->count] = slot;
     slides->boxes[slides->count] = box;
     if (++slides->count == MAX_SLIDES) {

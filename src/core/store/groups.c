@@ -141,6 +141,7 @@ static void leave_group(Scene *scene, uint32_t slot) {
 }
 
 static void enter_group(Scene *scene, uint32_t slot, uint32_t group) {
+    ASSERT(scene_flag(scene, group, OBJECT_GROUP) && !cull_scene_would_nest(scene, slot, group));
     Rules *member = own_rules(scene, slot);
     member->group = group;
     member->next_member = scene->rules.at[group].first_member;

@@ -37,11 +37,11 @@ static Aabb numbers_of(const Shape *shape) {
 }
 
 static bool fits_float(double value) {
-    return fabs(value) > FLT_MAX || (float)value == value;
+    return !USUALLY(fabs(value) <= FLT_MAX) || (float)value == value;
 }
 
 // A mesh keeps its own box.
-static bool needs_residue(const ItemBounds *bounds) {
+static inline bool needs_residue(const ItemBounds *bounds) {
     Aabb given = numbers_of(&bounds->shape);
     bool fits = true;
     for (int axis = 0; axis < 3; axis++) {
@@ -51,8 +51,9 @@ static bool needs_residue(const ItemBounds *bounds) {
 }
 
 bool cull_object_reserve_shape(Scene *scene, uint32_t slot, const ItemBounds *bounds) {
-    return !needs_residue(bounds) || ARRAY_RESERVE_BLANK(scene->collection.memory, &scene->residues,
-                                                         collection_room(&scene->collection, slot));
+    return slot < scene->residues.capacity || !needs_residue(bounds) ||
+           ARRAY_RESERVE_BLANK(scene->collection.memory, &scene->residues,
+                               collection_room(&scene->collection, slot));
 }
 
 static float residue_of(double given, float stored) {
@@ -67,7 +68,8 @@ bool cull_object_store_shape(Scene *scene, uint32_t slot, const ItemBounds *boun
     set_flag(object, OBJECT_SPHERE, shape->is_sphere);
     set_flag(object, OBJECT_EMPTY, shape_is_empty(shape));
     bool differs = object->flags != old.flags || !float_box_equal(&object->local, &old.local);
-    set_flag(object, OBJECT_INEXACT, needs_residue(bounds));
+    set_flag(object, OBJECT_INEXACT, slot < scene->residues.capacity && needs_residue(bounds));
+    ASSERT(needs_residue(bounds) == scene_flag(scene, slot, OBJECT_INEXACT));
     Aabb given = numbers_of(shape);
     for (int axis = 0; axis < 3 && object->flags & OBJECT_INEXACT; axis++) {
         FloatBox *residue = &scene->residues.at[slot];

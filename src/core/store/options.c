@@ -63,6 +63,7 @@ static void list_override(Scene *scene, uint32_t slot, bool is_listed) {
         scene->rules.at[slot].override_place = (uint32_t)list->count;
         list->at[list->count++] = slot;
     } else {
+        ASSERT(list->at[scene->rules.at[slot].override_place] == slot);
         uint32_t last = list->at[--list->count];
         list->at[scene->rules.at[slot].override_place] = last;
         scene->rules.at[last].override_place = scene->rules.at[slot].override_place;

@@ -1,6 +1,7 @@
 #include "core/store/placement.h"
 
 void cull_object_place(Scene *scene, uint32_t slot) {
+    ASSERT(!scene_flag(scene, slot, OBJECT_GROUP));
     FloatBox box = object_row_box(scene, slot);
     cull_index_slide(&scene->collection.index, slot, &box);
     collection_update_sphere(&scene->collection, slot);
@@ -79,6 +80,7 @@ void cull_scene_update_groups(Scene *scene) {
 }
 
 static void update_follower(Scene *scene, Follower *follower) {
+    ASSERT(!scene->stale_spaces && object_follower(scene, follower->slot) == follower);
     const ItemBounds bounds = {.shape.box = cull_instances_bounds(follower->instances)};
     follower_unlink(follower, LIST_OF_STALE);
     follower->instances->has_told = false;

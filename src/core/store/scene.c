@@ -163,6 +163,7 @@ bool cull_scene_add(Scene *scene, uint32_t slot, const uint32_t *key, const Item
 }
 
 void cull_scene_remove(Scene *scene, uint32_t slot) {
+    ASSERT(collection_has(&scene->collection, slot));
     if (scene_flag(scene, slot, OBJECT_GROUP)) {
         cull_group_dissolve(scene, slot);
     }
