@@ -71,6 +71,17 @@ describe("cull.debug.audit", function()
     assert.same({}, audited(scene, { occlusion = true }).missed)
   end)
 
+  it("stops rays at a ball, and not at the corners of its box", function()
+    local ball = cull.Sphere.new(0, 0, -10, 4)
+    local own = cull.Scene.new():add("ball", ball, { occluder = true })
+    for _, scene in ipairs { own, cull.Scene.new():add_occluder("ball", ball) } do
+      scene:add("behind", fixtures.cube(0, 0, -20, 1)):add("corner", fixtures.cube(3.5, 3.5, -20))
+      expect.items({ "behind" }, audited(scene).wasted)
+      local report = audited(scene, { occlusion = true })
+      assert.same({ {}, {} }, { report.missed, report.wasted })
+    end
+  end)
+
   describe("on a batch", function()
     local function forest(options)
       local trees = cull.Instances.new(slab(0, 1, 0), options)

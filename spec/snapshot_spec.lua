@@ -56,7 +56,8 @@ local function random_shape(random, meshes)
     local mesh = random:pick(meshes)
     return mesh, random:pick { true, mesh }
   elseif kind == "sphere" then
-    return cull.Sphere.new(random:vector(-0.1, 0.1), random:number(1, 2)), fixtures.cube()
+    local ball = cull.Sphere.new(random:vector(-0.1, 0.1), random:number(1, 2))
+    return ball, random:pick { true, fixtures.cube(), cull.Sphere.new(0, 0, 0, 0.7) }
   end
   local box = cull.Aabb.from_center(random:vector(-0.1, 0.1), random:vector(0.7, 3))
   return box, random:pick { true, fixtures.cube() }
@@ -95,7 +96,11 @@ local function random_scene(random)
       scene:add_group(name, options)
     elseif i % 12 == 2 then
       options.layers = random:pick { 1, 2 }
-      scene:add_occluder(name, random:pick { meshes[1], fixtures.cube(0, 0, 0, 3) }, options)
+      scene:add_occluder(
+        name,
+        random:pick { meshes[1], fixtures.cube(0, 0, 0, 3), cull.Sphere.new(0, 0, 0, 3) },
+        options
+      )
     else
       if i % 20 == 3 then
         shape, occluder = random_batch(random, meshes)
