@@ -74,7 +74,8 @@ static bool needs_asking(const Run *run, uint32_t slot) {
 }
 
 static void add_question(const Run *run, Questions *questions, uint32_t slot) {
-    ASSERT(questions->candidates.count < questions->candidates.capacity);
+    ASSERT(questions->candidates.at &&
+           questions->candidates.count < questions->candidates.capacity);
     questions->candidates.at[questions->candidates.count++] = cull_judge_candidate(run, 0, slot);
     run->context->marks.at[slot] = (uint32_t)questions->candidates.count;
 }

@@ -35,7 +35,9 @@ static RunStatus run_late_stages(const Run *run) {
 }
 
 static bool draws_first(const Request *request) {
-    return request->kind == REQUEST_CAMERA && request->query.resolution > 0;
+    const bool draws = request->kind == REQUEST_CAMERA && request->query.resolution > 0;
+    ASSERT(!draws || request->occlusion);
+    return draws;
 }
 
 // Callbacks that keep moving the occluders get a cull without them in the end.

@@ -74,6 +74,7 @@ static bool index_is_whole_filter(const Gathering *gathering) {
 static bool measure_occluders(Gathering *gathering, uint32_t slot, double *nearest) {
     const Probe *sight = &gathering->lookup->probe;
     const OccluderSet set = collection_occluders(gathering->lookup->source);
+    ASSERT(set.find);
     const Index *members = set.members ? set.members(set.owner, slot) : NULL;
     NearWalk walk = {members, UINT32_MAX, gathering->collector->memory,
                      &gathering->collector->pending[1], .work = &(Work){0}};
@@ -123,6 +124,7 @@ static bool collect_near(Gathering *gathering, uint32_t slot) {
 
 // For an item of a scene that no walk of the index has judged.
 static bool offer(Gathering *gathering, uint32_t slot) {
+    ASSERT(gathering->scene);
     if (scene_flag(gathering->scene, slot, OBJECT_UNLISTED | OBJECT_EMPTY) ||
         !passes_filter(gathering, slot)) {
         return true;
