@@ -83,14 +83,13 @@ function Writer:batch(batch)
   end
   local format, records, geometries = snapshot.record_format(batch.options.extra), {}, {}
   for i, instance in ipairs(batch.instances) do
-    ---@type number[]
     local record = { instance.index, instance.geometry, instance.visible and 1 or 0 }
     for _, numbers in ipairs { instance.transform, instance.data } do
       for _, number in ipairs(numbers) do
         record[#record + 1] = number
       end
     end
-    records[i] = binary.pack(format, unpack(record))
+    records[i] = binary.pack(format, unpack(record --[[@as any]]))
   end
   for i, shape in ipairs(batch.geometries) do
     geometries[i] = self:shape(shape)
