@@ -30,6 +30,11 @@ typedef struct {
     TriangleRange halves[2];
 } Cut;
 
+// What comes before a range and after it, or NULL.
+typedef struct {
+    const TriangleRange *before, *after;
+} Flanks;
+
 typedef enum { BY_HALVING, ALONG_LONGEST_AXIS, ALONG_BEST_AXIS } Cutting;
 
 typedef struct {
@@ -115,8 +120,28 @@ static void seek_cut(VectorBox *boxes, uint32_t count, const Binning *binning, i
     }
 }
 
+static double centers_apart(const TriangleRange *a, const TriangleRange *b) {
+    Vec3 apart = vec3_splat(0);
+    for (int axis = 0; b && axis < 3; axis++) {
+        apart.at[axis] =
+            (double)a->box.min[axis] + a->box.max[axis] - b->box.min[axis] - b->box.max[axis];
+    }
+    return vec3_length(apart);
+}
+
+// Neighbours in the order are then mostly neighbours in space, so what is seen makes fewer ranges.
+static bool is_better_reversed(const TriangleRange halves[2], Flanks flanks) {
+    return centers_apart(&halves[1], flanks.before) + centers_apart(&halves[0], flanks.after) <
+           centers_apart(&halves[0], flanks.before) + centers_apart(&halves[1], flanks.after);
+}
+
+static Flanks flanks_of(const TriangleRange *pieces, int count, int piece, Flanks outer) {
+    return (Flanks){piece > 0 ? &pieces[piece - 1] : outer.before,
+                    piece + 1 < count ? &pieces[piece + 1] : outer.after};
+}
+
 static void split_range(VectorBox *boxes, const TriangleRange *range, Cutting cutting,
-                        TriangleRange halves[2]) {
+                        Flanks flanks, TriangleRange halves[2]) {
     VectorBox *start = boxes + range->first;
     Binning binning;
     int longest = plan_bins(start, range->count, &binning);
@@ -132,22 +157,24 @@ static void split_range(VectorBox *boxes, const TriangleRange *range, Cutting cu
         halves[1] = range_of(boxes, range->first + half, range->count - half);
         return;
     }
+    const int is_reversed = cutting == ALONG_BEST_AXIS && is_better_reversed(cut.halves, flanks);
     VectorBox *below = start;
     for (VectorBox *place = start; place < start + range->count; place++) {
         VectorBox box = *place;
-        int is_below = bin_of(&binning, place, cut.axis) < cut.bin;
+        int is_below = (bin_of(&binning, place, cut.axis) < cut.bin) != is_reversed;
         *place = *below;
         *below = box;
         below += is_below;
     }
-    memcpy(halves, cut.halves, sizeof cut.halves);
+    halves[0] = cut.halves[is_reversed];
+    halves[1] = cut.halves[!is_reversed];
     halves[0].first = range->first;
     halves[1].first = range->first + halves[0].count;
 }
 
 // Splits ranges of over `limit` triangles, from pieces[0] on, and returns how many there are then.
 // They stay in the order of their triangles.
-static int divide_range(VectorBox *boxes, uint32_t limit, Cutting cutting,
+static int divide_range(VectorBox *boxes, uint32_t limit, Cutting cutting, Flanks outer,
                         TriangleRange pieces[NODE_WIDTH]) {
     int count = 1;
     for (; count < NODE_WIDTH; count++) {
@@ -164,7 +191,9 @@ static int divide_range(VectorBox *boxes, uint32_t limit, Cutting cutting,
         TriangleRange whole = pieces[costliest];
         memmove(&pieces[costliest + 1], &pieces[costliest],
                 (size_t)(count - costliest) * sizeof *pieces);
-        split_range(boxes, &whole, cutting, &pieces[costliest]);
+        const Flanks flanks = {flanks_of(pieces, count + 1, costliest, outer).before,
+                               flanks_of(pieces, count + 1, costliest + 1, outer).after};
+        split_range(boxes, &whole, cutting, flanks, &pieces[costliest]);
     }
     return count;
 }
@@ -224,8 +253,9 @@ static bool add_part(const Builder *builder, const TriangleRange *range) {
     uint32_t surfaces = put_surfaces_first(builder, range);
     TriangleRange leaves[NODE_WIDTH];
     leaves[0] = range_of(builder->boxes, range->first, surfaces);
-    int count =
-        surfaces ? divide_range(builder->boxes, LEAF_TRIANGLES, ALONG_LONGEST_AXIS, leaves) : 0;
+    int count = surfaces ? divide_range(builder->boxes, LEAF_TRIANGLES, ALONG_LONGEST_AXIS,
+                                        (Flanks){0}, leaves)
+                         : 0;
     lay_grid(&part, &range->box);
     memset(part.leaf_starts, (int)surfaces, sizeof part.leaf_starts);
     for (int leaf = 0; leaf < count; leaf++) {
@@ -235,13 +265,15 @@ static bool add_part(const Builder *builder, const TriangleRange *range) {
     return ARRAY_PUSH(&builder->mesh->memory, &builder->mesh->parts, part);
 }
 
-static bool fill_node(const Builder *builder, size_t place, const TriangleRange *range, int depth) {
+static bool fill_node(const Builder *builder, size_t place, const TriangleRange *range,
+                      Flanks flanks, int depth) {
     ASSERT(depth < MAX_MESH_DEPTH);
     Mesh *mesh = builder->mesh;
     TriangleRange children[NODE_WIDTH];
     children[0] = *range;
-    int count = divide_range(builder->boxes, PART_TRIANGLES,
-                             depth < HALVING_DEPTH ? ALONG_BEST_AXIS : BY_HALVING, children);
+    int count =
+        divide_range(builder->boxes, PART_TRIANGLES,
+                     depth < HALVING_DEPTH ? ALONG_BEST_AXIS : BY_HALVING, flanks, children);
     MeshNode node = {.child_count = (uint32_t)count, .first_node = (uint32_t)mesh->nodes.count};
     for (int i = 0; i < count; i++) {
         node.node_offsets[i] = (uint8_t)(mesh->nodes.count - node.first_node);
@@ -254,7 +286,8 @@ static bool fill_node(const Builder *builder, size_t place, const TriangleRange 
     for (int i = 0; i < NODE_WIDTH; i++) {
         const TriangleRange *child = i < count ? &children[i] : &NO_TRIANGLES;
         if (child->count > PART_TRIANGLES
-                ? !fill_node(builder, mesh_child_node(&node, (unsigned)i), child, depth + 1)
+                ? !fill_node(builder, mesh_child_node(&node, (unsigned)i), child,
+                             flanks_of(children, count, i, flanks), depth + 1)
                 : child->count > 0 && !add_part(builder, child)) {
             return false;
         }
@@ -300,8 +333,8 @@ bool cull_mesh_build_hierarchy(Mesh *mesh) {
         bound_triangle(mesh, &mesh->triangles.at[i], &builder.boxes[i]);
     }
     TriangleRange all = range_of(builder.boxes, 0, count);
-    bool is_built =
-        ARRAY_PUSH(&mesh->memory, &mesh->nodes, (MeshNode){0}) && fill_node(&builder, 0, &all, 0);
+    bool is_built = ARRAY_PUSH(&mesh->memory, &mesh->nodes, (MeshNode){0}) &&
+                    fill_node(&builder, 0, &all, (Flanks){0}, 0);
     order_triangles(&builder);
     cull_free(&mesh->memory, builder.boxes, count * sizeof(VectorBox));
     ARRAY_TRIM(&mesh->memory, &mesh->nodes, mesh->nodes.count);
