@@ -195,7 +195,8 @@ static void draw_sheet(Trial *trial, const Mat4 *transform, int steps, double he
             add_face(trial, transform, points + count - 3, side);
         }
     }
-    Mesh *mesh = cull_mesh_new(&trial->memory, &(MeshSource){points, NULL, count, count / 3, side});
+    Mesh *mesh =
+        cull_mesh_new(&trial->memory, &(MeshSource){points, NULL, count, count / 3, side, false});
     draw(trial, &(PlacedOccluder){mesh, {.box = mesh->bounds}, *transform});
     cull_mesh_release(mesh);
 }

@@ -79,7 +79,7 @@ int main(void) {
             indices[i] = (i / 6 + random_below(&random, 8)) % POINTS;
         }
         uint32_t count = round < 15 ? TRIANGLES : 1 + random_below(&random, 80);
-        MeshSource source = {points, indices, POINTS, count, SIDE_FRONT};
+        MeshSource source = {points, indices, POINTS, count, SIDE_FRONT, false};
         Mesh *mesh = cull_mesh_new(&memory, &source);
         CHECK(mesh);
         check_mesh(mesh, &source);

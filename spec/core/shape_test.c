@@ -226,7 +226,7 @@ static void test_meshes(Random *random) {
     for (size_t i = 0; i < 3 * COUNT_OF(points); i++) {
         points[i / 3].at[i % 3] = (float)random_between(random, -3, 3);
     }
-    MeshSource source = {points, NULL, COUNT_OF(points), TRIANGLES, SIDE_FRONT};
+    MeshSource source = {points, NULL, COUNT_OF(points), TRIANGLES, SIDE_FRONT, false};
     Mesh *mesh = NULL;
     for (size_t grants = 0; !mesh; grants++) {
         heap_fail(&heap, grants, 1);

@@ -90,7 +90,7 @@ Mesh *random_mesh(Random *random, const Memory *memory, double reach) {
     }
     Side side = (Side)(1 + random_below(random, SIDE_BOTH));
     return cull_mesh_new(memory,
-                         &(MeshSource){points, indices, ROW * ROW, cells * cells * 2, side});
+                         &(MeshSource){points, indices, ROW * ROW, cells * cells * 2, side, false});
 }
 
 Mesh *random_ground(Random *random, const Memory *memory, double reach) {
@@ -110,8 +110,8 @@ Mesh *random_ground(Random *random, const Memory *memory, double reach) {
 
 Mesh *random_voxels(Random *random, const Memory *memory) {
     enum { LONGEST = 5 };
-    uint8_t bytes[LONGEST * LONGEST * LONGEST];
-    Voxels voxels = {.bytes = bytes};
+    uint8_t bytes[LONGEST * LONGEST * LONGEST], faces[sizeof bytes];
+    Voxels voxels = {.solid = bytes, .faces = faces};
     for (int axis = 0; axis < 3; axis++) {
         voxels.size[axis] = 1 + random_below(random, LONGEST);
     }

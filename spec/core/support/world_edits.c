@@ -123,7 +123,7 @@ bool add_tile(World *world, Random *random) {
         const Vec3 corners[] = {xyz(left, box.min.y, 0), xyz(right, box.min.y, 0), box.max,
                                 xyz(left, box.max.y, 0)};
         Side side = random_one_in(random, 2) ? SIDE_FRONT : SIDE_BOTH;
-        const MeshSource quad = {corners, (const uint32_t[]){0, 1, 2, 0, 2, 3}, 4, 2, side};
+        const MeshSource quad = {corners, (const uint32_t[]){0, 1, 2, 0, 2, 3}, 4, 2, side, false};
         if (!(bounds.mesh = cull_mesh_new(&world->memory, &quad))) {
             return false;
         }

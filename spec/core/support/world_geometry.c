@@ -22,9 +22,9 @@ bool cast_at_mesh(World *world, Random *random) {
             repeats ? points[random_below(random, i)] : random_point(random, &world->region);
     }
     const Vec3 *one = &points[(size_t)3 * random_below(random, count)];
-    Mesh *whole =
-        cull_mesh_new(&world->memory, &(MeshSource){points, NULL, 3 * count, count, SIDE_BOTH});
-    Mesh *part = cull_mesh_new(&world->memory, &(MeshSource){one, NULL, 3, 1, SIDE_BOTH});
+    Mesh *whole = cull_mesh_new(&world->memory,
+                                &(MeshSource){points, NULL, 3 * count, count, SIDE_BOTH, false});
+    Mesh *part = cull_mesh_new(&world->memory, &(MeshSource){one, NULL, 3, 1, SIDE_BOTH, false});
     bool is_made = whole && part;
     Mat4 transform = random_transform(random, &world->region);
     for (int i = 0; is_made && i < 8; i++) {

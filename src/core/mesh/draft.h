@@ -8,6 +8,7 @@ typedef struct {
     Memory memory;
     ARRAY(Vec3) points;
     IdList indices;
+    bool are_rectangles; // as for a MeshSource
     bool has_failed;
 } MeshDraft;
 
@@ -35,8 +36,12 @@ static inline void draft_add_quad(MeshDraft *draft, uint32_t a, uint32_t b, uint
 
 // Frees the draft. NULL if memory ran out at any time.
 static inline Mesh *draft_finish(MeshDraft *draft) {
-    MeshSource source = {draft->points.at, draft->indices.at, (uint32_t)draft->points.count,
-                         (uint32_t)(draft->indices.count / 3), SIDE_FRONT};
+    MeshSource source = {draft->points.at,
+                         draft->indices.at,
+                         (uint32_t)draft->points.count,
+                         (uint32_t)(draft->indices.count / 3),
+                         SIDE_FRONT,
+                         draft->are_rectangles};
     Mesh *mesh = draft->has_failed ? NULL : cull_mesh_new(&draft->memory, &source);
     ARRAY_FREE(&draft->memory, &draft->points);
     ARRAY_FREE(&draft->memory, &draft->indices);

@@ -254,7 +254,38 @@ static void add_faces(const Merger *merger, Faces *faces) {
     faces->parts.at[faces->parts.count++] = part;
 }
 
-bool cull_mesh_build_faces(Mesh *mesh) {
+// The other half of a triangle's rectangle, if that is in the same part.
+static const Triangle *other_half(const Triangle *triangles, uint32_t count, const Triangle *half) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (triangles[i].number == (half->number ^ 1)) {
+            return &triangles[i];
+        }
+    }
+    return NULL;
+}
+
+static void add_rectangles(const Mesh *mesh, const MeshPart *of, Faces *faces) {
+    const Triangle *triangles = mesh->triangles.at + of->first;
+    PartFaces part = {.first = (uint32_t)faces->corners.count, .triangles = of->count};
+    ASSERT(part_surface_count(of) == of->count);
+    for (const Triangle *half = triangles; half < triangles + of->count; half++) {
+        const Triangle *other = other_half(triangles, of->count, half);
+        if (other && other->number < half->number) {
+            continue;
+        }
+        for (int i = 0; i < 3; i++) {
+            faces->corners.at[faces->corners.count++] = half->corners[i];
+        }
+        if (other) {
+            faces->corners.at[faces->corners.count++] = other->corners[2];
+        }
+        faces->corners.at[faces->corners.count - 1] |= LAST_CORNER;
+        part.count++;
+    }
+    faces->parts.at[faces->parts.count++] = part;
+}
+
+bool cull_mesh_build_faces(Mesh *mesh, bool are_rectangles) {
     Faces *faces = &mesh->faces;
     Merger merger;
     merger.mesh = mesh;
@@ -263,8 +294,12 @@ bool cull_mesh_build_faces(Mesh *mesh) {
         return false;
     }
     for (size_t i = 0; i < mesh->parts.count; i++) {
-        merge_part(&merger, &mesh->parts.at[i]);
-        add_faces(&merger, faces);
+        if (are_rectangles) {
+            add_rectangles(mesh, &mesh->parts.at[i], faces);
+        } else {
+            merge_part(&merger, &mesh->parts.at[i]);
+            add_faces(&merger, faces);
+        }
     }
     ARRAY_TRIM(&mesh->memory, &faces->corners, faces->corners.count);
     return true;

@@ -23,5 +23,5 @@ typedef struct {
 
 struct Mesh;
 
-// The mesh must have its parts.
-bool cull_mesh_build_faces(struct Mesh *mesh);
+// The mesh must have its parts. `are_rectangles` is its source's.
+bool cull_mesh_build_faces(struct Mesh *mesh, bool are_rectangles);

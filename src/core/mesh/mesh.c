@@ -113,7 +113,7 @@ static bool build(Mesh *mesh, const MeshSource *source) {
     if (is_built) {
         add_triangles(mesh, source, map);
         is_built = cull_mesh_build_hierarchy(mesh) && order_vertices(mesh, map) &&
-                   add_indices(mesh, source) && cull_mesh_build_faces(mesh);
+                   add_indices(mesh, source) && cull_mesh_build_faces(mesh, source->are_rectangles);
     }
     cull_free(&mesh->memory, map, map_size);
     return is_built;

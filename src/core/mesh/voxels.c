@@ -104,6 +104,7 @@ Mesh *cull_mesh_from_voxels(const Memory *memory, const Voxels *voxels) {
     const uint32_t *size = voxels->size;
     const uint32_t layer = size[0] * size[1], count = layer * size[2];
     Mesher mesher = {size, {1, size[0], layer}, draft_begin(memory)};
+    mesher.draft.are_rectangles = true;
     for (uint32_t i = 0; (i = next_exposed(voxels->faces, i, count)) < count;) {
         const uint32_t at[3] = {i % size[0], i % layer / size[0], i / layer};
         merge_faces(&mesher, voxels->faces + i, at, lowest_bit(voxels->faces[i]));
