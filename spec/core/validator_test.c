@@ -16,7 +16,7 @@
     } while (0)
 
 static uint32_t first_plain_item(const Scene *scene) {
-    const uint32_t odd = OBJECT_GROUP | OBJECT_EMPTY | OBJECT_RULES | OBJECT_UNSEEN |
+    const uint32_t odd = OBJECT_GROUP | OBJECT_EMPTY | OBJECT_EXTRAS | OBJECT_UNSEEN |
                          OBJECT_KEYLESS | OBJECT_OCCLUDER;
     for (uint32_t slot = 0;; slot++) {
         CHECK(slot < scene->collection.generations.count);

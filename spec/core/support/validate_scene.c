@@ -65,30 +65,30 @@ static void survey_occluders(const char **flaw, const Scene *scene) {
 }
 
 static void survey_partner(const char **flaw, const Scene *scene, uint32_t slot) {
-    uint32_t partner = rules_of(scene, slot)->partner;
+    uint32_t partner = extras_of(scene, slot)->partner;
     bool is_proxy = scene_flag(scene, slot, OBJECT_PROXY);
     expect(flaw,
            partner == NO_ID
                ? !is_proxy
                : collection_has(&scene->collection, partner) &&
-                     rules_of(scene, partner)->partner == slot &&
+                     extras_of(scene, partner)->partner == slot &&
                      scene_flag(scene, partner, is_proxy ? OBJECT_GROUP : OBJECT_PROXY),
            "a group and its proxy disagree");
 }
 
 static void survey_groups(const char **flaw, const Scene *scene, uint32_t slot, Census *census) {
-    const Rules *rules = rules_of(scene, slot);
+    const Extras *extras = extras_of(scene, slot);
     bool hidden_above = false;
-    for (uint32_t up = rules->group; up != NO_ID; up = rules_of(scene, up)->group) {
+    for (uint32_t up = extras->group; up != NO_ID; up = extras_of(scene, up)->group) {
         expect(flaw, collection_has(&scene->collection, up), "a member outlives its group");
         hidden_above |= scene_flag(scene, up, OBJECT_HIDDEN);
     }
     expect(flaw, hidden_above == scene_flag(scene, slot, OBJECT_HIDDEN_ABOVE),
            "a member disagrees with its groups");
-    census->members += rules->group != NO_ID;
+    census->members += extras->group != NO_ID;
     uint32_t previous = NO_ID;
-    for (uint32_t member = rules->first_member; member != NO_ID && !*flaw;) {
-        const Rules *links = rules_of(scene, member);
+    for (uint32_t member = extras->first_member; member != NO_ID && !*flaw;) {
+        const Extras *links = extras_of(scene, member);
         expect(flaw, links->group == slot && links->previous_member == previous,
                "a list of members is broken");
         census->listed_members++;
@@ -99,7 +99,7 @@ static void survey_groups(const char **flaw, const Scene *scene, uint32_t slot, 
 
 static void survey_space(const char **flaw, const Scene *scene, uint32_t slot) {
     const Space *outer = space_round(scene, slot);
-    const Space *space = rules_of(scene, slot)->space;
+    const Space *space = extras_of(scene, slot)->space;
     expect(flaw, (space != NULL) == (scene->has_spaces && scene_flag(scene, slot, OBJECT_GROUP)),
            "a group has no space");
     if (space) {
@@ -113,18 +113,18 @@ static void survey_space(const char **flaw, const Scene *scene, uint32_t slot) {
 }
 
 static void survey_lists(const char **flaw, const Scene *scene, uint32_t slot) {
-    const Rules *rules = rules_of(scene, slot);
+    const Extras *extras = extras_of(scene, slot);
     expect(flaw,
            scene_flag(scene, slot, OBJECT_KEYLESS) ||
                id_map_find(&scene->slots_by_key, scene->keys.at[slot]) == slot,
            "a key does not lead to its slot");
     expect(flaw,
            !scene_flag(scene, slot, OBJECT_OVERRIDES) ||
-               scene->overrides.at[rules->override_place] == slot,
+               scene->overrides.at[extras->override_place] == slot,
            "the overrides have lost an object");
     expect(flaw,
            !scene_flag(scene, slot, OBJECT_FOLLOWS) ||
-               scene->followers.at[rules->follower_place]->slot == slot,
+               scene->followers.at[extras->follower_place]->slot == slot,
            "the followers have lost an object");
     expect(flaw, !scene_flag(scene, slot, OBJECT_OCCLUDER) || scene->occluders.at[slot].has_row,
            "an occluder has no row");

@@ -180,8 +180,8 @@ bool remove_group(World *world, Random *random) {
         if (!collection_has(&scene->collection, slot)) {
             continue; // a proxy, which went with its group
         }
-        if (scene_flag(scene, slot, OBJECT_GROUP) && rules_of(scene, slot)->partner != NO_ID) {
-            cull_scene_remove(scene, rules_of(scene, slot)->partner);
+        if (scene_flag(scene, slot, OBJECT_GROUP) && extras_of(scene, slot)->partner != NO_ID) {
+            cull_scene_remove(scene, extras_of(scene, slot)->partner);
         }
         cull_scene_remove(scene, slot);
     }
@@ -192,9 +192,9 @@ bool remove_group(World *world, Random *random) {
 static bool check_options(World *world, uint32_t slot, const ItemOptions *options,
                           bool *is_refused) {
     const Scene *scene = &world->scene;
-    uint32_t moved = scene_flag(scene, slot, OBJECT_PROXY) ? rules_of(scene, slot)->partner : slot;
+    uint32_t moved = scene_flag(scene, slot, OBJECT_PROXY) ? extras_of(scene, slot)->partner : slot;
     const uint32_t above[] = {
-        options->group, options->proxy == NO_ID ? NO_ID : rules_of(scene, options->proxy)->group};
+        options->group, options->proxy == NO_ID ? NO_ID : extras_of(scene, options->proxy)->group};
     *is_refused = options->occluder_kind == OCCLUDER_OWN && scene_flag(scene, slot, OBJECT_SPHERE);
     *is_refused |= cull_scene_holds_shared_batch(scene, slot) &&
                    space_carries_now(space_of(scene, options->group));
@@ -248,7 +248,7 @@ bool set_bounds(World *world, Random *random) {
     }
     ItemBounds bounds =
         random_bounds(world, random, scene_flag(&world->scene, slot, OBJECT_OWN_OCCLUDER));
-    return would_split_batch(&world->scene, &bounds, rules_of(&world->scene, slot)->group) ||
+    return would_split_batch(&world->scene, &bounds, extras_of(&world->scene, slot)->group) ||
            cull_scene_set_bounds(&world->scene, slot, &bounds);
 }
 

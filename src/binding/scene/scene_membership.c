@@ -153,14 +153,14 @@ int cull_scene_method_remove_group(lua_State *L) {
     Scene *scene = &self(L)->scene;
     uint32_t top = cull_read_group(1, argument(L, 2, "group"));
     for (uint32_t slot = top; slot != NO_ID;) {
-        const Rules *rules = rules_of(scene, slot);
-        if (rules->first_member != NO_ID) {
-            slot = rules->first_member;
+        const Extras *extras = extras_of(scene, slot);
+        if (extras->first_member != NO_ID) {
+            slot = extras->first_member;
             continue;
         }
-        uint32_t outer = slot == top ? NO_ID : rules->group;
-        if (scene_flag(scene, slot, OBJECT_GROUP) && rules->partner != NO_ID) {
-            remove_item(L, scene, rules->partner);
+        uint32_t outer = slot == top ? NO_ID : extras->group;
+        if (scene_flag(scene, slot, OBJECT_GROUP) && extras->partner != NO_ID) {
+            remove_item(L, scene, extras->partner);
         }
         remove_item(L, scene, slot);
         slot = outer;
@@ -211,8 +211,9 @@ int cull_scene_method_members(lua_State *L) {
     cull_read_out(argument(L, 3, "out"));
     const Scene *scene = &self(L)->scene;
     size_t count = 0;
-    for (uint32_t slot = rules_of(scene, cull_read_group(1, argument(L, 2, "group")))->first_member;
-         slot != NO_ID; slot = rules_of(scene, slot)->next_member) {
+    for (uint32_t slot =
+             extras_of(scene, cull_read_group(1, argument(L, 2, "group")))->first_member;
+         slot != NO_ID; slot = extras_of(scene, slot)->next_member) {
         cull_push_item(L, 1, slot);
         set_raw_element(L, 3, ++count);
     }

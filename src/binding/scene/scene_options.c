@@ -85,7 +85,7 @@ static uint32_t find_group(Argument group, uint32_t slot) {
         cull_refuse(group,
                     "a group cannot be inside itself, so choose one that is outside this item");
     }
-    uint32_t moved = scene_flag(scene, slot, OBJECT_PROXY) ? rules_of(scene, slot)->partner : slot;
+    uint32_t moved = scene_flag(scene, slot, OBJECT_PROXY) ? extras_of(scene, slot)->partner : slot;
     if (scene->proxy_count && leads_to(group.L, found, moved)) {
         cull_refuse(
             group,
@@ -101,10 +101,10 @@ static uint32_t find_proxy(Argument proxy, uint32_t group) {
         cull_refuse(proxy, "it is %s, which is never drawn, so pass an item from scene:add",
                     kind_of(scene, found) == ITEM_GROUP ? "a group" : "only an occluder");
     }
-    if (scene_flag(scene, found, OBJECT_PROXY) && rules_of(scene, found)->partner != group) {
+    if (scene_flag(scene, found, OBJECT_PROXY) && extras_of(scene, found)->partner != group) {
         cull_refuse(proxy, "it is already the proxy of another group, so give each its own");
     }
-    if (leads_to(proxy.L, rules_of(scene, found)->group, group)) {
+    if (leads_to(proxy.L, extras_of(scene, found)->group, group)) {
         cull_refuse(
             proxy,
             "it would stand in for itself, which is a cycle, so pass an item outside the group");
@@ -168,7 +168,7 @@ static void check_edit(lua_State *L, const Scene *scene, uint32_t slot, ItemEdit
                                   space_carries_now(space_of(scene, values->group)))) {
         cull_check_movable(L, scene, slot);
     }
-    if (edit->occluder || values->margin < rules_of(scene, slot)->margin) {
+    if (edit->occluder || values->margin < extras_of(scene, slot)->margin) {
         const ItemBounds bounds = {cull_object_given_shape(scene, slot), object_batch(scene, slot),
                                    object_mesh(scene, slot)};
         cull_check_occluder(L, scene, &bounds, values);

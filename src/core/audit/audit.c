@@ -110,9 +110,9 @@ static bool is_stood_in_for(const Audit *audit, Body body) {
     if (body.is_replaced && scene_flag(scene, body.slot, OBJECT_PROXY)) {
         return true;
     }
-    for (uint32_t group = rules_of(scene, body.slot)->group; group != NO_ID;
-         group = rules_of(scene, group)->group) {
-        uint32_t proxy = rules_of(scene, group)->partner;
+    for (uint32_t group = extras_of(scene, body.slot)->group; group != NO_ID;
+         group = extras_of(scene, group)->group) {
+        uint32_t proxy = extras_of(scene, group)->partner;
         if (proxy != NO_ID && view_level(audit->run.request->view, proxy)) {
             return true;
         }

@@ -167,8 +167,8 @@ static void note_left(View *view, const Scene *scene, const IdList previous) {
 static void note_shown_groups(View *view, const Scene *scene, const IdList slots) {
     ItemState *states = view->latest.states.at;
     for (size_t i = 0; scene->proxy_count && i < slots.count; i++) {
-        for (uint32_t group = rules_of(scene, slots.at[i])->group;
-             group != NO_ID && !states[group].level; group = rules_of(scene, group)->group) {
+        for (uint32_t group = extras_of(scene, slots.at[i])->group;
+             group != NO_ID && !states[group].level; group = extras_of(scene, group)->group) {
             states[group].level = 1;
             view->shown_groups.at[view->shown_groups.count++] = group;
         }

@@ -20,7 +20,7 @@ static Reason shadow_masks(const Run *run, int pass, uint32_t slot) {
         return REASON_NO_SHADOW;
     }
     bool is_masked = request->shadow.light.kind == LIGHT_DIRECTIONAL &&
-                     !(rules_of(run->scene, slot)->cascade_mask >> pass & 1);
+                     !(extras_of(run->scene, slot)->cascade_mask >> pass & 1);
     return is_masked ? REASON_CASCADE_MASK : REASON_VISIBLE;
 }
 

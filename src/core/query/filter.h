@@ -17,14 +17,14 @@ static inline FilterVerdict filter_judge(const Filter *filter, const Scene *scen
     const Object *object = &scene->objects.at[slot];
     if (object->flags & (OBJECT_UNSEEN | OBJECT_GROUP) ||
         (object->flags & OBJECT_PROXY &&
-         scene_flag(scene, rules_of(scene, slot)->partner, OBJECT_UNSEEN))) {
+         scene_flag(scene, extras_of(scene, slot)->partner, OBJECT_UNSEEN))) {
         return FILTER_HIDDEN;
     }
     if (!(object->layers & filter->layers)) {
         return FILTER_LAYERS;
     }
     bool is_outside =
-        filter->has_group && !cull_scene_holds(scene, filter->group, rules_of(scene, slot)->group);
+        filter->has_group && !cull_scene_holds(scene, filter->group, extras_of(scene, slot)->group);
     return is_outside ? FILTER_GROUP : FILTER_PASSED;
 }
 

@@ -13,7 +13,7 @@ typedef enum { SORT_NEAR, SORT_FAR, SORT_KEY, SORT_SIZE, SORT_NONE, SORT_SLOT } 
 static inline uint64_t rank_in_order(Sort sort, const Viewpoint *from, const Collection *source,
                                      uint32_t slot) {
     if (sort == SORT_KEY || sort == SORT_SLOT) {
-        return sort == SORT_KEY ? rank_of_integer(rules_of(as_scene(source), slot)->sort_key)
+        return sort == SORT_KEY ? rank_of_integer(extras_of(as_scene(source), slot)->sort_key)
                                 : slot;
     }
     if (sort == SORT_SIZE) {

@@ -6,7 +6,7 @@ bool cull_object_reserve_follower(Scene *scene, uint32_t slot) {
     if (!scene->spare_follower) {
         scene->spare_follower = cull_allocate(memory, sizeof(Follower));
     }
-    return scene->inbox && scene->spare_follower && reserve_rules(scene, slot) &&
+    return scene->inbox && scene->spare_follower && reserve_extras(scene, slot) &&
            ARRAY_RESERVE(memory, &scene->followers, scene->followers.count + 1);
 }
 
@@ -28,11 +28,11 @@ static void let_go(Scene *scene, uint32_t slot) {
     count_sharing(follower, -1);
     cull_free(scene->collection.memory, follower, sizeof *follower);
 
-    uint32_t vacated = scene->rules.at[slot].follower_place;
+    uint32_t vacated = scene->extras.at[slot].follower_place;
     if (vacated != --scene->followers.count) {
         Follower *last = scene->followers.at[scene->followers.count];
         scene->followers.at[vacated] = last;
-        scene->rules.at[last->slot].follower_place = vacated;
+        scene->extras.at[last->slot].follower_place = vacated;
     }
 }
 
@@ -44,7 +44,7 @@ static void take_up(Scene *scene, uint32_t slot, Instances *instances) {
     count_sharing(follower, 1);
     follower_link(follower, LIST_OF_BATCH, &instances->followers);
     follower_mark_stale(follower);
-    own_rules(scene, slot)->follower_place = (uint32_t)scene->followers.count;
+    own_extras(scene, slot)->follower_place = (uint32_t)scene->followers.count;
     scene->followers.at[scene->followers.count++] = follower;
 }
 

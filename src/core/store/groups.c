@@ -2,14 +2,14 @@
 
 // The next in `top` after all that is in `slot`.
 static uint32_t next_beside(const Scene *scene, uint32_t top, uint32_t slot) {
-    while (slot != top && scene->rules.at[slot].next_member == NO_ID) {
-        slot = scene->rules.at[slot].group;
+    while (slot != top && scene->extras.at[slot].next_member == NO_ID) {
+        slot = scene->extras.at[slot].group;
     }
-    return slot == top ? NO_ID : scene->rules.at[slot].next_member;
+    return slot == top ? NO_ID : scene->extras.at[slot].next_member;
 }
 
 uint32_t cull_scene_next_within(const Scene *scene, uint32_t top, uint32_t slot) {
-    uint32_t member = rules_of(scene, slot)->first_member;
+    uint32_t member = extras_of(scene, slot)->first_member;
     return member != NO_ID ? member : next_beside(scene, top, slot);
 }
 
@@ -17,7 +17,7 @@ uint32_t cull_scene_next_within(const Scene *scene, uint32_t top, uint32_t slot)
 #define ANY_WITH_PROXY NO_ID
 
 static bool is_sought(const Scene *scene, uint32_t slot, uint32_t sought) {
-    return sought == ANY_WITH_PROXY ? scene->rules.at[slot].partner != NO_ID : slot == sought;
+    return sought == ANY_WITH_PROXY ? scene->extras.at[slot].partner != NO_ID : slot == sought;
 }
 
 // One cull may seek both kinds by turns.
@@ -32,7 +32,7 @@ static uint32_t seek_far(const Scene *scene, uint32_t from, uint32_t sought) {
                                              2 * scene->collection.generations.count);
     uint32_t end = from;
     uint32_t found = NO_ID;
-    for (; end != NO_ID; end = rules_of(scene, end)->group) {
+    for (; end != NO_ID; end = extras_of(scene, end)->group) {
         const Shortcut *shortcut = has_shortcuts ? shortcut_at(scene, end, sought) : NULL;
         bool is_known =
             shortcut && shortcut->version == scene->nesting_version && shortcut->sought == sought;
@@ -41,7 +41,7 @@ static uint32_t seek_far(const Scene *scene, uint32_t from, uint32_t sought) {
             break;
         }
     }
-    for (; has_shortcuts && from != end; from = rules_of(scene, from)->group) {
+    for (; has_shortcuts && from != end; from = extras_of(scene, from)->group) {
         *shortcut_at(scene, from, sought) = (Shortcut){scene->nesting_version, sought, found};
     }
     return found;
@@ -54,7 +54,7 @@ static inline uint32_t seek(const Scene *scene, uint32_t slot, uint32_t sought) 
         if (depth == USUAL_DEPTH) {
             return seek_far(scene, slot, sought);
         }
-        slot = rules_of(scene, slot)->group;
+        slot = extras_of(scene, slot)->group;
     }
     return slot;
 }
@@ -64,12 +64,12 @@ bool cull_scene_holds(const Scene *scene, uint32_t outer, uint32_t inner) {
 }
 
 uint32_t cull_scene_group_with_proxy(const Scene *scene, uint32_t slot) {
-    return seek(scene, rules_of(scene, slot)->group, ANY_WITH_PROXY);
+    return seek(scene, extras_of(scene, slot)->group, ANY_WITH_PROXY);
 }
 
 // A path down from `outer` is no longer than the count of what is in it, which is taken alongside.
 bool cull_scene_would_nest(const Scene *scene, uint32_t outer, uint32_t inner) {
-    for (uint32_t counted = outer; inner != outer; inner = rules_of(scene, inner)->group) {
+    for (uint32_t counted = outer; inner != outer; inner = extras_of(scene, inner)->group) {
         counted = inner == NO_ID ? NO_ID : cull_scene_next_within(scene, outer, counted);
         if (counted == NO_ID) {
             return false;
@@ -79,7 +79,7 @@ bool cull_scene_would_nest(const Scene *scene, uint32_t outer, uint32_t inner) {
 }
 
 bool cull_scene_holds_shared_batch(const Scene *scene, uint32_t top) {
-    const Space *space = rules_of(scene, top)->space;
+    const Space *space = extras_of(scene, top)->space;
     if (!scene_shares_batches(scene) || (space && space->has_transform)) {
         return false;
     }
@@ -95,7 +95,7 @@ bool cull_scene_holds_shared_batch(const Scene *scene, uint32_t top) {
 bool cull_scene_leads_to(const Scene *scene, uint32_t from, uint32_t to, IdList *marks,
                          bool *leads) {
     *leads = from == to;
-    if (*leads || from == NO_ID || rules_of(scene, to)->first_member == NO_ID) {
+    if (*leads || from == NO_ID || extras_of(scene, to)->first_member == NO_ID) {
         return true;
     }
     if (!ARRAY_RESERVE(scene->collection.memory, marks, scene->collection.generations.count)) {
@@ -104,9 +104,10 @@ bool cull_scene_leads_to(const Scene *scene, uint32_t from, uint32_t to, IdList 
     uint32_t last = from;
     marks->at[from] = NO_ID;
     for (uint32_t group = from;; group = marks->at[group] - 1) {
-        const Rules *rules = rules_of(scene, group);
-        const uint32_t above[] = {
-            rules->group, rules->partner == NO_ID ? NO_ID : rules_of(scene, rules->partner)->group};
+        const Extras *extras = extras_of(scene, group);
+        const uint32_t above[] = {extras->group, extras->partner == NO_ID
+                                                     ? NO_ID
+                                                     : extras_of(scene, extras->partner)->group};
         for (int i = 0; i < 2; i++) {
             if (above[i] != NO_ID && !marks->at[above[i]]) {
                 marks->at[last] = above[i] + 1;
@@ -127,50 +128,50 @@ bool cull_scene_leads_to(const Scene *scene, uint32_t from, uint32_t to, IdList 
 }
 
 static void leave_group(Scene *scene, uint32_t slot) {
-    Rules *rules = scene->rules.at;
-    Rules *member = &rules[slot];
+    Extras *extras = scene->extras.at;
+    Extras *member = &extras[slot];
     if (member->previous_member == NO_ID) {
-        rules[member->group].first_member = member->next_member;
+        extras[member->group].first_member = member->next_member;
     } else {
-        rules[member->previous_member].next_member = member->next_member;
+        extras[member->previous_member].next_member = member->next_member;
     }
     if (member->next_member != NO_ID) {
-        rules[member->next_member].previous_member = member->previous_member;
+        extras[member->next_member].previous_member = member->previous_member;
     }
     member->group = member->next_member = member->previous_member = NO_ID;
 }
 
 static void enter_group(Scene *scene, uint32_t slot, uint32_t group) {
     ASSERT(scene_flag(scene, group, OBJECT_GROUP) && !cull_scene_would_nest(scene, slot, group));
-    Rules *member = own_rules(scene, slot);
+    Extras *member = own_extras(scene, slot);
     member->group = group;
-    member->next_member = scene->rules.at[group].first_member;
+    member->next_member = scene->extras.at[group].first_member;
     if (member->next_member != NO_ID) {
-        scene->rules.at[member->next_member].previous_member = slot;
+        scene->extras.at[member->next_member].previous_member = slot;
     }
-    scene->rules.at[group].first_member = slot;
+    scene->extras.at[group].first_member = slot;
 }
 
 // Takes on its group's state. Returns whether its own members now disagree with it.
 static bool inherit(Scene *scene, uint32_t slot) {
-    const Rules *rules = rules_of(scene, slot);
-    bool hidden_above = rules->group != NO_ID && scene_flag(scene, rules->group, OBJECT_UNSEEN);
+    const Extras *extras = extras_of(scene, slot);
+    bool hidden_above = extras->group != NO_ID && scene_flag(scene, extras->group, OBJECT_UNSEEN);
     set_flag(&scene->objects.at[slot], OBJECT_HIDDEN_ABOVE, hidden_above);
     update_layers(scene, slot);
-    return rules->first_member != NO_ID &&
-           scene_flag(scene, rules->first_member, OBJECT_HIDDEN_ABOVE) !=
+    return extras->first_member != NO_ID &&
+           scene_flag(scene, extras->first_member, OBJECT_HIDDEN_ABOVE) !=
                scene_flag(scene, slot, OBJECT_UNSEEN);
 }
 
 static void pass_down(Scene *scene, uint32_t top) {
     for (uint32_t slot = top; slot != NO_ID;) {
-        slot = inherit(scene, slot) ? scene->rules.at[slot].first_member
+        slot = inherit(scene, slot) ? scene->extras.at[slot].first_member
                                     : next_beside(scene, top, slot);
     }
 }
 
 void cull_object_join(Scene *scene, uint32_t slot, uint32_t group) {
-    uint32_t old = rules_of(scene, slot)->group;
+    uint32_t old = extras_of(scene, slot)->group;
     scene->nesting_version += old != group && scene_flag(scene, slot, OBJECT_GROUP);
     if (old != group && old != NO_ID) {
         leave_group(scene, slot);

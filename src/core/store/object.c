@@ -96,10 +96,10 @@ Shape cull_object_given_shape(const Scene *scene, uint32_t slot) {
 }
 
 bool cull_object_store_margin(Scene *scene, uint32_t slot, double margin) {
-    if (margin == rules_of(scene, slot)->margin) {
+    if (margin == extras_of(scene, slot)->margin) {
         return false;
     }
-    own_rules(scene, slot)->margin = margin;
+    own_extras(scene, slot)->margin = margin;
     set_flag(&scene->objects.at[slot], OBJECT_MARGIN, margin > 0);
     return true;
 }
@@ -109,7 +109,7 @@ Mat4 cull_object_transform(const Scene *scene, uint32_t slot) {
 }
 
 Mat4 cull_object_own_transform(const Scene *scene, uint32_t slot) {
-    const Space *space = rules_of(scene, slot)->space;
+    const Space *space = extras_of(scene, slot)->space;
     const Instances *batch = object_batch(scene, slot);
     if (space || batch) {
         return space ? space->own : batch->own;
@@ -118,7 +118,7 @@ Mat4 cull_object_own_transform(const Scene *scene, uint32_t slot) {
 }
 
 Mat4 cull_object_world_transform(const Scene *scene, uint32_t slot) {
-    const Space *space = rules_of(scene, slot)->space;
+    const Space *space = extras_of(scene, slot)->space;
     const Instances *batch = object_batch(scene, slot);
     if (space || batch) {
         return space ? space->world : batch->world;
@@ -135,6 +135,6 @@ PlacedShape cull_object_shape(const Scene *scene, uint32_t slot) {
     } else {
         shape.local.box = (Aabb){first, vec3_from_floats(object->local.max)};
     }
-    shape.margin = object->flags & OBJECT_MARGIN ? scene->rules.at[slot].margin : 0;
+    shape.margin = object->flags & OBJECT_MARGIN ? scene->extras.at[slot].margin : 0;
     return shape;
 }

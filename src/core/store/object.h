@@ -12,7 +12,7 @@ enum {
     OBJECT_EMPTY = 1 << 3,
     OBJECT_LINEAR = 1 << 4,  // has an entry in `linears`
     OBJECT_CARRIED = 1 << 5, // by a group with a transform, as of the latest update; also LINEAR
-    OBJECT_RULES = 1 << 6,   // has an entry in `rules`
+    OBJECT_EXTRAS = 1 << 6,  // has an entry in `extras`
     OBJECT_MARGIN = 1 << 7,
     OBJECT_FOLLOWS = 1 << 8,
     OBJECT_HIDDEN = 1 << 9,
@@ -48,6 +48,7 @@ typedef struct {
     Vec3 x, y, z;
 } Linear;
 
+// An object's rarer options, and its links to others.
 typedef struct {
     int64_t sort_key;
     double margin;
@@ -57,7 +58,7 @@ typedef struct {
     uint32_t partner; // a group's proxy, or a proxy's group, or NO_ID
     double proxy_distance;
     Space *space; // a group's, if the scene `has_spaces`
-} Rules;
+} Extras;
 
 typedef struct {
     Occluder shape;
@@ -81,7 +82,7 @@ typedef struct {
     IdList keys;
     ARRAY(FloatBox) residues; // added to `local`, they give the shape as it was given
     ARRAY(Linear) linears;
-    ARRAY(Rules) rules;
+    ARRAY(Extras) extras;
     ARRAY(Mesh *) meshes;
     ARRAY(OccluderEntry) occluders;
     IdList seen; // the frame in which a cull last returned it
@@ -137,44 +138,44 @@ static inline void scene_touch(Scene *scene, uint32_t slot) {
     scene->stamped_epoch = scene->epoch;
 }
 
-static const Rules DEFAULT_RULES = {.cascade_mask = UINT32_MAX,
-                                    .group = NO_ID,
-                                    .first_member = NO_ID,
-                                    .next_member = NO_ID,
-                                    .previous_member = NO_ID,
-                                    .partner = NO_ID};
+static const Extras DEFAULT_EXTRAS = {.cascade_mask = UINT32_MAX,
+                                      .group = NO_ID,
+                                      .first_member = NO_ID,
+                                      .next_member = NO_ID,
+                                      .previous_member = NO_ID,
+                                      .partner = NO_ID};
 
-static inline const Rules *rules_of(const Scene *scene, uint32_t slot) {
-    return scene_flag(scene, slot, OBJECT_RULES) ? &scene->rules.at[slot] : &DEFAULT_RULES;
+static inline const Extras *extras_of(const Scene *scene, uint32_t slot) {
+    return scene_flag(scene, slot, OBJECT_EXTRAS) ? &scene->extras.at[slot] : &DEFAULT_EXTRAS;
 }
 
-static inline bool reserve_rules(Scene *scene, uint32_t slot) {
-    return ARRAY_RESERVE_BLANK(scene->collection.memory, &scene->rules,
+static inline bool reserve_extras(Scene *scene, uint32_t slot) {
+    return ARRAY_RESERVE_BLANK(scene->collection.memory, &scene->extras,
                                collection_room(&scene->collection, slot));
 }
 
 // The entry must have been reserved.
-static inline Rules *own_rules(Scene *scene, uint32_t slot) {
-    if (!scene_flag(scene, slot, OBJECT_RULES)) {
-        scene->objects.at[slot].flags |= OBJECT_RULES;
-        scene->rules.at[slot] = DEFAULT_RULES;
+static inline Extras *own_extras(Scene *scene, uint32_t slot) {
+    if (!scene_flag(scene, slot, OBJECT_EXTRAS)) {
+        scene->objects.at[slot].flags |= OBJECT_EXTRAS;
+        scene->extras.at[slot] = DEFAULT_EXTRAS;
     }
-    return &scene->rules.at[slot];
+    return &scene->extras.at[slot];
 }
 
 // NULL for NO_ID, and in a scene with no spaces.
 static inline Space *space_of(const Scene *scene, uint32_t group) {
-    return group == NO_ID ? NULL : scene->rules.at[group].space;
+    return group == NO_ID ? NULL : scene->extras.at[group].space;
 }
 
 // That of its group.
 static inline Space *space_round(const Scene *scene, uint32_t slot) {
-    return space_of(scene, rules_of(scene, slot)->group);
+    return space_of(scene, extras_of(scene, slot)->group);
 }
 
 static inline Follower *object_follower(const Scene *scene, uint32_t slot) {
     ASSERT(scene_flag(scene, slot, OBJECT_FOLLOWS));
-    return scene->followers.at[scene->rules.at[slot].follower_place];
+    return scene->followers.at[scene->extras.at[slot].follower_place];
 }
 
 // The batch that it follows, or NULL.
@@ -229,7 +230,7 @@ FORCE_INLINE Affine object_transform(const Scene *scene, uint32_t slot) {
     if (!scene_flag(scene, slot, OBJECT_CARRIED)) {
         return stored;
     }
-    const Space *space = scene->rules.at[scene->rules.at[slot].group].space;
+    const Space *space = scene->extras.at[scene->extras.at[slot].group].space;
     return affine_compose(affine_of(&space->world), stored);
 }
 

@@ -2,14 +2,14 @@
 
 void cull_scene_options(const Scene *scene, uint32_t slot, ItemOptions *options) {
     const Object *object = &scene->objects.at[slot];
-    const Rules *rules = rules_of(scene, slot);
+    const Extras *extras = extras_of(scene, slot);
     *options = (ItemOptions){
         .transform = cull_object_own_transform(scene, slot),
-        .margin = rules->margin,
-        .sort_key = rules->sort_key,
+        .margin = extras->margin,
+        .sort_key = extras->sort_key,
         .layers = object->layers,
-        .cascade_mask = rules->cascade_mask,
-        .group = rules->group,
+        .cascade_mask = extras->cascade_mask,
+        .group = extras->group,
         .visible = !(object->flags & OBJECT_HIDDEN),
         .cull = !(object->flags & OBJECT_UNCULLED),
         .occludable = !(object->flags & OBJECT_UNOCCLUDED),
@@ -17,8 +17,8 @@ void cull_scene_options(const Scene *scene, uint32_t slot, ItemOptions *options)
         .has_callback = object->flags & OBJECT_CALLBACK,
         .lod = collection_lod(&scene->collection, object->lod),
         .is_unlisted = object->flags & OBJECT_UNLISTED,
-        .proxy = object->flags & OBJECT_GROUP ? rules->partner : NO_ID,
-        .proxy_distance = rules->proxy_distance,
+        .proxy = object->flags & OBJECT_GROUP ? extras->partner : NO_ID,
+        .proxy_distance = extras->proxy_distance,
     };
     options->occluder_kind = cull_object_occluder_kind(scene, slot);
     if (options->occluder_kind != OCCLUDER_NONE) {
@@ -30,7 +30,7 @@ static bool has_override(const ItemOptions *options) {
     return !options->cull || !options->occludable || options->has_callback;
 }
 
-static bool needs_rules(const ItemOptions *options) {
+static bool needs_extras(const ItemOptions *options) {
     return options->margin > 0 || options->sort_key != 0 || options->cascade_mask != UINT32_MAX ||
            options->group != NO_ID || has_override(options);
 }
@@ -44,8 +44,8 @@ bool cull_scene_reserve_options(Scene *scene, uint32_t slot, const ItemOptions *
     bool may_be_carried = scene->has_spaces && options->group != NO_ID;
     return ((!may_be_carried && affine_only_translates(affine_of(&options->transform))) ||
             reserve_linear(scene, slot)) &&
-           (!needs_rules(options) || reserve_rules(scene, slot)) &&
-           (options->proxy == NO_ID || reserve_rules(scene, options->proxy)) &&
+           (!needs_extras(options) || reserve_extras(scene, slot)) &&
+           (options->proxy == NO_ID || reserve_extras(scene, options->proxy)) &&
            (options->occluder_kind == OCCLUDER_NONE ||
             cull_object_reserve_occluder(scene, slot, mat4_column(&options->transform, 3))) &&
            (!has_override(options) ||
@@ -60,13 +60,13 @@ static void list_override(Scene *scene, uint32_t slot, bool is_listed) {
         return;
     }
     if (is_listed) {
-        scene->rules.at[slot].override_place = (uint32_t)list->count;
+        scene->extras.at[slot].override_place = (uint32_t)list->count;
         list->at[list->count++] = slot;
     } else {
-        ASSERT(list->at[scene->rules.at[slot].override_place] == slot);
+        ASSERT(list->at[scene->extras.at[slot].override_place] == slot);
         uint32_t last = list->at[--list->count];
-        list->at[scene->rules.at[slot].override_place] = last;
-        scene->rules.at[last].override_place = scene->rules.at[slot].override_place;
+        list->at[scene->extras.at[slot].override_place] = last;
+        scene->extras.at[last].override_place = scene->extras.at[slot].override_place;
     }
 }
 
@@ -90,13 +90,13 @@ static void set_flags(Scene *scene, uint32_t slot, const ItemOptions *options) {
 
 // For a group or a proxy.
 static void part_from_partner(Scene *scene, uint32_t slot) {
-    const uint32_t pair[] = {slot, rules_of(scene, slot)->partner};
+    const uint32_t pair[] = {slot, extras_of(scene, slot)->partner};
     if (pair[1] == NO_ID) {
         return;
     }
     for (int i = 0; i < 2; i++) {
-        scene->rules.at[pair[i]].partner = NO_ID;
-        scene->rules.at[pair[i]].proxy_distance = 0;
+        scene->extras.at[pair[i]].partner = NO_ID;
+        scene->extras.at[pair[i]].proxy_distance = 0;
         set_flag(&scene->objects.at[pair[i]], OBJECT_PROXY, false);
     }
     scene->proxy_count--;
@@ -107,9 +107,9 @@ static void set_proxy(Scene *scene, uint32_t group, const ItemOptions *options) 
     part_from_partner(scene, group);
     if (options->proxy != NO_ID) {
         ASSERT(!scene_flag(scene, options->proxy, OBJECT_PROXY | OBJECT_GROUP));
-        scene->rules.at[group].partner = options->proxy;
-        scene->rules.at[group].proxy_distance = options->proxy_distance;
-        own_rules(scene, options->proxy)->partner = group;
+        scene->extras.at[group].partner = options->proxy;
+        scene->extras.at[group].proxy_distance = options->proxy_distance;
+        own_extras(scene, options->proxy)->partner = group;
         set_flag(&scene->objects.at[options->proxy], OBJECT_PROXY, true);
         scene->proxy_count++;
         scene->nesting_version++;
@@ -118,10 +118,10 @@ static void set_proxy(Scene *scene, uint32_t group, const ItemOptions *options) 
 
 void cull_scene_set_options(Scene *scene, uint32_t slot, const ItemOptions *options) {
     Object *object = &scene->objects.at[slot];
-    if (needs_rules(options) || (object->flags & OBJECT_RULES)) {
-        Rules *rules = own_rules(scene, slot);
-        rules->sort_key = options->sort_key;
-        rules->cascade_mask = options->cascade_mask;
+    if (needs_extras(options) || (object->flags & OBJECT_EXTRAS)) {
+        Extras *extras = own_extras(scene, slot);
+        extras->sort_key = options->sort_key;
+        extras->cascade_mask = options->cascade_mask;
     }
     uint32_t lod = cull_lod_table_acquire(&scene->collection.lod_table, &options->lod);
     cull_lod_table_release(&scene->collection.lod_table, object->lod);
@@ -133,7 +133,7 @@ void cull_scene_set_options(Scene *scene, uint32_t slot, const ItemOptions *opti
     }
     cull_object_set_occluder(scene, slot, options->occluder_kind, &options->occluder);
 
-    bool changes_group = options->group != rules_of(scene, slot)->group;
+    bool changes_group = options->group != extras_of(scene, slot)->group;
     cull_object_join(scene, slot, options->group);
     bool moved = changes_group && scene->has_spaces && cull_object_change_space(scene, slot);
     moved |= cull_object_store_margin(scene, slot, options->margin);
@@ -149,7 +149,7 @@ void cull_object_drop_options(Scene *scene, uint32_t slot) {
     cull_object_set_occluder(scene, slot, OCCLUDER_NONE, NULL);
     count_flags(scene, slot, -1);
     cull_lod_table_release(&scene->collection.lod_table, scene->objects.at[slot].lod);
-    if (rules_of(scene, slot)->group != NO_ID) {
+    if (extras_of(scene, slot)->group != NO_ID) {
         cull_object_join(scene, slot, NO_ID);
     }
 }

@@ -47,8 +47,8 @@ static void update_group(Scene *scene, Slides *slides, uint32_t top) {
     for (uint32_t slot = top; slot != NO_ID; slot = cull_scene_next_within(scene, top, slot)) {
         if (scene_flag(scene, slot, OBJECT_GROUP)) {
             ASSERT(!space_round(scene, slot) || !space_round(scene, slot)->is_stale);
-            space_update(scene->rules.at[slot].space);
-            scene->rules.at[slot].space->is_stale = false;
+            space_update(scene->extras.at[slot].space);
+            scene->extras.at[slot].space->is_stale = false;
         } else if (scene_flag(scene, slot, OBJECT_FOLLOWS)) {
             follower_mark_stale(object_follower(scene, slot));
         } else {

@@ -19,7 +19,7 @@ FORCE_INLINE void queue_object(Scene *scene, Slides *slides, uint32_t slot) {
             affine_box(object_transform(scene, slot), vec3_from_floats(object->local.min),
                        vec3_from_floats(object->local.max));
         if (object->flags & OBJECT_MARGIN) {
-            bounds = lanes_expanded(bounds, scene->rules.at[slot].margin);
+            bounds = lanes_expanded(bounds, scene->extras.at[slot].margin);
         }
         queue_box_move(&scene->collection, slides, slot, bounds, object->lod);
     }

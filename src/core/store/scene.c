@@ -54,7 +54,7 @@ void cull_scene_clear(Scene *scene) {
     ARRAY_FREE(memory, &scene->keys);
     ARRAY_FREE(memory, &scene->residues);
     ARRAY_FREE(memory, &scene->linears);
-    ARRAY_FREE(memory, &scene->rules);
+    ARRAY_FREE(memory, &scene->extras);
     ARRAY_FREE(memory, &scene->seen);
     ARRAY_FREE(memory, &scene->shortcuts);
     ARRAY_FREE(memory, &scene->overrides);
@@ -91,11 +91,11 @@ static const ItemBounds NO_BOUNDS = {
     .shape.box = {{{INFINITY, INFINITY, INFINITY}}, {{-INFINITY, -INFINITY, -INFINITY}}}};
 
 static bool start_group(Scene *scene, uint32_t slot) {
-    if (!reserve_rules(scene, slot)) {
+    if (!reserve_extras(scene, slot)) {
         return false;
     }
     cull_object_store_shape(scene, slot, &NO_BOUNDS);
-    own_rules(scene, slot);
+    own_extras(scene, slot);
     if (scene->has_spaces && !cull_group_open_space(scene, slot)) {
         return false;
     }

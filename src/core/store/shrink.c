@@ -49,8 +49,8 @@ void cull_scene_shrink(Scene *scene) {
     ARRAY_TRIM(memory, &scene->seen, count);
     ARRAY_TRIM(memory, &scene->residues, length_for(scene, OBJECT_INEXACT));
     ARRAY_TRIM(memory, &scene->linears,
-               length_for(scene, OBJECT_LINEAR | (scene->has_spaces ? OBJECT_RULES : 0)));
-    ARRAY_TRIM(memory, &scene->rules, length_for(scene, OBJECT_RULES));
+               length_for(scene, OBJECT_LINEAR | (scene->has_spaces ? OBJECT_EXTRAS : 0)));
+    ARRAY_TRIM(memory, &scene->extras, length_for(scene, OBJECT_EXTRAS));
     ARRAY_TRIM(memory, &scene->meshes, length_for(scene, OBJECT_MESH));
     ARRAY_TRIM(memory, &scene->occluders, length_for(scene, OBJECT_OCCLUDER));
     ARRAY_FREE(memory, &scene->shortcuts);

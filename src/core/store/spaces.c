@@ -9,13 +9,13 @@ bool cull_group_open_space(Scene *scene, uint32_t slot) {
     if (space) {
         *space = (Space){.own = MAT4_IDENTITY, .world = MAT4_IDENTITY, .slot = slot};
     }
-    scene->rules.at[slot].space = space;
+    scene->extras.at[slot].space = space;
     return space != NULL;
 }
 
 static void close_space(Scene *scene, uint32_t slot) {
-    cull_free(scene->collection.memory, scene->rules.at[slot].space, sizeof(Space));
-    scene->rules.at[slot].space = NULL;
+    cull_free(scene->collection.memory, scene->extras.at[slot].space, sizeof(Space));
+    scene->extras.at[slot].space = NULL;
 }
 
 void cull_scene_free_spaces(Scene *scene) {
@@ -51,13 +51,13 @@ bool cull_scene_reserve_spaces(Scene *scene) {
 
 // An empty group has no work to put off, and what is then added to it goes straight to its place.
 static void note_move(Scene *scene, Space *space) {
-    bool is_empty = scene->rules.at[space->slot].first_member == NO_ID;
+    bool is_empty = scene->extras.at[space->slot].first_member == NO_ID;
     is_empty ? space_update(space) : mark_space_stale(scene, space);
 }
 
 void cull_group_set_transform(Scene *scene, uint32_t slot, const Mat4 *transform) {
     ASSERT(!cull_scene_holds_shared_batch(scene, slot));
-    Space *space = scene->rules.at[slot].space;
+    Space *space = scene->extras.at[slot].space;
     if (!space->has_transform || !affine_equal(affine_of(transform), affine_of(&space->own))) {
         space->own = affine_matrix(affine_of(transform));
         space->has_transform = true;
@@ -69,7 +69,7 @@ void cull_group_set_transform(Scene *scene, uint32_t slot, const Mat4 *transform
 bool cull_object_change_space(Scene *scene, uint32_t slot) {
     Space *outer = space_round(scene, slot);
     bool is_carried = outer && outer->carries;
-    Space *space = rules_of(scene, slot)->space;
+    Space *space = extras_of(scene, slot)->space;
     if (space) {
         space->outer = outer;
         if (is_carried || space->carries) {
@@ -94,7 +94,7 @@ bool cull_object_change_space(Scene *scene, uint32_t slot) {
 static void set_down(Scene *scene, uint32_t slot, const Space *outer) {
     Mat4 own = cull_object_own_transform(scene, slot);
     Mat4 world = nested_transform(&outer->world, &own);
-    Space *space = scene->rules.at[slot].space;
+    Space *space = scene->extras.at[slot].space;
     if (space) {
         space->own = world;
         space->has_transform = true;
@@ -111,14 +111,14 @@ static void set_down(Scene *scene, uint32_t slot, const Space *outer) {
 
 void cull_group_dissolve(Scene *scene, uint32_t group) {
     cull_scene_update_groups(scene);
-    const Space *space = scene->rules.at[group].space;
-    for (uint32_t slot; (slot = scene->rules.at[group].first_member) != NO_ID;) {
+    const Space *space = scene->extras.at[group].space;
+    for (uint32_t slot; (slot = scene->extras.at[group].first_member) != NO_ID;) {
         if (space && space->carries) {
             set_down(scene, slot, space);
         }
         cull_object_join(scene, slot, NO_ID);
-        if (scene->rules.at[slot].space) {
-            scene->rules.at[slot].space->outer = NULL;
+        if (scene->extras.at[slot].space) {
+            scene->extras.at[slot].space->outer = NULL;
         } else if (scene_flag(scene, slot, OBJECT_FOLLOWS)) {
             object_follower(scene, slot)->space = NULL;
         }

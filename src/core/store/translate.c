@@ -5,7 +5,7 @@
 // can still be placed in world coordinates.
 static bool is_shifted_itself(const Scene *scene, uint32_t slot) {
     const Space *outer = space_round(scene, slot);
-    const Space *space = rules_of(scene, slot)->space;
+    const Space *space = extras_of(scene, slot)->space;
     return !(outer && outer->carries) &&
            (!scene_flag(scene, slot, OBJECT_GROUP) || (space && space->has_transform));
 }
@@ -40,7 +40,7 @@ static void shift_groups_and_batches(Scene *scene, Vec3 offset) {
             is_shifted_itself(scene, slot)) {
             Mat4 shifted = shifted_transform(scene, slot, offset);
             cull_group_set_transform(scene, slot, &shifted);
-            mark_space_stale(scene, scene->rules.at[slot].space);
+            mark_space_stale(scene, scene->extras.at[slot].space);
         }
     }
     for (size_t i = 0; i < scene->followers.count; i++) {
