@@ -7,7 +7,7 @@ local room = require "spec.support.room"
 local steady = require "spec.support.steady"
 
 local EAST, EAST_CRATE = 1, 96
-local OUTSIDE = fixtures.camera { position = { 25, 12, 15 }, target = { 0, 0, 0 }, fov = 1 }
+local OUTSIDE = fixtures.camera { position = { 25, 3, 6 }, target = { 0, 0, 0 }, fov = 1 }
 
 local function renderer(scene, options)
   return cull.ShadowRenderer.new(scene, lists.with({ occlusion = true }, options))
@@ -148,6 +148,53 @@ describe("a lamp in a closed room", function()
     assert.equal("occluded", shadows:explain(EAST_CRATE, lamp, EAST).reason)
   end)
 
+  it("is left out by visible_lights from outside, until the door is open", function()
+    local view = cull.View.new(scene, { occlusion = true })
+    local function is_listed(by, camera)
+      view:cull(camera)
+      return select(2, by:visible_lights({ lamp }, view)) == 1
+    end
+    assert.is_true(is_listed(cull.ShadowRenderer.new(scene), OUTSIDE))
+    assert.is_false(is_listed(shadows, OUTSIDE))
+    assert.is_true(is_listed(shadows, fixtures.camera { position = { 0, 0, -1 } }))
+    assert.is_true(is_listed(
+      renderer(scene, {
+        filter = function()
+          return true
+        end,
+      }),
+      OUTSIDE
+    ))
+    for _, door in ipairs { "east", "west" } do
+      scene:set(door, { visible = false })
+      assert.is_true(is_listed(shadows, OUTSIDE))
+      scene:set(door, { visible = true })
+      assert.is_false(is_listed(shadows, OUTSIDE))
+    end
+    assert.equal(6, #changes(shadows:cull(lamp)))
+  end)
+
+  it("is left out of a thin, turned room, though other lamps take its buffers", function()
+    scene = cull.Scene.new()
+    for number, name in ipairs(room.WALLS) do
+      scene:add(
+        name,
+        room.wall(number, 0.2),
+        { occluder = true, transform = cull.mat4.trs({ 0, 0, 0 }, { 0, 1, 0, 4 }) }
+      )
+    end
+    local view, lamps = cull.View.new(scene, { occlusion = true }), {}
+    view:cull(OUTSIDE)
+    shadows = renderer(scene)
+    for i = 1, 100 do
+      lamps[i] = cull.Light.omni { position = { i / 50, 3, -1 }, range = 30 }
+      shadows:cull(lamps[i])
+    end
+    for _ = 1, 2 do
+      assert.same({}, (shadows:visible_lights(lamps, view)))
+    end
+  end)
+
   it("is as right after a hundred other lamps have taken the depth buffers", function()
     local others = {}
     local function crowd_out()
@@ -202,6 +249,7 @@ describe("other lights with occlusion", function()
     local pass = shadows:cull(sun, fixtures.camera())[1]
     assert.same({ "beside" }, pass.casters)
     assert.is_true(fixtures.pass_draws(pass, { 0, 5001, -30 }))
+    assert.equal("roof", shadows:explain("under", sun, 1).occluder)
   end)
 end)
 

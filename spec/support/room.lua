@@ -7,8 +7,9 @@ local room = {}
 -- In the order of an omni light's faces.
 room.WALLS = { "east", "west", "ceiling", "floor", "south", "north" }
 
-function room.wall(number)
-  local min, max = { -4.5, -4.5, -4.5 }, { 4.5, 4.5, 4.5 }
+function room.wall(number, thickness)
+  local outer = 4 + (thickness or 0.5)
+  local min, max = { -outer, -outer, -outer }, { outer, outer, outer }
   local axis = math.ceil(number / 2)
   if number % 2 == 1 then
     min[axis] = 4

@@ -43,6 +43,7 @@ static void provide_passes(Argument lights, uint32_t count) {
 static bool is_shut_in(lua_State *L, const Light *light, View *view) {
     LuaShadowRenderer *renderer = lua_touserdata(L, SELF);
     LuaPasses *passes = cull_passes_push(L, SELF, lua_gettop(L));
+    const int passes_index = lua_gettop(L);
     cull_push_value(L, SELF, RENDERER_SCENE);
     LuaScene *source = lua_touserdata(L, -1);
     check_open(L, source);
@@ -68,6 +69,7 @@ static bool is_shut_in(lua_State *L, const Light *light, View *view) {
                         cull_run_to_occlusion(&request, &source->source.context) &&
                         cull_view_sees_lit_space(view, plan, request.pass_occlusions,
                                                  passes->history.occlusion->lit, &may_see));
+    cull_renderer_limit_buffers(L, passes_index);
     return !may_see;
 }
 

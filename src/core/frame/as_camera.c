@@ -1,9 +1,6 @@
 // A view after its cull: it stands for its camera, its limits and what its occluders hide.
 #include "core/frame/view.h"
 
-// How finely a picture is cut up for the receivers of shadows.
-enum { SIGHTLINE_COLUMNS = 32, SIGHTLINE_ROWS = 18 };
-
 void cull_view_as_batch_camera(const View *view, Request *request) {
     request->view = &view->latest;
     request->view_is_camera = true;
@@ -12,26 +9,17 @@ void cull_view_as_batch_camera(const View *view, Request *request) {
 }
 
 static bool find_sightlines(View *view) {
-    enum { CELLS = SIGHTLINE_COLUMNS * SIGHTLINE_ROWS };
     ViewResult *latest = &view->latest;
     if (!ARRAY_RESERVE(view->memory, &latest->sightlines,
-                       latest->occlusion.buffers.count * CELLS)) {
+                       latest->occlusion.buffers.count * MAX_SIGHTLINES)) {
         return false;
     }
-    const float half[2] = {0.5f / SIGHTLINE_COLUMNS, 0.5f / SIGHTLINE_ROWS};
     for (int i = 0; i < (int)latest->occlusion.buffers.count; i++) {
-        float depths[CELLS];
+        float depths[MAX_SIGHTLINES];
         cull_depth_read(&latest->occlusion.buffers.at[i], SIGHTLINE_COLUMNS, SIGHTLINE_ROWS,
                         depths);
-        for (int cell = 0; cell < CELLS; cell++) {
-            const int x = cell % SIGHTLINE_COLUMNS,
-                      y = SIGHTLINE_ROWS - 1 - cell / SIGHTLINE_COLUMNS;
-            latest->sightlines.at[latest->sightlines.count++] =
-                (Sightline){i,
-                            {(float)(2 * x + 1) * half[0], (float)(2 * y + 1) * half[1]},
-                            {half[0] + 4 * FLT_EPSILON, half[1] + 4 * FLT_EPSILON},
-                            depths[cell]};
-        }
+        latest->sightlines.count +=
+            cull_find_sightlines(depths, i, latest->sightlines.at + latest->sightlines.count);
     }
     return true;
 }

@@ -9,6 +9,10 @@ enum { LIT_CELLS = 32 }; // across a pass
 typedef struct {
     uint64_t drawings; // of the pass, when these were read
     ARRAY(float) depths;
+
+    // Boxes round all that it lights: one in the pass's own space, and one square to the walls.
+    Aabb bounds, room_bounds;
+    Pose room;
 } LitDepths;
 
 // The passes' occlusion must be up to date. False when out of memory.

@@ -6,16 +6,9 @@
 
 #include "core/geometry/shape.h"
 #include "core/shadow/cascade.h"
+#include "core/shadow/sightlines.h"
 
 enum { MASK_CELLS = 48, BLOCK_CELLS = 4, MASK_BLOCKS = MASK_CELLS / BLOCK_CELLS };
-
-// A rectangle of a camera's picture, from 0 to 1 rightward and upward, and the depth that hides
-// whatever is beyond it there.
-typedef struct {
-    int frustum;
-    float center[2], half_size[2];
-    float farthest;
-} Sightline;
 
 typedef struct {
     Camera pass;
