@@ -94,7 +94,11 @@ local product = {}
 ---@param object village.Object
 ---@return number[] transform good until the next call
 function Stage:world_transform(object)
-  return object.joint and self.scene:world_transform(object, product) or object.transform
+  if not object.joint then
+    return object.transform
+  end
+  self.scene:world_transform(object, product)
+  return product
 end
 
 ---@class village.Pick

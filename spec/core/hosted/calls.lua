@@ -24,6 +24,7 @@ local EVERY_OPTION = {
   occluder = World.mesh,
 }
 local BY_SIZE = { lod_sizes = { 0.1, 0.01 }, occluder = true }
+local EACH_OCCLUDES = { occluder = { box, false } }
 local STAND_IN = { proxy = 3, proxy_distance = 10 }
 local BUDGET = { sort = "size", max_count = 3, measure = "bounds" }
 local SHAPES = { shapes = true, filter = World.keep }
@@ -44,6 +45,9 @@ call("scene:shrink", function(w) return w.scene:shrink() end)
 call("scene:add of an integer", function(w) return w.scene:add(1000, box, EVERY_OPTION) end)
 call("scene:add of a string", function(w) return w.scene:add("new", box) end)
 call("scene:add of instances", function(w) return w.scene:add("batch", w.instances) end)
+call("scene:add of instances that occlude", function(w)
+  return w.scene:add("batch", w.instances, EACH_OCCLUDES)
+end)
 call("scene:add_group", function(w) return w.scene:add_group("new group", IN_GROUP) end)
 call("scene:add_occluder", function(w)
   return w.scene:add_occluder("wall", World.mesh, IN_GROUP)
@@ -128,6 +132,7 @@ call("Instances.new", function() return cull.Instances.new({ box, SPHERE }, { lo
 call("Instances.new with capacity", function()
   return cull.Instances.new(box, { capacity = 200 })
 end)
+call("instances:explain", function(w) return w.instances:explain(1, w.occluding) end)
 call("instances:shrink", function(w) return w.instances:shrink() end)
 call("instances:add", function(w) return w.instances:add(TURNED, { data = { 7 } }) end)
 call("instances:set", function(w) return w.instances:set(1, { data = { 7 }, geometry = 1 }) end)
