@@ -227,7 +227,9 @@ static void prefetch_occluder(const void *owner, uint32_t slot, Fetch fetch) {
     if (fetch == FETCH_OBJECT) {
         PREFETCH(&scene->objects.at[slot]);
         PREFETCH(&scene->occluders.at[slot]);
-        PREFETCH(&scene->collection.spheres.at[slot]);
+        if (scene->collection.spheres.at) { // only once a view has culled
+            PREFETCH(&scene->collection.spheres.at[slot]);
+        }
         return;
     }
     const Mesh *mesh = scene->occluders.at[slot].shape.mesh;
