@@ -139,9 +139,8 @@ bool audit_view(World *world, Random *random) {
     if (!has_lenses(view)) {
         return true;
     }
-    int resolution = view->latest.query.resolution;
-    AuditPlan plan = {view->latest.camera, filter_of(&view->latest.query),
-                      resolution ? resolution : MIN_RESOLUTION,
+    int height = MIN_RESOLUTION + (int)random_below(random, 24); // whatever the depth buffer's is
+    AuditPlan plan = {view->latest.camera, filter_of(&view->latest.query), height,
                       (AuditDetail)random_below(random, DETAIL_PIXELS + 1)};
     Sight sight = {.picture.memory = &world->memory};
     bool is_done = cull_audit(view, &world->scene, &plan, &sight);
