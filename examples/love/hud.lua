@@ -31,20 +31,19 @@ local function row(color, cells)
   graphics.translate(0, LINE)
 end
 
+---A software renderer takes seconds for a frame, on the processors that the culls need too.
+---@return boolean
+local function shows_times()
+  return not select(4, graphics.getRendererInfo()):find "llvmpipe"
+end
+
 ---@param name string
 ---@param part village.Part
 local function part_row(name, part)
-  local time = ("%.2f"):format(1000 * part.cull_seconds)
+  local time = shows_times() and ("%.2f"):format(1000 * part.cull_seconds) or "-"
   local has_maps = name ~= "camera"
   local drawn, reused = has_maps and part.maps_drawn or "", has_maps and part.maps_reused or ""
   row(BRIGHT, { name, part.objects, part.trees, drawn, reused, time })
-end
-
----@return string
-local function frame_time()
-  local device = select(4, graphics.getRendererInfo())
-  local note = device:find "llvmpipe" and "no GPU: " or ""
-  return ("%sframe %.0f ms"):format(note, 1000 * love.timer.getDelta())
 end
 
 ---@param renderer village.Renderer
@@ -54,9 +53,10 @@ function hud.draw_counts(renderer, frozen)
   local state = (parts.camera.culling and "Culling on" or "Culling off")
     .. (parts.camera.culling and renderer.occlusion and ", with occlusion" or "")
     .. (frozen and ", frozen" or "")
+  local frame_time = ("frame %.0f ms"):format(1000 * love.timer.getDelta())
   graphics.push "all"
   panel(MARGIN, COLUMN_ENDS[#COLUMN_ENDS], 6)
-  row(ACCENT, { state, "", "", "", "", frame_time() })
+  row(ACCENT, { state, "", "", "", "", shows_times() and frame_time or "no GPU, so no times" })
   row(DIM, { "", "objects", "trees", "maps drawn", "reused", "cull ms" })
   row(DIM, { "world", #world.objects, #world.trees })
   part_row("camera", parts.camera)

@@ -107,6 +107,15 @@ function models.fence()
   return shape:model("fence")
 end
 
+---@param color number[]
+---@return village.Model
+function models.flower(color)
+  return Shape.new()
+    :solid({ 0.1, 0.25, 0.05 }, ORIGIN, 3, { { 0, 0.04 }, { 0.4, 0.02 } })
+    :solid(color, ORIGIN, 5, { { 0.35, 0 }, { 0.55, 0.2 }, { 0.5, 0 } })
+    :model("flower")
+end
+
 ---@return village.Model
 function models.fountain()
   return Shape.new()

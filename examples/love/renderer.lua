@@ -7,7 +7,6 @@ local cull = require "cull"
 local graphics = love.graphics
 local unpack = unpack ---@diagnostic disable-line: deprecated
 local LAMP_RESOLUTION = 512
-local LEAST_DEPTH_ROWS, MOST_DEPTH_ROWS = 16, 4320
 
 ---One of the frame's three parts: whether it is culled, and what it took in the latest frame.
 ---@class village.Part
@@ -27,6 +26,7 @@ local LEAST_DEPTH_ROWS, MOST_DEPTH_ROWS = 16, 4320
 ---@field sun_maps love.Canvas
 ---@field lamp_maps love.Canvas[]
 ---@field visible any[] reused by the camera's cull
+---@field fades number[] one for each of `visible`
 ---@field visible_lamps cull.Light[]
 local Renderer = {}
 Renderer.__index = Renderer
@@ -67,8 +67,10 @@ end
 ---@param stage village.Stage
 ---@return village.Renderer
 function Renderer.new(stage)
-  local self =
-    setmetatable({ stage = stage, lamp_maps = {}, visible = {}, visible_lamps = {} }, Renderer)
+  local self = setmetatable(
+    { stage = stage, lamp_maps = {}, visible = {}, fades = {}, visible_lamps = {} },
+    Renderer
+  )
   self.parts = { camera = new_part(true), sun = new_part(true), lamps = new_part(true) }
   self.occlusion = true
   self.trees = Trees.new(stage.world)
@@ -105,13 +107,18 @@ local function look_through(shader, viewpoint)
   shader:send("projection", "column", viewpoint.projection)
 end
 
----@param part village.Part
 ---@param object village.Object
-function Renderer:draw_object(part, object)
+function Renderer:draw_model(object)
   local shader = graphics.getShader()
   shader:send("instanced", false)
   shader:send("model", "column", self.stage:world_transform(object))
   graphics.draw(object.model.mesh)
+end
+
+---@param part village.Part
+---@param object village.Object
+function Renderer:draw_object(part, object)
+  self:draw_model(object)
   part.objects = part.objects + 1
 end
 
@@ -136,7 +143,7 @@ function Renderer:draw_items(part, items, camera)
       graphics.getShader():send("instanced", true)
       self.trees:draw_survivors(draws)
       part.trees = part.trees + count
-    else
+    elseif not item.is_flower then
       self:draw_object(part, item)
     end
   end
@@ -211,6 +218,20 @@ function Renderer:draw_sky(camera)
   graphics.pop()
 end
 
+---Flowers thin out as they near their distance limit, so that none pops.
+---@param eye number[] the culling camera's
+function Renderer:draw_flowers(eye)
+  local stage, surface = self.stage, self.shaders.surface
+  local fades = self.parts.camera.culling and stage.view:fades(self.fades)
+  for i, item in ipairs(fades and self.visible or stage.world.flowers) do
+    if item ~= stage.forest and item.is_flower then
+      surface:send("faded", fades and fades[i] or Stage.fade_without_culling(item, eye))
+      self:draw_model(item)
+    end
+  end
+  surface:send("faded", 0)
+end
+
 ---@param camera village.Camera
 function Renderer:draw_view(camera)
   local part = self.parts.camera
@@ -225,12 +246,10 @@ function Renderer:draw_view(camera)
   end
 end
 
----With a depth buffer of the picture's size, nothing that shows at a pixel's centre is lost.
 ---@param camera village.Camera
 function Renderer:cull_view(camera)
   local view = self.stage.view
-  local rows = math.min(math.max(graphics.getPixelHeight(), LEAST_DEPTH_ROWS), MOST_DEPTH_ROWS)
-  view:set { occlusion = self.occlusion and { resolution = rows } }
+  view:set { occlusion = self.occlusion }
   timed(self.parts.camera, view.cull, view, camera.frustum, self.visible)
 end
 
@@ -249,6 +268,7 @@ function Renderer:draw(camera, culling_camera)
   self:update_lamps()
   graphics.pop()
   self:draw_view(camera)
+  self:draw_flowers(culling_camera.position)
   graphics.pop()
 end
 

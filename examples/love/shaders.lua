@@ -62,6 +62,7 @@ vec4 effect(vec4 color, Image image, vec2 uv, vec2 pixel) { return develop(sky(n
 
 local SURFACE = [[
 uniform vec3 eye;
+uniform float faded; // the share of its pixels to leave out
 uniform mat4 culling_view, cascade_matrices[CASCADES];
 uniform float cascade_ends[CASCADES];
 uniform DepthArrayImage sun_maps;
@@ -105,6 +106,8 @@ vec4 effect(vec4 color, Image image, vec2 uv, vec2 pixel) {
   light += vec3(60.0, 27.0, 7.0) * (SUM_OF_LAMPS);
   float haze = 1.0 - exp(-pow(length(from_culling_eye) / 300.0, 2.5));
   vec3 air = mix(vec3(0.1, 0.17, 0.3), sky(normalize(ray)), pow(haze, 3.0));
+  ivec2 cell = ivec2(pixel) & 3;
+  if (faded > (float((7 * cell.x + 4 * cell.y) & 15) + 0.5) / 16.0) discard;
   return develop(mix(paint.rgb * (light + paint.a), air, haze));
 }
 ]]

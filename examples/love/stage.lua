@@ -3,7 +3,7 @@ local cull = require "cull"
 
 ---@class village.Stage
 ---@field world village.World
----@field scene cull.Scene its items are the world's objects and joints, and `forest`
+---@field scene cull.Scene its items are the world's objects, flowers and joints, and `forest`
 ---@field forest cull.Instances
 ---@field view cull.View the camera's; its latest cull also serves the trees, lamps and shadows
 ---@field sun cull.Light
@@ -13,6 +13,8 @@ local Stage = {
   SUN = { cascades = 4, resolution = 2048, distance = 260, lambda = 0.6 },
   -- The lantern round each light is nearer than `near`, and so casts no shadow.
   LAMP = { near = 0.4, range = 15 },
+  -- A flower is dropped at `distance`, and fades over that last share of the way.
+  FLOWERS = { distance = 70, fade = 0.3 },
 }
 Stage.__index = Stage
 
@@ -52,6 +54,14 @@ local function new_scene(world, forest)
     })
   end
   scene:add(forest, forest, { sort_key = #world.objects + 1 })
+  for i, flower in ipairs(world.flowers) do
+    scene:add(flower, flower.model.bounds, {
+      transform = flower.transform,
+      max_distance = Stage.FLOWERS.distance,
+      cast_shadows = false,
+      sort_key = #world.objects + 1 + i,
+    })
+  end
   return scene
 end
 
@@ -61,7 +71,7 @@ function Stage.new(world)
   local self = setmetatable({ world = world, forest = new_forest(world), lamps = {} }, Stage)
   self.scene = new_scene(world, self.forest)
   -- Drawing in the world's order settles ties in depth the same way with and without culling.
-  self.view = cull.View.new(self.scene, { sort = "key" })
+  self.view = cull.View.new(self.scene, { sort = "key", fade = Stage.FLOWERS.fade })
   self.shadows = cull.ShadowRenderer.new(self.scene, { receivers = true })
   self.sun = cull.Light.directional { direction = world.sunlight }
   self.sun:set(Stage.SUN)
@@ -99,6 +109,20 @@ function Stage:world_transform(object)
   end
   self.scene:world_transform(object, product)
   return product
+end
+
+---What `view:fades` says of a flower, worked out by hand for drawing without a cull.
+---@param flower village.Object
+---@param eye number[]
+---@return number
+function Stage.fade_without_culling(flower, eye)
+  local box = flower.model.bounds:bounds()
+  local low, high, sum = { box:min() }, { box:max() }, 0
+  for axis = 1, 3 do
+    local along = eye[axis] - flower.transform[12 + axis]
+    sum = sum + math.max(low[axis] - along, along - high[axis], 0) ^ 2
+  end
+  return 1 - (1 - math.sqrt(sum) / Stage.FLOWERS.distance) / Stage.FLOWERS.fade
 end
 
 ---@class village.Pick

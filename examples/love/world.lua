@@ -7,6 +7,7 @@ local terrain = require "examples.love.terrain"
 ---@field model village.Model
 ---@field transform number[] relative to its joint, if it has one
 ---@field joint? village.Joint
+---@field is_flower? boolean
 ---@field motion? fun(time: number): number[] its transform at that time
 
 ---What several objects turn with.
@@ -21,6 +22,7 @@ local terrain = require "examples.love.terrain"
 
 ---@class village.World
 ---@field objects village.Object[]
+---@field flowers village.Object[] too small to cast shadows, or to be drawn from afar
 ---@field joints village.Joint[]
 ---@field species village.Model[]
 ---@field trees village.Tree[]
@@ -32,6 +34,7 @@ World.__index = World
 local TURN = 2 * math.pi
 local PINE, BIRCH = 1, 2
 local LAMP_COUNT, LAMP_HEIGHT = 6, 3.4
+local FLOWER_COUNT = 120
 local CLEARING, TREE_SPACING, CROWN_RADIUS = 41, 6, 2
 local WALLS =
   { { 0.8, 0.72, 0.58 }, { 0.75, 0.45, 0.16 }, { 0.45, 0.1, 0.07 }, { 0.3, 0.45, 0.55 } }
@@ -137,6 +140,15 @@ function World:plant_gardens()
   end
 end
 
+function World:plant_flowers()
+  local kinds = { models.flower { 0.9, 0.7, 0.1 }, models.flower { 0.8, 0.15, 0.3 } }
+  for i = 1, FLOWER_COUNT do
+    local angle, radius = TURN * i / FLOWER_COUNT, 15.1 + i % 3 / 5
+    local transform = pose({ radius * math.sin(angle), 0, radius * math.cos(angle) }, 0)
+    self.flowers[i] = { model = kinds[i % #kinds + 1], transform = transform, is_flower = true }
+  end
+end
+
 ---@param reach number
 function World:plant_forest(reach)
   local random = love.math.newRandomGenerator(1)
@@ -153,13 +165,15 @@ end
 ---@param reach number how far the forest stretches from the village
 ---@return village.World
 function World.new(reach)
-  local self = setmetatable({ objects = {}, joints = {}, trees = {}, lamps = {} }, World)
+  local self =
+    setmetatable({ objects = {}, flowers = {}, joints = {}, trees = {}, lamps = {} }, World)
   self.species = { [PINE] = models.pine(), [BIRCH] = models.birch() }
   self.sunlight = { 0.88, -0.33, -0.34 }
   self:build_houses()
   self:build_square()
   self:build_mill()
   self:plant_gardens()
+  self:plant_flowers()
   self:plant_forest(reach)
   for _, tile in ipairs(terrain.tiles(reach)) do
     self:place(tile, pose({ 0, 0, 0 }, 0))

@@ -36,6 +36,10 @@ local function sound_flights(report)
   local walled = Flight.new()
   walled.stage.shadows:set { occlusion = true }
   report.stopped_at_walls = walled:fly(path, EVERY_PART)
+
+  local popping = Flight.new()
+  popping.stage.view:set { fade = 0 }
+  report.without_fades = popping:fly({ path[1] }, EVERY_PART)[1]
 end
 
 local function in_the_square_with_shrunken_bounds(culled)
