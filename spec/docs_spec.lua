@@ -1,9 +1,22 @@
+local cull = require "cull"
+local gltf = require "cull.gltf"
 local manual = require "spec.support.manual"
 local markdown = require "spec.support.markdown"
 
 local pages = markdown.pages()
 
 describe("the manual", function()
+  local level = os.tmpname()
+
+  lazy_setup(function()
+    local wall = cull.Mesh.new { { -9, 0, -5 }, { 9, 0, -5 }, { 0, 9, -5 } }
+    assert(gltf.save(level, cull.Scene.new():add("wall", wall, { occluder = true })))
+  end)
+
+  lazy_teardown(function()
+    os.remove(level)
+  end)
+
   it("has pages with snippets and links to check", function()
     local guide = markdown.read "docs/guide.md"
     assert.is_true(#pages > 5 and #guide.snippets > 5 and #guide.links > 5)
@@ -14,7 +27,8 @@ describe("the manual", function()
 
     if #page.snippets > 0 then
       it(path .. " has snippets that work", function()
-        manual.try_snippets(path)
+        -- The README's program is given a level, and the guide's defines LÖVE's callbacks.
+        manual.try_snippets(path, { arg = { level }, love = {} })
       end)
     end
 

@@ -32,7 +32,7 @@
 ---@field lod_sizes? number[]|false Descending screen sizes below which the next level starts, in place of `lods`.
 ---@field min_distance? number|false Nearer than this a View drops the item.
 ---@field max_distance? number|false Beyond it a View drops the item.
----@field occluder? boolean|cull.Mesh|cull.Aabb|(cull.Mesh|cull.Aabb|false)[] What of it hides things: its own bounds, or a shape within what is drawn. A batch also takes one for each geometry.
+---@field occluder? boolean|cull.Mesh|cull.Bounds|(cull.Mesh|cull.Bounds|false)[] What of it hides things: its own bounds, or a shape within what is drawn. A batch also takes one for each geometry.
 
 ---@class cull.AnyItemOptions: cull.ItemOptions, cull.GroupOptions
 
@@ -92,7 +92,7 @@ function Scene:add_group(item, options) end
 
 ---Adds an item that hides others and is never in a result.
 ---@param item cull.Item
----@param shape cull.Mesh|cull.Aabb In local space. A box is solid.
+---@param shape cull.Mesh|cull.Bounds In local space. A box or a sphere is solid.
 ---@param options? cull.OccluderOptions
 ---@return cull.Scene self
 function Scene:add_occluder(item, shape, options) end

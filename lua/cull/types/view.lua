@@ -4,8 +4,8 @@
 ---@alias cull.Policy fun(item: cull.Item, distance: number, screen_size: number, level: integer): boolean|integer|nil
 
 ---@class cull.OcclusionOptions
----@field resolution? integer The depth buffer's height in pixels, from 16 to 4,320. Default 720.
----@field max_triangles? integer The most occluder triangles drawn in a cull.
+---@field resolution? integer The picture's height, for skipping small faces and for `depth`. 16 to 4,320. Default 720.
+---@field max_triangles? integer The most occluder triangles drawn in a cull. Default 16,384.
 
 ---@class cull.ViewOptions: cull.Query
 ---@field max_distance? number|false Drops items that are further from the eye.
@@ -116,12 +116,13 @@ function View:fades(out) end
 ---@return boolean
 function View:sees(bounds) end
 
----Writes the latest cull's first depth buffer: float32, top row first, `math.huge` where nothing hides.
+---Writes the farthest depth in each pixel of the latest cull's first frustum: float32, top row
+---first, `math.huge` where any of the pixel is open.
 ---@param buffer cull.Buffer
 ---@return integer width, integer height
 function View:depth(buffer) end
 
----What occlusion did in the latest cull. The fields may change.
+---What the latest cull counted. The fields may change.
 ---@return cull.ViewStats
 function View:stats() end
 
