@@ -43,6 +43,7 @@ WIDE Wide wide_from_ints(WideInts a) { return _mm256_cvtepi32_ps(a); }
 enum { DOUBLE_LANES = 4 };
 typedef __m256d Doubles;
 WIDE Doubles doubles_load(const double *from) { return _mm256_loadu_pd(from); }
+WIDE void doubles_store(double *to, Doubles a) { _mm256_storeu_pd(to, a); }
 WIDE Doubles doubles_splat(double value) { return _mm256_set1_pd(value); }
 WIDE Doubles doubles_add(Doubles a, Doubles b) { return _mm256_add_pd(a, b); }
 WIDE Doubles doubles_mul(Doubles a, Doubles b) { return _mm256_mul_pd(a, b); }

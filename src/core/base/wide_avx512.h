@@ -49,6 +49,7 @@ WIDE float wide_least(Wide a) { return _mm512_reduce_min_ps(a); }
 enum { DOUBLE_LANES = 4 };
 typedef __m256d Doubles;
 WIDE Doubles doubles_load(const double *from) { return _mm256_loadu_pd(from); }
+WIDE void doubles_store(double *to, Doubles a) { _mm256_storeu_pd(to, a); }
 WIDE Doubles doubles_splat(double value) { return _mm256_set1_pd(value); }
 WIDE Doubles doubles_add(Doubles a, Doubles b) { return _mm256_add_pd(a, b); }
 WIDE Doubles doubles_mul(Doubles a, Doubles b) { return _mm256_mul_pd(a, b); }

@@ -45,6 +45,7 @@ WIDE float wide_least(Wide a) { return vminvq_f32(a); }
 enum { DOUBLE_LANES = 2 };
 typedef float64x2_t Doubles;
 WIDE Doubles doubles_load(const double *from) { return vld1q_f64(from); }
+WIDE void doubles_store(double *to, Doubles a) { vst1q_f64(to, a); }
 WIDE Doubles doubles_splat(double value) { return vdupq_n_f64(value); }
 WIDE Doubles doubles_add(Doubles a, Doubles b) { return vaddq_f64(a, b); }
 WIDE Doubles doubles_mul(Doubles a, Doubles b) { return vmulq_f64(a, b); }

@@ -52,6 +52,7 @@ WIDE float wide_least(Wide a) { return a; }
 enum { DOUBLE_LANES = 1 };
 typedef double Doubles;
 WIDE Doubles doubles_load(const double *from) { return *from; }
+WIDE void doubles_store(double *to, Doubles a) { *to = a; }
 WIDE Doubles doubles_splat(double value) { return value; }
 WIDE Doubles doubles_add(Doubles a, Doubles b) { return a + b; }
 WIDE Doubles doubles_mul(Doubles a, Doubles b) { return a * b; }

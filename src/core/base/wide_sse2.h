@@ -43,6 +43,7 @@ WIDE Wide wide_from_ints(WideInts a) { return _mm_cvtepi32_ps(a); }
 enum { DOUBLE_LANES = 2 };
 typedef __m128d Doubles;
 WIDE Doubles doubles_load(const double *from) { return _mm_loadu_pd(from); }
+WIDE void doubles_store(double *to, Doubles a) { _mm_storeu_pd(to, a); }
 WIDE Doubles doubles_splat(double value) { return _mm_set1_pd(value); }
 WIDE Doubles doubles_add(Doubles a, Doubles b) { return _mm_add_pd(a, b); }
 WIDE Doubles doubles_mul(Doubles a, Doubles b) { return _mm_mul_pd(a, b); }

@@ -44,6 +44,7 @@ WIDE WideMask ints_disjoint(WideInts a, WideInts b) { return wasm_i32x4_eq(wasm_
 enum { DOUBLE_LANES = 2 };
 typedef v128_t Doubles;
 WIDE Doubles doubles_load(const double *from) { return wasm_v128_load(from); }
+WIDE void doubles_store(double *to, Doubles a) { wasm_v128_store(to, a); }
 WIDE Doubles doubles_splat(double value) { return wasm_f64x2_splat(value); }
 WIDE Doubles doubles_add(Doubles a, Doubles b) { return wasm_f64x2_add(a, b); }
 WIDE Doubles doubles_mul(Doubles a, Doubles b) { return wasm_f64x2_mul(a, b); }

@@ -33,7 +33,7 @@ static void to_cells(const Projection *projection, Point size, Fragment *fragmen
     for (int i = 0; i < USUAL_CORNERS; i++) {
         Point *point = &fragment->corners[i];
         const double y = (point->y - corner.y) / down.y; // `across` is along x
-        *point = (Point){(point->x - corner.x - y * down.x) / across.x * size.x, y * size.y};
+        *point = xy((point->x - corner.x - y * down.x) / across.x * size.x, y * size.y);
     }
     const Line plane = fragment->nearness;
     fragment->nearness =
@@ -65,7 +65,7 @@ static int cell_at(double coordinate, int count) {
 
 static void read_fragment(const Projection *projection, Fragment fragment, int columns, int rows,
                           char *depths) {
-    to_cells(projection, (Point){columns, rows}, &fragment);
+    to_cells(projection, xy(columns, rows), &fragment);
     const Line *plane = &fragment.nearness;
     Span heights = {INFINITY, -INFINITY};
     double farthest = INFINITY;
@@ -77,7 +77,7 @@ static void read_fragment(const Projection *projection, Fragment fragment, int c
     for (int y = cell_at(heights.low, rows); y <= cell_at(heights.high, rows); y++) {
         const Span span = span_in_row(&fragment, y);
         for (int x = cell_at(span.low, columns); x <= cell_at(span.high, columns); x++) {
-            const double nearness = line_at(plane, (Point){x + (plane->a < 0), y + (plane->b < 0)});
+            const double nearness = line_at(plane, xy(x + (plane->a < 0), y + (plane->b < 0)));
             const float own = padded_up(projection_depth(projection, larger(nearness, farthest)));
             char *cell = depths + ((size_t)y * (size_t)columns + (size_t)x) * sizeof own;
             float depth = 0;

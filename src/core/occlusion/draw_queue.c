@@ -5,7 +5,7 @@
 
 // In pixels for each face: below the first a part is not drawn, and at the second it counts as
 // twice as far away.
-#define SPECK_PIXELS 16
+#define SPECK_PIXELS 32
 #define SMALL_PART_PIXELS 100
 
 // Faces that cross each other make many fragments, and specks many boxes, for few triangles. So the
@@ -68,24 +68,26 @@ static void prefetch_occluder(const DrawQueue *queue, const QueueEntry *entry, F
     }
 }
 
-static bool seems_to_show(const DrawQueue *queue, const QueueEntry *entry) {
-    return queue->buffer->raster->seems_to_show(&queue->buffer->fragments, &entry->rectangle);
+// Of what runs off the picture, only a corner may be in it.
+static bool is_speck(const DepthBuffer *buffer, const QueueEntry *entry) {
+    const ScreenRect *own = &entry->rectangle, *picture = &buffer->projection.picture;
+    return worth_of(entry) < SPECK_PIXELS * buffer->pixel_area && own->left > picture->left &&
+           own->right < picture->right && own->top > picture->top && own->bottom < picture->bottom;
 }
 
 static void push(DrawQueue *queue, QueueEntry entry) {
     const DepthBuffer *buffer = queue->buffer;
-    const float worth = worth_of(&entry);
-    if (!(worth >= SPECK_PIXELS * buffer->pixel_area)) {
+    if (is_speck(buffer, &entry)) {
         return;
     }
     entry.rectangle.nearest =
-        depth_discounted(buffer, entry.rectangle.nearest, worth, SMALL_PART_PIXELS);
+        depth_discounted(buffer, entry.rectangle.nearest, worth_of(&entry), SMALL_PART_PIXELS);
     heap_push(&queue->heap, (Ranked){rank_of(queue, &entry), (uint32_t)queue->entries.count});
     queue->entries.at[queue->entries.count++] = entry;
     prefetch_occluder(queue, &entry, FETCH_OBJECT);
 }
 
-// Returns the rows that are in the picture, for which there is then room.
+// Leaves the rows that are in the picture, and makes room for them.
 static bool project(DrawQueue *queue, const BoxProjection *projection, Boxes *boxes,
                     ScreenRects *rectangles) {
     const DepthBuffer *buffer = queue->buffer;
@@ -243,7 +245,8 @@ bool cull_queue_draw(DrawQueue *queue, Memory *memory, const DrawOrder *order,
             order_by_worth(queue);
         }
         const QueueEntry entry = queue->entries.at[heap_pop(&queue->heap).id];
-        has_room = !seems_to_show(queue, &entry) || open_entry(queue, &entry);
+        has_room =
+            !buffer->raster->shows_rectangle(buffer, &entry.rectangle) || open_entry(queue, &entry);
     }
     return has_room;
 }

@@ -65,48 +65,62 @@ static void clip_to_frustum(const Projection *projection, const Surface *surface
     }
 }
 
-// Returns the span of its nearness.
-static Span bound_face(const Projection *projection, const ViewFace *face, Point *low,
-                       Point *high) {
+// A face's corners in the picture, with the first again at the end.
+typedef struct {
+    Point corners[MAX_VIEW_CORNERS + 1];
+    Point low, high;
+    Span nearness;
+} Projected;
+
+static void project(const Projection *projection, const ViewFace *face, Projected *projected) {
+    Point low = point_splat(INFINITY), high = point_splat(-INFINITY);
     Span nearness = {INFINITY, -INFINITY};
-    *low = (Point){INFINITY, INFINITY};
-    *high = (Point){-INFINITY, -INFINITY};
     for (int i = 0; i < face->count; i++) {
-        const Vec3 corner = face->corners[i];
-        const double scale = projection->perspective ? 1 / larger(corner.z, LEAST_DEPTH) : 1;
-        const double own = projection->perspective ? scale : -corner.z;
-        *low = (Point){smaller(low->x, corner.x * scale), smaller(low->y, corner.y * scale)};
-        *high = (Point){larger(high->x, corner.x * scale), larger(high->y, corner.y * scale)};
+        const Vec3 *corner = &face->corners[i];
+        const double scale = projection->perspective ? 1 / larger(corner->z, LEAST_DEPTH) : 1;
+        const double own = projection->perspective ? scale : -corner->z;
+        projected->corners[i] = point_scale(xy(corner->x, corner->y), scale);
+        low = point_min(low, projected->corners[i]);
+        high = point_max(high, projected->corners[i]);
         nearness = (Span){smaller(nearness.low, own), larger(nearness.high, own)};
     }
-    return nearness;
+    projected->corners[face->count] = projected->corners[0];
+    projected->low = low;
+    projected->high = high;
+    projected->nearness = nearness;
 }
 
-// An edge's line is that of the plane through it and the eye. `turn` is 1 if the face runs round
-// the picture as a Polygon does, and else -1.
-static void set_edges(const Projection *projection, const Surface *surface, ViewFace *face,
-                      double turn, Span limits, ScreenFace *screen) {
-    face->corners[face->count] = face->corners[0];
-    double before = vec3_largest(vec3_sub(face->corners[0], surface->world_origin));
-    for (int i = 0; i < face->count; i++) {
-        Vec3 from = face->corners[i], step = vec3_sub(face->corners[i + 1], from);
-        const double after = vec3_largest(vec3_sub(face->corners[i + 1], surface->world_origin));
-        const double slack =
-            clamped(COORDINATE_SLACK * larger(larger(before, after), surface->coordinates.low),
-                    limits.low, limits.high);
-        before = after;
-        if (!projection->perspective) {
-            from.z = 1;
-            step.z = 0;
-        }
-        const Vec3 normal = vec3_cross(from, step);
-        const double length = larger(larger(fabs(normal.x), fabs(normal.y)),
-                                     projection->perspective ? fabs(normal.z) : 0);
-        const double scale = length > 0 ? turn / (length * slack) : 0;
-        lines_set(&screen->edges, i,
-                  line_blend((Line){normal.x, normal.y, normal.z}, scale, screen->slack, 1));
+// The slack of each edge, by the coordinates of its ends. A small occluder far from the origin, as
+// most are, has the same for all.
+static void find_slacks(const Surface *surface, const ViewFace *face, Span limits, double *slacks) {
+    const double least =
+        clamped(COORDINATE_SLACK * surface->coordinates.low, limits.low, limits.high);
+    for (int i = 0; i < MAX_FACE_CORNERS; i++) {
+        slacks[i] = least;
     }
-    lines_end(&screen->edges, face->count);
+    if (2 * least > limits.high && face->count <= MAX_FACE_CORNERS) {
+        return;
+    }
+    double after = vec3_largest(vec3_sub(face->corners[0], surface->world_origin));
+    for (int i = face->count - 1; i >= 0; i--) {
+        const double own = vec3_largest(vec3_sub(face->corners[i], surface->world_origin));
+        slacks[i] = clamped(COORDINATE_SLACK * larger(own, after), least, limits.high);
+        after = own;
+    }
+}
+
+// A line is scaled as the plane through it and the eye. `turn` is 1 if the face runs round the
+// picture as a Polygon does, and else -1.
+static void set_edges(bool perspective, const Point *corners, const double *slacks, int count,
+                      double turn, ScreenFace *screen) {
+    for (int i = 0; i < count; i++) {
+        const Line edge = line_through(corners[i], corners[i + 1]);
+        const double length =
+            larger(larger(fabs(edge.a), fabs(edge.b)), perspective ? fabs(edge.c) : 0);
+        lines_set(&screen->edges, i,
+                  line_blend(edge, turn / larger(length * slacks[i], DBL_MIN), screen->slack, 1));
+    }
+    lines_end(&screen->edges, count);
 }
 
 bool cull_face_draw(DepthBuffer *buffer, const Surface *surface, ViewFace *face) {
@@ -125,8 +139,13 @@ bool cull_face_draw(DepthBuffer *buffer, const Surface *surface, ViewFace *face)
         return true; // edge on
     }
     clip_to_frustum(projection, surface, noise, face);
-    Point low, high;
-    const Span nearness = bound_face(projection, face, &low, &high);
+    if (face->count < 3) {
+        return true;
+    }
+    Projected projected;
+    project(projection, face, &projected);
+    const Point low = projected.low, high = projected.high;
+    const Span nearness = projected.nearness;
     const double most_slack =
         larger(noise, smaller(COORDINATE_SLACK * surface->coordinates.high,
                               perspective ? HEIGHT_SLACK * height / size : INFINITY));
@@ -139,7 +158,7 @@ bool cull_face_draw(DepthBuffer *buffer, const Surface *surface, ViewFace *face)
                      (float)smaller(high.x + padding, picture->right),
                      (float)larger(low.y - padding, picture->top),
                      (float)smaller(high.y + padding, picture->bottom), (float)nearness.high};
-    if (face->count < 3 || screen.rectangle.right < screen.rectangle.left ||
+    if (screen.rectangle.right < screen.rectangle.left ||
         screen.rectangle.bottom < screen.rectangle.top) {
         return true;
     }
@@ -159,6 +178,8 @@ bool cull_face_draw(DepthBuffer *buffer, const Surface *surface, ViewFace *face)
     screen.slack = perspective ? screen.nearness : (Line){.c = 1};
     screen.least_slack = perspective ? nearness.low : 1;
     screen.slot = surface->slot;
-    set_edges(projection, surface, face, turn, (Span){noise, most_slack}, &screen);
+    double slacks[MAX_VIEW_CORNERS];
+    find_slacks(surface, face, (Span){noise, most_slack}, slacks);
+    set_edges(perspective, projected.corners, slacks, face->count, turn, &screen);
     return buffer->raster->cover(buffer, &screen);
 }

@@ -7,7 +7,7 @@ enum { MAX_VIEW_CORNERS = 20 };
 
 // In view space. Its first three corners give its plane.
 typedef struct {
-    Vec3 corners[MAX_VIEW_CORNERS + 1];
+    Vec3 corners[MAX_VIEW_CORNERS];
     int count;
     double thickness; // of the surface that it stands for, on either side of that plane
 } ViewFace;

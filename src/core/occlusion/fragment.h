@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/base/array.h"
+#include "core/geometry/plane.h"
 #include "core/occlusion/polygon.h"
 
 typedef struct {
@@ -37,20 +38,30 @@ typedef struct {
 // Leaves one fragment, of four corners.
 bool cull_fragments_begin(Fragments *fragments, Memory *memory, const Fragment *whole);
 
-// Moves about half of a full bin to a new one at the end. The caller bounds both anew.
-bool cull_fragments_split_bin(Fragments *fragments, uint32_t bin);
+// At the end, for the caller to fill and bound.
+bool cull_fragments_add_bin(Fragments *fragments);
 
 void cull_fragments_free(Fragments *fragments);
 
+FORCE_INLINE Span span_over(const Line *line, const Fragment *fragment) {
+    const Point *corners = fragment->corners, slopes = xy(line->a, line->b);
+    Point low = slopes, high = slopes;
+    for (int i = 0; i < USUAL_CORNERS; i += 2) {
+        const Point one = point_mul(slopes, corners[i]), other = point_mul(slopes, corners[i + 1]);
+        const Point values = point_add(both_xs(one, other), both_ys(one, other));
+        low = i ? point_min(low, values) : values;
+        high = i ? point_max(high, values) : values;
+    }
+    return (Span){smaller(low.x, low.y) + line->c, larger(high.x, high.y) + line->c};
+}
+
 FORCE_INLINE void bin_set_row(Bin *bin, uint32_t row, const Fragment *fragment) {
     Point low = fragment->corners[0], high = low;
-    double farthest = line_at(&fragment->nearness, low);
     for (int i = 1; i < USUAL_CORNERS; i++) {
-        Point corner = fragment->corners[i];
-        low = (Point){smaller(low.x, corner.x), smaller(low.y, corner.y)};
-        high = (Point){larger(high.x, corner.x), larger(high.y, corner.y)};
-        farthest = smaller(farthest, line_at(&fragment->nearness, corner));
+        low = point_min(low, fragment->corners[i]);
+        high = point_max(high, fragment->corners[i]);
     }
+    const double farthest = span_over(&fragment->nearness, fragment).low;
     // Rounding keeps order, so these need no padding to be compared with other floats.
     bin->bounds.left[row] = (float)low.x;
     bin->bounds.right[row] = (float)high.x;

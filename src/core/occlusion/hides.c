@@ -1,38 +1,10 @@
 #include "core/occlusion/hides.h"
 
-static Aabb box_in_row(Boxes boxes, unsigned row) {
-    const float *sides = boxes.sides + row;
-    const size_t stride = boxes.stride;
-    return (Aabb){xyz(sides[0], sides[stride], sides[2 * stride]),
-                  xyz(sides[3 * stride], sides[4 * stride], sides[5 * stride])};
-}
-
-static bool shows_box(const DepthBuffer *buffer, const BoxAxes *axes, const Aabb *box,
-                      const ScreenRect *rectangle) {
-    Occludee occludee;
-    occludee.axes = axes;
-    occludee.box = *box;
-    occludee_set_center(
-        &occludee, &buffer->projection,
-        placement_point(&axes->placement, vec3_scale(vec3_add(box->min, box->max), 0.5)));
-    return buffer->raster->shows(&buffer->fragments, rectangle, &occludee);
-}
-
 static uint32_t hidden_rows(const DepthBuffer *buffer, const BoxProjection *projection,
                             const BoxAxes *axes, Boxes boxes) {
-    if (!boxes.rows || !buffer->projection.is_sound) {
-        return 0;
-    }
-    ScreenRects rectangles;
-    uint32_t shown =
-        buffer->raster->project(projection, &buffer->projection.picture, boxes, &rectangles);
-    for (uint32_t rows = shown; rows; rows &= rows - 1) {
-        const unsigned row = lowest_bit(rows);
-        const ScreenRect rectangle = rectangle_at(&rectangles, row);
-        const Aabb box = box_in_row(boxes, row);
-        shown ^= (uint32_t)!shows_box(buffer, axes, &box, &rectangle) << row;
-    }
-    return boxes.rows & ~shown;
+    return boxes.rows && buffer->projection.is_sound
+               ? buffer->raster->hidden_boxes(buffer, projection, axes, boxes)
+               : 0;
 }
 
 uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, Boxes boxes) {
@@ -73,28 +45,15 @@ uint32_t cull_depth_hidden_within(const BoxSpace *space, Boxes boxes) {
     return hidden_rows(space->buffer, &space->projection, &space->axes, boxes);
 }
 
-// False if it is off the picture.
-static bool find_rectangle(const BoxSpace *space, const Aabb *box, ScreenRect *rectangle) {
-    const DepthBuffer *buffer = space->buffer;
-    const LoneBox lone = {.box = float_box_padded(box)};
-    ScreenRects rectangles;
-    const uint32_t rows = buffer->raster->project(&space->projection, &buffer->projection.picture,
-                                                  (Boxes){(const float *)&lone, 1, 1}, &rectangles);
-    *rectangle = rectangle_at(&rectangles, 0);
-    return rows;
-}
-
 static bool shows_sphere(const DepthBuffer *buffer, const PlacedShape *shape,
                          const ScreenRect *rectangle) {
     const Projection *projection = &buffer->projection;
     Sphere sphere = cull_sphere_transformed(&shape->local.sphere, &shape->transform);
     sphere.center = view_vector(projection, vec3_sub(sphere.center, projection->origin));
     sphere.radius += (shape->margin + cull_shape_rounding(shape)) * sqrt(3.01);
-    Occludee occludee;
-    occludee.axes = NULL;
-    occludee_set_center(&occludee, projection, sphere.center);
-    cull_outline_sphere(&occludee.outline, projection, &sphere);
-    return buffer->raster->shows(&buffer->fragments, rectangle, &occludee);
+    Outline outline;
+    cull_outline_sphere(&outline, projection, &sphere);
+    return buffer->raster->shows(buffer, rectangle, &outline);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_MESH_DEPTH
@@ -107,14 +66,27 @@ static bool shows_parts(const BoxSpace *space, const Mesh *mesh, const MeshNode 
          rows; rows &= rows - 1) {
         const unsigned child = lowest_bit(rows);
         const ScreenRect rectangle = rectangle_at(&rectangles, child);
-        const Aabb box = box_in_row(boxes, child);
-        if (shows_box(buffer, &space->axes, &box, &rectangle) &&
-            (mesh_child_is_part(node, child) ||
-             shows_parts(space, mesh, &mesh->nodes.at[mesh_child_node(node, child)]))) {
+        if (buffer->raster->shows_rectangle(buffer, &rectangle) &&
+            (mesh_child_is_part(node, child)
+                 ? !cull_depth_hidden_within(space, (Boxes){boxes.sides + child, NODE_WIDTH, 1})
+                 : shows_parts(space, mesh, &mesh->nodes.at[mesh_child_node(node, child)]))) {
             return true;
         }
     }
     return false;
+}
+
+// One point settles most of what is in plain sight.
+static bool shows_point(const DepthBuffer *buffer, Vec3 point) {
+    const Projection *projection = &buffer->projection;
+    point = view_vector(projection, vec3_sub(point, projection->origin));
+    if (projection->perspective && !(point.z > LEAST_DEPTH)) {
+        return false;
+    }
+    const double scale = projection->perspective ? 1 / point.z : 1;
+    const float x = (float)(point.x * scale), y = (float)(point.y * scale);
+    return buffer->raster->shows_rectangle(
+        buffer, &(ScreenRect){x, x, y, y, (float)(projection->perspective ? scale : -point.z)});
 }
 
 static PlacedShape box_of_shape(const PlacedShape *shape) {
@@ -130,14 +102,28 @@ bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape,
         const FloatBox world = float_box_padded(&bounds);
         return cull_depth_hides_box(buffer, &world);
     }
+    const bool has_parts = mesh && mesh->parts.count > 1;
+    const Vec3 sample = has_parts ? vec3_from_floats(mesh->vertices.at[0])
+                                  : vec3_scale(vec3_add(box.local.box.min, box.local.box.max), 0.5);
+    const Projection *projection = &buffer->projection;
+    if (shows_point(buffer, mat4_point(&shape->transform, sample))) {
+        return false;
+    }
     BoxSpace space;
     cull_depth_box_space(&space, buffer, &box);
-    if (mesh && mesh->parts.count > 1) {
+    if (has_parts) {
         return !shows_parts(&space, mesh, mesh->nodes.at);
     }
-    ScreenRect rectangle;
-    return !find_rectangle(&space, &box.local.box, &rectangle) ||
-           !shows_box(buffer, &space.axes, &box.local.box, &rectangle) ||
+    const LoneBox lone = {.box = float_box_padded(&box.local.box)};
+    ScreenRects rectangles;
+    if (!buffer->raster->project(&space.projection, &projection->picture,
+                                 (Boxes){(const float *)&lone, 1, 1}, &rectangles)) {
+        return true;
+    }
+    const ScreenRect rectangle = rectangle_at(&rectangles, 0);
+    Outline outline;
+    cull_outline_box(&outline, &space.axes, &box.local.box);
+    return !buffer->raster->shows(buffer, &rectangle, &outline) ||
            (shape->local.is_sphere && !shows_sphere(buffer, shape, &rectangle));
 }
 

@@ -93,12 +93,30 @@ WIDE Wide divide_by_depth(const Terms *terms, float slack, WideSpan spans[3]) {
     return wide_select(is_ahead, nearest, infinity);
 }
 
+WIDE void store_centers(bool perspective, const WideSpan spans[3], ScreenRects *rectangles,
+                        int first) {
+    const Wide depth = times(wide_add(spans[2].low, spans[2].high), 0.5f),
+               least = wide_splat((float)LEAST_DEPTH);
+    Wide scale = wide_splat(0.5f), nearness = wide_sub(wide_splat(0), depth);
+    if (perspective) {
+        nearness = wide_div(wide_splat(1), wide_max(depth, least));
+        scale = times(nearness, 0.5f);
+        nearness = wide_select(wide_less(least, depth), nearness, wide_splat(-INFINITY));
+    }
+    wide_store(rectangles->center_x + first,
+               wide_mul(wide_add(spans[0].low, spans[0].high), scale));
+    wide_store(rectangles->center_y + first,
+               wide_mul(wide_add(spans[1].low, spans[1].high), scale));
+    wide_store(rectangles->center_nearness + first, nearness);
+}
+
 WIDE uint32_t project_lanes(const BoxProjection *projection, const ScreenRect *window,
                             const Terms *terms, ScreenRects *rectangles, int first) {
     WideSpan spans[3];
     for (int row = 0; row < 3; row++) {
         spans[row] = span_of_row(terms, row, projection->slack);
     }
+    store_centers(projection->perspective, spans, rectangles, first);
     WideMask misses = mask_none();
     Wide nearest = wide_sub(wide_splat(0), spans[2].low);
     if (projection->perspective) {
@@ -122,11 +140,9 @@ static WIDE_TARGET uint32_t project_boxes(const BoxProjection *projection, const
                                           Boxes boxes, ScreenRects *rectangles) {
     uint32_t in_view = 0;
     for (int first = 0; first < MAX_BOXES && boxes.rows >> first; first += LANES) {
-        if (boxes.rows >> first & low_bits(LANES)) {
-            Terms terms;
-            find_terms(projection, boxes.sides + first, boxes.stride, &terms);
-            in_view |= project_lanes(projection, window, &terms, rectangles, first) << first;
-        }
+        Terms terms;
+        find_terms(projection, boxes.sides + first, boxes.stride, &terms);
+        in_view |= project_lanes(projection, window, &terms, rectangles, first) << first;
     }
     return in_view & boxes.rows;
 }

@@ -53,7 +53,9 @@ static void measure(const Aabb *box, const Mat4 *transform, ProjectedOccluder *p
     const double most = placed->is_ball ? 0
                                         : smaller(vec3_largest(coordinates),
                                                   size * (SIZE_SLACK / COORDINATE_SLACK));
-    placed->surface.coordinates = (Span){vec3_largest(position), most};
+    placed->surface.coordinates = (Span){
+        larger(vec3_largest(mat4_point(transform, box->min)) - 3 * size, vec3_largest(position)),
+        most};
     placed->surface.rounding = vec3_scale(coordinates, FLT_EPSILON);
     placed->surface.drift = vec3_scale(rounded, FLT_EPSILON);
 }
@@ -189,6 +191,10 @@ static bool draw_ball(DepthBuffer *buffer, const ProjectedOccluder *occluder, si
     return cull_face_draw(buffer, &occluder->surface, &face);
 }
 
+static Vec3 corner_at(const float *vertices, uint32_t corner) {
+    return vec3_from_floats(vertices + (size_t)3 * (corner & ~LAST_CORNER));
+}
+
 static bool shows_side(const ProjectedOccluder *occluder, const Vec3 corners[3]) {
     const Vec3 normal =
         vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[1]));
@@ -208,11 +214,14 @@ bool cull_occluder_draw(DepthBuffer *buffer, const ProjectedOccluder *occluder, 
     ViewFace face;
     face.thickness = faces.thickness * occluder->scale;
     for (int i = 0; i < faces.count; i++) {
-        face.count = 0;
-        do {
-            face.corners[face.count++] =
-                vec3_from_floats(vertices + (size_t)3 * (*corners & ~LAST_CORNER));
-        } while (!(*corners++ & LAST_CORNER));
+        const uint32_t *own = corners;
+        for (int k = 0; k < 3; k++) {
+            face.corners[k] = corner_at(vertices, own[k]);
+        }
+        for (corners += 3; !(corners[-1] & LAST_CORNER);) {
+            corners++;
+        }
+        face.count = (int)(corners - own);
         if (*budget < (size_t)face.count - 2) {
             break;
         }
@@ -221,7 +230,7 @@ bool cull_occluder_draw(DepthBuffer *buffer, const ProjectedOccluder *occluder, 
             continue;
         }
         for (int k = 0; k < face.count; k++) {
-            face.corners[k] = placement_point(&occluder->placement, face.corners[k]);
+            face.corners[k] = placement_point(&occluder->placement, corner_at(vertices, own[k]));
         }
         if (!cull_face_draw(buffer, &occluder->surface, &face)) {
             return false;

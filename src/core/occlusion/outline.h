@@ -23,33 +23,12 @@ typedef struct {
 void cull_box_axes(BoxAxes *axes, const Projection *projection, const Placement *placement,
                    double margin);
 
-// Most bounds are settled without their outline, so that is made only when it is asked for.
-typedef struct {
-    Point center; // some point of it
-    double center_nearness;
-    const BoxAxes *axes; // NULL once it has its outline
-    Aabb box;
-    Outline outline;
-} Occludee;
+static inline Aabb box_in_columns(const float *sides, size_t stride) {
+    return (Aabb){xyz(sides[0], sides[stride], sides[2 * stride]),
+                  xyz(sides[3 * stride], sides[4 * stride], sides[5 * stride])};
+}
 
 void cull_outline_box(Outline *outline, const BoxAxes *axes, const Aabb *box);
 
 // The sphere is in view space.
 void cull_outline_sphere(Outline *outline, const Projection *projection, const Sphere *sphere);
-
-static inline void occludee_set_center(Occludee *occludee, const Projection *projection,
-                                       Vec3 center) {
-    const double scale = projection->perspective ? 1 / larger(center.z, LEAST_DEPTH) : 1;
-    occludee->center = (Point){center.x * scale, center.y * scale};
-    occludee->center_nearness = !projection->perspective ? -center.z
-                                : center.z > LEAST_DEPTH ? scale
-                                                         : -1;
-}
-
-static inline const Outline *occludee_outline(Occludee *occludee) {
-    if (occludee->axes) {
-        cull_outline_box(&occludee->outline, occludee->axes, &occludee->box);
-        occludee->axes = NULL;
-    }
-    return &occludee->outline;
-}

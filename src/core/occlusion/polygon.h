@@ -2,12 +2,7 @@
 #pragma once
 
 #include "core/base/assertion.h"
-#include "core/base/compiler.h"
-#include "core/geometry/vec3.h"
-
-typedef struct {
-    double x, y;
-} Point;
+#include "core/occlusion/point.h"
 
 // The function a x + b y + c. As an edge, it has its inside where that is positive.
 typedef struct {
@@ -24,8 +19,10 @@ static inline Line line_blend(Line p, double weight_p, Line q, double weight_q) 
                   p.c * weight_p + q.c * weight_q};
 }
 
-static inline Point point_between(Point from, Point to, double share) {
-    return (Point){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
+// Its inside is on the side to which (1, 0) turns toward (0, 1).
+static inline Line line_through(Point from, Point to) {
+    const Point step = point_sub(to, from);
+    return (Line){-step.y, step.x, step.y * from.x - step.x * from.y};
 }
 
 enum { MAX_LINES = 24, LINE_STEP = 4 };
@@ -62,9 +59,9 @@ enum { USUAL_CORNERS = 6 };
 // Each cut adds a corner at most.
 enum { MAX_POLYGON_CORNERS = USUAL_CORNERS + MAX_LINES + 1 };
 
-// It has the inside on the side to which (1, 0) turns toward (0, 1).
+// It is on the inside of the line through each corner and the next.
 typedef struct {
-    Point corners[MAX_POLYGON_CORNERS];
+    Point corners[3 * MAX_POLYGON_CORNERS]; // with room for cutting
     int count;
 } Polygon;
 

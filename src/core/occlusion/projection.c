@@ -27,9 +27,9 @@ static void set_picture(Projection *projection, const Vec3 corners[4]) {
         points[i] = view_vector(projection, corners[i]);
         aabb_include(&picture, points[i]);
     }
-    projection->corner = (Point){points[3].x, points[3].y};
-    projection->across = (Point){points[2].x - points[3].x, points[2].y - points[3].y};
-    projection->down = (Point){points[0].x - points[3].x, points[0].y - points[3].y};
+    projection->corner = xy(points[3].x, points[3].y);
+    projection->across = xy(points[2].x - points[3].x, points[2].y - points[3].y);
+    projection->down = xy(points[0].x - points[3].x, points[0].y - points[3].y);
     projection->extent =
         larger(larger(-picture.min.x, picture.max.x), larger(-picture.min.y, picture.max.y));
     projection->is_sound =

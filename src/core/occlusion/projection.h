@@ -72,9 +72,8 @@ static inline Vec3 world_vector(const Projection *projection, Vec3 vector) {
 
 // Shares of the picture's width and height, from its top left.
 static inline Point picture_point(const Projection *projection, double across, double down) {
-    return (Point){projection->corner.x + projection->across.x * across + projection->down.x * down,
-                   projection->corner.y + projection->across.y * across +
-                       projection->down.y * down};
+    return xy(projection->corner.x + projection->across.x * across + projection->down.x * down,
+              projection->corner.y + projection->across.y * across + projection->down.y * down);
 }
 
 // The nearness of what is infinitely far.

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     float left[MAX_BOXES], right[MAX_BOXES], top[MAX_BOXES], bottom[MAX_BOXES];
     float nearest[MAX_BOXES];
+    float center_x[MAX_BOXES], center_y[MAX_BOXES], center_nearness[MAX_BOXES]; // of each box
 } ScreenRects;
 
 static inline ScreenRect rectangle_at(const ScreenRects *all, unsigned i) {
@@ -42,13 +43,14 @@ typedef struct Raster {
     uint32_t (*project)(const BoxProjection *projection, const ScreenRect *window, Boxes boxes,
                         ScreenRects *rectangles);
 
+    // Returns the rows that are hidden. Both projections are of the space that the boxes are in.
+    uint32_t (*hidden_boxes)(const DepthBuffer *buffer, const BoxProjection *projection,
+                             const BoxAxes *axes, Boxes boxes);
+
     // False only if all within the rectangle is hidden.
-    bool (*shows_rectangle)(const Fragments *fragments, const ScreenRect *rectangle);
+    bool (*shows_rectangle)(const DepthBuffer *buffer, const ScreenRect *rectangle);
 
-    // Tighter, but it can overlook a hairline. That will do for choosing what to draw.
-    bool (*seems_to_show)(const Fragments *fragments, const ScreenRect *rectangle);
-
-    // Exact. The rectangle holds the occludee.
-    bool (*shows)(const Fragments *fragments, const ScreenRect *rectangle, Occludee *occludee);
+    // These are exact. The rectangle holds the outline.
+    bool (*shows)(const DepthBuffer *buffer, const ScreenRect *rectangle, Outline *outline);
     bool (*shows_in)(const Fragment *fragment, const Outline *outline);
 } Raster;

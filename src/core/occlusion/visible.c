@@ -77,7 +77,7 @@ static void look_at_octants(const Visitor *visitor, const Node *node, unsigned n
         unsigned octant = lowest_bit(boxes.rows);
         Sight *sight = &sights[octant];
         const ScreenRect rectangle = can_hide ? rectangle_at(&rectangles, octant) : (ScreenRect){0};
-        if (!can_hide || raster->shows_rectangle(&buffer->fragments, &rectangle)) {
+        if (!can_hide || raster->shows_rectangle(buffer, &rectangle)) {
             prefetch_branch(visitor->index, node->children[octant]);
             sight->tests[number] =
                 raster->find_tests(volume, tests, boxes.sides + octant, boxes.stride);
