@@ -15,6 +15,26 @@ WIDE Band band_of(Line grown, const Line *slack) {
                   xy(grown.c, slack->c * width - grown.c)};
 }
 
+WIDE bool passes_horizon(const Polygon *polygon, const ScreenFace *face) {
+    double least = 0;
+    for (int i = 0; i < polygon->count; i++) {
+        least = smaller(least, line_at(&face->slack, polygon->corners[i]));
+    }
+    return least < 0;
+}
+
+// The slack shrinks with distance, and is negative past the face's horizon. A polygon that goes so
+// far gets the least that the face has, all over.
+WIDE Band band_of_edge(const ScreenFace *face, unsigned edge, bool is_past_horizon) {
+    Line grown = lines_at(&face->edges, edge);
+    if (!is_past_horizon) {
+        return band_of(grown, &face->slack);
+    }
+    grown = line_blend(grown, 1, face->slack, -1);
+    grown.c += face->least_slack;
+    return band_of(grown, &(Line){.c = face->least_slack});
+}
+
 // Stores a polygon at `place`, and at the end what a fragment has no room for.
 WIDE void store_fragment(Fragments *fragments, size_t place, Polygon *polygon, const Line *nearness,
                          uint32_t slot) {
@@ -83,11 +103,12 @@ WIDE bool cover_fragment(Fragments *fragments, uint32_t id, const ScreenFace *fa
     Polygon polygons[2];
     Cutting cutting = {fragments, fragment, polygons, polygons + 1};
     load_polygon(polygons, fragment);
+    bool is_past_horizon = sides.crossing && span_over(&face->slack, fragment).low < 0;
     for (uint32_t edges = sides.crossing; edges;) {
         const unsigned edge = deepest_cut(edges, lows);
         edges ^= 1U << edge;
         const Band band = edge < MAX_LINES
-                              ? band_of(lines_at(&face->edges, edge), &face->slack)
+                              ? band_of_edge(face, edge, is_past_horizon)
                               : band_of(gain, &(Line){.c = face->least_gain / (1 + INNER_SLACK)});
         if (!(USUALLY(cutting.inside->count <= USUAL_CORNERS)
                   ? cut_in_turns(&cutting, &band, USUAL_CORNERS)
@@ -95,6 +116,7 @@ WIDE bool cover_fragment(Fragments *fragments, uint32_t id, const ScreenFace *fa
             fragments->all.count = first_piece;
             return false;
         }
+        is_past_horizon = is_past_horizon && passes_horizon(cutting.inside, face);
     }
     store_fragment(fragments, id, cutting.inside, &face->nearness, face->slot);
     return true;

@@ -128,7 +128,7 @@ WIDE Cut find_cut(Polygon *whole, const Band *band, double slack_share, int turn
     Point levels[2];
     for (int side = 0; side < 2; side++) {
         const Point a = heights[side ? outs[0] : ins[0]], b = heights[side ? outs[1] : ins[1]];
-        const Point widths = point_max(point_add(both_xs(a, b), both_ys(a, b)), point_splat(0));
+        const Point widths = point_add(both_xs(a, b), both_ys(a, b));
         levels[side] = point_sub(both_xs(a, b), point_scale(widths, slack_share));
     }
     const Point shares =
