@@ -10,7 +10,7 @@
 
 // Faces that cross each other make many fragments, and specks many boxes, for few triangles. So the
 // budget also counts steps, of about the time that it takes to hold a face against a fragment.
-enum { STEPS_PER_TRIANGLE = 16, LEAST_STEPS = 1 << 16, STEPS_PER_FRAGMENT = 8, BOXES_PER_STEP = 2 };
+enum { STEPS_PER_TRIANGLE = 6, LEAST_STEPS = 1 << 15, STEPS_PER_FRAGMENT = 8, BOXES_PER_STEP = 2 };
 
 static bool has_spent(const DrawQueue *queue, size_t one_part_in) {
     const DepthBuffer *buffer = queue->buffer;
