@@ -123,7 +123,8 @@ WIDE bool cover_fragment(Fragments *fragments, uint32_t id, const ScreenFace *fa
 }
 
 WIDE bool cover_bin(DepthBuffer *buffer, uint32_t number, const ScreenFace *face) {
-    enum { MOST_PIECES = MAX_LINES * MAX_POLYGON_CORNERS / 2 };
+    // Each cut leaves a piece and adds a corner, and two corners too many make one more fragment.
+    const size_t cuts = (size_t)face->edges.count + 1, most_pieces = (cuts + 1) * (cuts + 3) / 2;
     Fragments *fragments = &buffer->fragments;
     Bin *bin = &fragments->bins.at[number];
     const size_t first_piece = fragments->all.count;
@@ -131,7 +132,7 @@ WIDE bool cover_bin(DepthBuffer *buffer, uint32_t number, const ScreenFace *face
     for (uint32_t rows = rows_behind(&bin->bounds, &face->rectangle); rows; rows &= rows - 1) {
         const uint32_t row = lowest_bit(rows), id = bin->fragments[row];
         if (!ARRAY_RESERVE_BLANK(fragments->memory, &fragments->all,
-                                 fragments->all.count + MOST_PIECES)) {
+                                 fragments->all.count + most_pieces)) {
             return false;
         }
         buffer->work++;
