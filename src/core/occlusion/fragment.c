@@ -1,9 +1,10 @@
 #include "core/occlusion/fragment.h"
 
 static void clear_rows(BoundsColumns *bounds) {
-    for (int row = 0; row < BIN_ROWS; row++) {
-        bounds->left[row] = bounds->top[row] = bounds->farthest[row] = INFINITY;
-        bounds->right[row] = bounds->bottom[row] = -INFINITY;
+    for (int i = 0; i < BOUNDS; i++) {
+        for (int row = 0; row < BIN_ROWS; row++) {
+            bounds->least[i][row] = INFINITY;
+        }
     }
 }
 

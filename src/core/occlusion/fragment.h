@@ -15,10 +15,12 @@ typedef struct {
 
 enum { BIN_ROWS = 32 };
 
-// A rectangle and the least nearness in it, for each row. An unused row is nearer than anything.
+// For each row, the least of each of these in it. Sides are negated so that all five are compared
+// and merged alike. An unused row is infinite in all.
+enum { BOUND_LEFT, BOUND_MINUS_RIGHT, BOUND_TOP, BOUND_MINUS_BOTTOM, BOUND_NEARNESS, BOUNDS };
+
 typedef struct {
-    float left[BIN_ROWS], right[BIN_ROWS], top[BIN_ROWS], bottom[BIN_ROWS];
-    float farthest[BIN_ROWS];
+    float least[BOUNDS][BIN_ROWS];
 } BoundsColumns;
 
 typedef struct {
@@ -63,9 +65,8 @@ FORCE_INLINE void bin_set_row(Bin *bin, uint32_t row, const Fragment *fragment) 
     }
     const double farthest = span_over(&fragment->nearness, fragment).low;
     // Rounding keeps order, so these need no padding to be compared with other floats.
-    bin->bounds.left[row] = (float)low.x;
-    bin->bounds.right[row] = (float)high.x;
-    bin->bounds.top[row] = (float)low.y;
-    bin->bounds.bottom[row] = (float)high.y;
-    bin->bounds.farthest[row] = (float)farthest;
+    const double least[BOUNDS] = {low.x, -high.x, low.y, -high.y, farthest};
+    for (int i = 0; i < BOUNDS; i++) {
+        bin->bounds.least[i][row] = (float)least[i];
+    }
 }

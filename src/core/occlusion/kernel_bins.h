@@ -24,12 +24,8 @@ WIDE void bound_bin(Fragments *fragments, uint32_t number, bool was_split) {
     const BoundsColumns *own = &fragments->bins.at[number].bounds;
     BoundsColumns *bounds = &fragments->bin_bounds.at[number / BIN_ROWS];
     const uint32_t row = number % BIN_ROWS;
-    bounds->farthest[row] = least_in(own->farthest);
-    if (was_split) {
-        bounds->left[row] = least_in(own->left);
-        bounds->right[row] = greatest_in(own->right);
-        bounds->top[row] = least_in(own->top);
-        bounds->bottom[row] = greatest_in(own->bottom);
+    for (int i = was_split ? 0 : BOUND_NEARNESS; i < BOUNDS; i++) {
+        bounds->least[i][row] = least_in(own->least[i]);
     }
 }
 
@@ -38,8 +34,10 @@ WIDE void bound_bin(Fragments *fragments, uint32_t number, bool was_split) {
 WIDE uint32_t farther_half(const BoundsColumns *bounds) {
     float across[BIN_ROWS], down[BIN_ROWS];
     for (int i = 0; i < BIN_ROWS; i += LANES) {
-        wide_store(across + i, wide_add(wide_load(bounds->left + i), wide_load(bounds->right + i)));
-        wide_store(down + i, wide_add(wide_load(bounds->top + i), wide_load(bounds->bottom + i)));
+        wide_store(across + i, wide_sub(wide_load(bounds->least[BOUND_LEFT] + i),
+                                        wide_load(bounds->least[BOUND_MINUS_RIGHT] + i)));
+        wide_store(down + i, wide_sub(wide_load(bounds->least[BOUND_TOP] + i),
+                                      wide_load(bounds->least[BOUND_MINUS_BOTTOM] + i)));
     }
     const float lows[2] = {least_in(across), least_in(down)},
                 highs[2] = {greatest_in(across), greatest_in(down)};
@@ -77,11 +75,9 @@ WIDE void pack_column(void *to, const void *from, uint32_t rows, float rest) {
 }
 
 WIDE void pack_bin(Bin *to, const Bin *from, uint32_t rows) {
-    pack_column(to->bounds.left, from->bounds.left, rows, INFINITY);
-    pack_column(to->bounds.right, from->bounds.right, rows, -INFINITY);
-    pack_column(to->bounds.top, from->bounds.top, rows, INFINITY);
-    pack_column(to->bounds.bottom, from->bounds.bottom, rows, -INFINITY);
-    pack_column(to->bounds.farthest, from->bounds.farthest, rows, INFINITY);
+    for (int i = 0; i < BOUNDS; i++) {
+        pack_column(to->bounds.least[i], from->bounds.least[i], rows, INFINITY);
+    }
     pack_column(to->fragments, from->fragments, rows, 0);
     to->count = (uint32_t)bit_count(rows);
 }

@@ -6,16 +6,16 @@
 
 // The rows that meet a rectangle, and are not all nearer than it.
 WIDE uint32_t rows_behind(const BoundsColumns *bounds, const ScreenRect *rectangle) {
+    const float most[BOUNDS] = {rectangle->right, -rectangle->left, rectangle->bottom,
+                                -rectangle->top, rectangle->nearest};
     uint32_t missed = 0;
     for (int i = 0; i < BIN_ROWS; i += LANES) {
-        WideMask across =
-            mask_or(wide_less(wide_load(bounds->right + i), wide_splat(rectangle->left)),
-                    wide_less(wide_splat(rectangle->right), wide_load(bounds->left + i)));
-        WideMask down =
-            mask_or(wide_less(wide_load(bounds->bottom + i), wide_splat(rectangle->top)),
-                    wide_less(wide_splat(rectangle->bottom), wide_load(bounds->top + i)));
-        WideMask hides = wide_less(wide_splat(rectangle->nearest), wide_load(bounds->farthest + i));
-        missed |= mask_bits(mask_or(mask_or(across, down), hides)) << i;
+        WideMask misses = wide_less(wide_splat(most[0]), wide_load(bounds->least[0] + i));
+        for (int k = 1; k < BOUNDS; k++) {
+            misses =
+                mask_or(misses, wide_less(wide_splat(most[k]), wide_load(bounds->least[k] + i)));
+        }
+        missed |= mask_bits(misses) << i;
     }
     return ~missed;
 }
