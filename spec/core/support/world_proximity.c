@@ -9,6 +9,7 @@ static double sight_distance(const Lookup *lookup, uint32_t slot, bool may_graze
     const OccluderSet set = collection_occluders(lookup->source);
     const Instances *batch = object_batch(as_scene(lookup->source), slot);
     double nearest = MISS;
+    CHECK(set.find);
     for (uint32_t i = 0; i < (batch ? batch->collection.generations.count : 1); i++) {
         PlacedOccluder occluder;
         if (set.find(set.owner, (OccluderId){slot, batch ? i : NO_ID}, &occluder)) {

@@ -128,7 +128,7 @@ static bool camera_of_view(const View *view, const Light *light, Frustum *frustu
 // Occlusion only drops casters, and a second cull that reuses the drawing drops the same.
 static bool check_light_occlusion(World *world, Request request) {
     Request plain = request;
-    size_t counts[MAX_PASSES];
+    size_t counts[MAX_PASSES] = {0};
     if (!world_run(world, &plain)) {
         return false;
     }

@@ -25,8 +25,8 @@ typedef struct {
 struct Option {
     const char *key;
     size_t key_length, offset, size;
-    unsigned calls;
     const OptionType *type;
+    unsigned calls;
 
     double low, high;
     int64_t least, most;
@@ -34,8 +34,8 @@ struct Option {
     const char *const *names;
 
     bool may_be_none, is_required;
-    size_t flag_end; // the offset just past its flag, or 0
     int held_at;
+    size_t flag_end; // the offset just past its flag, or 0
     const char *rival;
 };
 
@@ -55,7 +55,7 @@ enum { MAX_OPTIONS = 64, MAX_FIELDS_BYTES = 2048 };
 extern const OptionType CULL_AS_BOOLEAN, CULL_AS_NUMBER, CULL_AS_INTEGER, CULL_AS_MASK,
     CULL_AS_CHOICE, CULL_AS_POINT, CULL_AS_DIRECTION, CULL_AS_VALUE, CULL_AS_CALLBACK;
 
-#define AS(own_type) .type = &(own_type)
+#define AS(own_type) .type = (&(own_type))
 #define AS_BOOLEAN AS(CULL_AS_BOOLEAN)
 #define AS_NUMBER(...) AS(CULL_AS_NUMBER), OPTION_RANGE(__VA_ARGS__) // as for cull_read_number
 #define AS_INTEGER(from, to) AS(CULL_AS_INTEGER), .least = (from), .most = (to)
@@ -72,7 +72,7 @@ extern const OptionType CULL_AS_BOOLEAN, CULL_AS_NUMBER, CULL_AS_INTEGER, CULL_A
 // False restores the default, and `get` leaves that out.
 #define OR_NONE .may_be_none = true
 // A bool that is set when the option is given, and cleared by false.
-#define FLAG(field) .flag_end = offsetof(Fields, field) + sizeof(bool)
+#define FLAG(field) .flag_end = (offsetof(Fields, field) + sizeof(bool))
 // A Lua value that its object keeps, at this position among its own.
 #define HELD_AT(position) .held_at = (position)
 // A call that is FROM_SCRATCH must give it.

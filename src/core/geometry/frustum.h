@@ -15,11 +15,10 @@ typedef struct {
 
 typedef struct {
     Plane planes[MAX_FRUSTUM_PLANES]; // unit normals, inward; an infinite near or far is left out
-    int plane_count;
     Aabb bounds;
-
-    bool has_corners;
     Vec3 corners[8]; // near then far, in the order of `edges`
+    int plane_count;
+    bool has_corners;
 
     bool is_camera; // false for bare planes, which have none of what follows
     bool perspective;

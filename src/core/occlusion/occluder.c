@@ -191,8 +191,8 @@ static bool draw_ball(DepthBuffer *buffer, const ProjectedOccluder *occluder, si
     return cull_face_draw(buffer, &occluder->surface, &face);
 }
 
-static Vec3 corner_at(const float *vertices, uint32_t corner) {
-    return vec3_from_floats(vertices + (size_t)3 * (corner & ~LAST_CORNER));
+static Vec3 corner_at(const vec3 *vertices, uint32_t corner) {
+    return vec3_from_floats(vertices[corner & ~LAST_CORNER]);
 }
 
 static bool shows_side(const ProjectedOccluder *occluder, const Vec3 corners[3]) {
@@ -210,7 +210,7 @@ bool cull_occluder_draw(DepthBuffer *buffer, const ProjectedOccluder *occluder, 
     const Mesh *mesh = occluder->mesh;
     const PartFaces faces = cull_occluder_part(occluder, part);
     const uint32_t *corners = mesh ? mesh->faces.corners.at + faces.first : CUBE_CORNERS;
-    const float *vertices = mesh ? mesh->vertices.at[0] : CUBE_VERTICES[0];
+    const vec3 *vertices = mesh ? (const vec3 *)mesh->vertices.at : CUBE_VERTICES;
     ViewFace face;
     face.thickness = faces.thickness * occluder->scale;
     for (int i = 0; i < faces.count; i++) {
