@@ -30,18 +30,34 @@ local BY_INDEX = { format = "index" }
 ---@field private list cull.Item[] The same.
 ---@field private models table<cull.Item, tools.Model>
 ---@field private entries tools.Entry[]
+---@field private rebounded table<cull.Item, boolean>
 local Entrant = {}
 Entrant.__index = Entrant
+
+---@param scene cull.Scene
+---@param plan tools.Blueprint
+---@param setup function
+---@return table<cull.Item, boolean> rebounded Whether it gave each of the level's items other bounds.
+local function set_up(scene, plan, setup)
+  local before, rebounded = {}, {}
+  for item in ipairs(plan.entries) do
+    before[item] = select(2, core.bounds_of(scene, item))
+  end
+  setup(scene, blueprint.names(plan))
+  for item, bounds in pairs(before) do
+    rebounded[item] = scene:has(item) and select(2, core.bounds_of(scene, item)) ~= bounds
+  end
+  return rebounded
+end
 
 ---@param plan tools.Blueprint
 ---@param policy tools.Policy
 ---@return tools.Entrant
 function Entrant.new(plan, policy)
   local scene = blueprint.build(plan)
-  if policy.setup then
-    policy.setup(scene, blueprint.names(plan))
-  end
+  local rebounded = policy.setup and set_up(scene, plan, policy.setup) or {}
   local self = { policy = policy, scene = scene, entries = plan.entries, list = {}, models = {} }
+  self.rebounded = rebounded
   self.view = cull.View.new(scene, policy.view)
   return setmetatable(self, Entrant)
 end
@@ -54,7 +70,9 @@ function Entrant:model_of(item)
   local entry, _, bounds = self.entries[item], core.bounds_of(self.scene, item)
   local shape = entry and entry.shape or bounds
   if blueprint.type_of(shape) ~= "Instances" then
-    local has_parts = self.policy.parts and bounds == shape and blueprint.type_of(shape) == "Mesh"
+    local has_parts = self.policy.parts
+      and not self.rebounded[item]
+      and blueprint.type_of(shape) == "Mesh"
     return { triangles = levels.triangles_of(shape), has_parts = has_parts }
   end
   local triangles = {}
