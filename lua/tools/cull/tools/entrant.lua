@@ -37,7 +37,7 @@ Entrant.__index = Entrant
 ---@param scene cull.Scene
 ---@param plan tools.Blueprint
 ---@param setup function
----@return table<cull.Item, boolean> rebounded Whether it gave each of the level's items other bounds.
+---@return table<cull.Item, boolean> rebounded Whether it gave each item other bounds.
 local function set_up(scene, plan, setup)
   local before, rebounded = {}, {}
   for item in ipairs(plan.entries) do
