@@ -72,6 +72,6 @@ for _, level in ipairs(levels.load()) do
   harness.time(1, { subject, peer })
   check_agreement(ours, theirs)
   local headline = { "Game logic", "a ray among 1,000,000 triangles", "Embree" }
-  local goals = { target = 3, aim = 1.5, headline = level.name == "castle" and headline or nil }
+  local goals = { target = 2, aim = 1, headline = level.name == "castle" and headline or nil }
   report.cost(level.name, subject, peer, goals)
 end
