@@ -1,6 +1,7 @@
 local expect = require "spec.support.expect"
 local love_run = require "spec.support.love_run"
 local packing = require "spec.support.packing"
+local reference_data = require "spec.support.reference_data"
 local sample = require "spec.support.gltf_sample"
 
 -- A street of one-sided boxes on a floor, all in one mesh, and its mirror image.
@@ -43,10 +44,7 @@ describe("cull.love #external", function()
   lazy_setup(function()
     local street = os.tmpname()
     write_street(street)
-    local exported = (os.getenv "CULL_REFERENCE_DATA" or "") ~= ""
-        and ' "$CULL_REFERENCE_DATA"/exported/*.glb'
-      or ""
-    report = love_run.report("level " .. street .. exported)
+    report = love_run.report("level " .. street)
     os.remove(street)
   end)
 
@@ -76,17 +74,26 @@ describe("cull.love #external", function()
     end
   end)
 
-  it("draws a level with the same pixels from under half of its triangles", function()
-    for _, frames in ipairs(report.walks) do
-      local on, off = 0, 0
-      for i, frame in ipairs(frames) do
-        assert.equal(frame.off.hash, frame.on.hash)
-        assert.are_not.equal(frames[i % #frames + 1].on.hash, frame.on.hash)
-        on, off = on + frame.on.triangles, off + frame.off.triangles
-      end
-      assert.is_true(on > 0 and on < off / 2)
+  local function assert_same_pixels_from_half(frames)
+    local on, off = 0, 0
+    for i, frame in ipairs(frames) do
+      assert.equal(frame.off.hash, frame.on.hash)
+      assert.are_not.equal(frames[i % #frames + 1].on.hash, frame.on.hash)
+      on, off = on + frame.on.triangles, off + frame.off.triangles
     end
+    assert.is_true(on > 0 and on < off / 2)
+  end
+
+  it("draws a level with the same pixels from under half of its triangles", function()
+    assert_same_pixels_from_half(report.walks[1])
   end)
+
+  for _, name in ipairs { "zdm2", "apartment", "tokyo" } do
+    it("does so in " .. name, function()
+      local path = reference_data.path("exported/" .. name .. ".glb", pending)
+      assert_same_pixels_from_half(love_run.report(("level '%s'"):format(path)).walks[1])
+    end)
+  end
 
   it("shows the triangles, draws and frame time with culling on and off", function()
     assert.matches("Culling on\n%d+ triangles, %d+ draws, 10.0 ms", report.shown)
