@@ -80,7 +80,10 @@ void cull_index_shrink(Index *index, size_t slots) {
 
 void cull_index_translate(Index *index, Vec3 offset, Refill refill, void *owner) {
     for (size_t i = 0; i < index->leaves.count; i++) {
-        refill(owner, &index->leaves.at[i].block, offset);
+        Block *block = &index->leaves.at[i].block;
+        if (block->count > 0) { // a free leaf has no columns
+            refill(owner, block, offset);
+        }
     }
     index->origin = vec3_add(index->origin, offset);
     index->untidy = true; // by rounding
