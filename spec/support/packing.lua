@@ -1,4 +1,4 @@
--- Arrays of numbers to and from native-endian bytes.
+-- Arrays of numbers to and from the bytes of a little-endian machine.
 local compat = require "spec.support.compat"
 
 local function ffi_codec(c_type)
@@ -16,18 +16,21 @@ local function ffi_codec(c_type)
   return pack, unpack
 end
 
+-- Fetched on use: the WebAssembly host can load no C module, and only reads integers.
+local function string_function(name)
+  return rawget(compat.version >= 5.3 and string or require "compat53.string", name)
+end
+
 local function string_codec(format)
-  local library = compat.version >= 5.3 and string or require "compat53.string"
-  local pack_one, unpack_one = rawget(library, "pack"), rawget(library, "unpack")
   local function pack(numbers)
-    local parts = {}
+    local parts, pack_one = {}, string_function "pack"
     for i, number in ipairs(numbers) do
       parts[i] = pack_one(format, number)
     end
     return table.concat(parts)
   end
   local function unpack(bytes)
-    local numbers = {}
+    local numbers, unpack_one = {}, string_function "unpack"
     for at = 1, #bytes, 4 do
       numbers[#numbers + 1] = unpack_one(format, bytes, at)
     end
@@ -46,7 +49,16 @@ end
 local packing = {}
 
 packing.pack_floats, packing.unpack_floats = codec("float", "=f")
-packing.pack_uints, packing.unpack_uints = codec("uint32_t", "=I4")
+packing.pack_uints = codec("uint32_t", "=I4")
+
+function packing.unpack_uints(bytes)
+  local numbers = {}
+  for at = 1, #bytes, 4 do
+    local a, b, c, d = bytes:byte(at, at + 3)
+    numbers[#numbers + 1] = a + 256 * (b + 256 * (c + 256 * d))
+  end
+  return numbers
+end
 
 -- The numbers, each rounded to the nearest float32.
 function packing.to_float32(numbers)
