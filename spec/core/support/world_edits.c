@@ -120,10 +120,11 @@ bool add_tile(World *world, Random *random) {
     Aabb box = {xyz(left, row - 1.5, -0.125), xyz(right, row - 0.5, 0)};
     ItemBounds bounds = {.shape.box = box};
     if (random_one_in(random, 2)) {
-        const Vec3 corners[] = {xyz(left, box.min.y, 0), xyz(right, box.min.y, 0), box.max,
-                                xyz(left, box.max.y, 0)};
+        const Vec3 corners[4] = {xyz(left, box.min.y, 0), xyz(right, box.min.y, 0), box.max,
+                                 xyz(left, box.max.y, 0)};
         Side side = random_one_in(random, 2) ? SIDE_FRONT : SIDE_BOTH;
-        const MeshSource quad = {corners, (const uint32_t[]){0, 1, 2, 0, 2, 3}, 4, 2, side, false};
+        const uint32_t indices[] = {0, 1, 2, 0, 2, 3};
+        const MeshSource quad = {corners, indices, 4, 2, side, false};
         if (!(bounds.mesh = cull_mesh_new(&world->memory, &quad))) {
             return false;
         }

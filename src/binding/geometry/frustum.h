@@ -44,7 +44,7 @@ int cull_read_camera(Argument camera, Frustums *frustums);
 
 // frustum_builders.c
 
-#define FAR_RANGE (-INFINITY), INFINITY, "a number greater than near, or math.huge"
+#define FAR_RANGE (-DBL_MAX), INFINITY, "a number greater than near, or math.huge"
 
 // Refuses a far plane that is not beyond the near one.
 Lens cull_lens_of(lua_State *L, const LensOptions *lens, bool perspective);

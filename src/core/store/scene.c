@@ -87,8 +87,8 @@ bool cull_scene_reserve(Scene *scene, uint32_t capacity) {
                           reserve_slot(scene, slot, true)));
 }
 
-static const ItemBounds NO_BOUNDS = {
-    .shape.box = {{{INFINITY, INFINITY, INFINITY}}, {{-INFINITY, -INFINITY, -INFINITY}}}};
+// A literal, since INFINITY is no constant to every compiler.
+#define NO_BOUNDS ((const ItemBounds){.shape = {.box = AABB_EMPTY}})
 
 static bool start_group(Scene *scene, uint32_t slot) {
     if (!reserve_extras(scene, slot)) {
