@@ -141,11 +141,10 @@ static void trace_triangle(Trace *trace, Vec3 corners[3], Side sides) {
 
 static void trace_triangles(Trace *trace, const Vec3 *vertices, const Triangle *triangles,
                             size_t count, Side sides) {
-    for (const Triangle *triangle = triangles; triangle < triangles + count; triangle++) {
-        const uint32_t *at = triangle->corners;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t *at = triangles[i].corners;
         Vec3 corners[3] = {vertices[at[0]], vertices[at[1]], vertices[at[2]]};
-        trace->triangle =
-            trace->marking.mark == MARK_TRIANGLES ? (uint32_t)(triangle - triangles) : 0;
+        trace->triangle = trace->marking.mark == MARK_TRIANGLES ? (uint32_t)i : 0;
         trace_triangle(trace, corners, sides);
     }
 }
