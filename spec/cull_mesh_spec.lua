@@ -212,6 +212,19 @@ describe("scene:cull_mesh", function()
     assert.same({ 0, 0, 3 }, { kept(0), kept(0.5), kept(1.1) })
   end)
 
+  it("keeps a mesh that may sway out through the wall that it is behind", function()
+    local function kept(margin)
+      local scene = cull.Scene.new()
+      scene:add(1, cull.Mesh.new { -1, -1, -11, 1, -1, -11, 0, 1, -11 }, { margin = margin })
+      scene:add_occluder(2, cull.Aabb.from_min_max({ -50, -50, -10.1 }, { 50, 50, -10 }))
+      local view = cull.View.new(scene, { occlusion = true })
+      local _, items = view:cull(camera_at({ 0, 0, 0 }, { 0, 0, -1 }))
+      return { items, (scene:cull_mesh(1, view)) }
+    end
+    assert.same({ 0, 0 }, kept(0.4))
+    assert.same({ 1, 3 }, kept(1.1))
+  end)
+
   it("keeps a triangle without area, which a shader may open out", function()
     local scene = cull.Scene.new()
     scene:add(1, cull.Mesh.new { 0, 0, 1, 0, 0, 1, 0, 0, 1 }, { margin = 2 })

@@ -33,6 +33,41 @@ describe("occlusion keeps what shows through any gap", function()
   end
 end)
 
+describe("two triangles that are folded along their edge", function()
+  local function seen(vertices, probe, eye)
+    local scene = cull.Scene.new()
+    scene:add_occluder("fold", cull.Mesh.new(vertices, { 1, 2, 3, 1, 3, 4 }, { side = "both" }))
+    local view = cull.View.new(scene, { occlusion = true })
+    view:cull(cull.Frustum.perspective {
+      position = eye,
+      target = { 0, 0, -10 },
+      fov = 1,
+      aspect = 1,
+      near = 0.1,
+      far = 100,
+    })
+    return view:sees(cull.Aabb.from_center(probe, { 0.001, 0.001, 0.001 }))
+  end
+
+  it("hide nothing that is before the corner that sinks away", function()
+    for corner, side in pairs { [2] = 1, [4] = -1 } do
+      local vertices = { { -1, -1, -10 }, { 1, -1, -10 }, { 1, 1, -10 }, { -1, 1, -10 } }
+      vertices[corner][3] = -10.1
+      assert.is_true(seen(vertices, { 0.8 * side, -0.8 * side, -10.05 }, { 0, 0, 0 }))
+      assert.is_false(seen(vertices, { 0.8 * side, -0.8 * side, -10.5 }, { 0, 0, 0 }))
+    end
+  end)
+
+  it("hide all that they cover from where their outline has a dent", function()
+    local vertices = { { 0, -2, -10 }, { 2, -1.99, -10 }, { 0, 2, -10 }, { -2, -1.99, -10.1 } }
+    local eye = { 0, -10, 0 }
+    for _, x in ipairs { -1.5, 1.5 } do
+      assert.is_false(seen(vertices, { 2 * x, 10 - 2 * 1.8, -20 }, eye))
+    end
+    assert.is_true(seen(vertices, { -3, 10 - 2 * 2.2, -20 }, eye))
+  end)
+end)
+
 describe("a solid ball", function()
   -- The depth at which a ray enters the unit ball under a turn and a scale, or math.huge.
   local function entry(ball, ray)

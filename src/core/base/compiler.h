@@ -17,7 +17,12 @@
 #define CULL_GNU 1
 #define FORCE_INLINE static inline __attribute__((always_inline))
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
-#define PREFETCH(address) __builtin_prefetch(address)
+// The empty statement keeps GCC from deleting calls to a function that only prefetches.
+#define PREFETCH(address)                                                                          \
+    do {                                                                                           \
+        __builtin_prefetch(address);                                                               \
+        __asm__ volatile("");                                                                      \
+    } while (0)
 #define USUALLY(condition) __builtin_expect(!!(condition), 1)
 #else
 #define FORCE_INLINE static inline

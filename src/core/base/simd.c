@@ -18,7 +18,7 @@ static Simd widest_x86(void) {
     enum { YMM_STATE = 0x06, ZMM_STATE = 0xe6 };
     unsigned eax = 0, ebx = 0, ecx = 0, edx = 0, saved_state = 0;
     if (!__get_cpuid(1, &eax, &ebx, &ecx, &edx) || !(ecx & bit_OSXSAVE) ||
-        !__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx)) {
+        !__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) || !(ebx & bit_BMI) || !(ebx & bit_BMI2)) {
         return SIMD_SSE2;
     }
     // The system must also keep the wide registers when it switches tasks.

@@ -7,11 +7,13 @@
 
 // These versions of Clang have a switch for the full width, which `zig cc` turns off.
 #if __clang_major__ >= 18 && __clang_major__ <= 21 && !defined(__apple_build_version__)
-#define WIDE_TARGET __attribute__((target("avx512f,avx512bw,popcnt,evex512")))
+#define WIDE_TARGET __attribute__((target("avx512f,avx512bw,popcnt,bmi,bmi2,evex512")))
 #else
-#define WIDE_TARGET __attribute__((target("avx512f,avx512bw,popcnt")))
+#define WIDE_TARGET __attribute__((target("avx512f,avx512bw,popcnt,bmi,bmi2")))
 #endif
 #define WIDE FORCE_INLINE WIDE_TARGET
+
+#include "core/base/shorts_avx2.h"
 
 enum { LANES = 16 };
 typedef __m512 Wide;
@@ -45,17 +47,6 @@ WIDE WideMask mask_and(WideMask a, WideMask b) { return _mm512_kand(a, b); }
 WIDE WideInts ints_from_wide(Wide a) { return _mm512_cvttps_epi32(a); }
 WIDE Wide wide_from_ints(WideInts a) { return _mm512_cvtepi32_ps(a); }
 WIDE float wide_least(Wide a) { return _mm512_reduce_min_ps(a); }
-
-enum { DOUBLE_LANES = 4 };
-typedef __m256d Doubles;
-WIDE Doubles doubles_load(const double *from) { return _mm256_loadu_pd(from); }
-WIDE void doubles_store(double *to, Doubles a) { _mm256_storeu_pd(to, a); }
-WIDE Doubles doubles_splat(double value) { return _mm256_set1_pd(value); }
-WIDE Doubles doubles_add(Doubles a, Doubles b) { return _mm256_add_pd(a, b); }
-WIDE Doubles doubles_mul(Doubles a, Doubles b) { return _mm256_mul_pd(a, b); }
-WIDE Doubles doubles_min(Doubles a, Doubles b) { return _mm256_min_pd(a, b); }
-WIDE Doubles doubles_max(Doubles a, Doubles b) { return _mm256_max_pd(a, b); }
-WIDE uint32_t doubles_less(Doubles a, Doubles b) { return (uint32_t)_mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_LT_OQ)); }
 // clang-format on
 
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) {

@@ -42,14 +42,11 @@ WIDE WideInts ints_from_wide(Wide a) { return vcvtq_u32_f32(a); }
 WIDE Wide wide_from_ints(WideInts a) { return vcvtq_f32_u32(a); }
 WIDE float wide_least(Wide a) { return vminvq_f32(a); }
 
-enum { DOUBLE_LANES = 2 };
-typedef float64x2_t Doubles;
-WIDE Doubles doubles_load(const double *from) { return vld1q_f64(from); }
-WIDE void doubles_store(double *to, Doubles a) { vst1q_f64(to, a); }
-WIDE Doubles doubles_splat(double value) { return vdupq_n_f64(value); }
-WIDE Doubles doubles_add(Doubles a, Doubles b) { return vaddq_f64(a, b); }
-WIDE Doubles doubles_mul(Doubles a, Doubles b) { return vmulq_f64(a, b); }
-WIDE Doubles doubles_min(Doubles a, Doubles b) { return vminq_f64(a, b); }
-WIDE Doubles doubles_max(Doubles a, Doubles b) { return vmaxq_f64(a, b); }
-WIDE uint32_t doubles_less(Doubles a, Doubles b) { return (uint32_t)vaddvq_u64(vcltq_f64(a, b) & (uint64x2_t){1, 2}); }
+enum { SHORT_LANES = 8 };
+typedef int16x8_t Shorts;
+WIDE Shorts shorts_load(const int16_t *from) { return vld1q_s16(from); }
+WIDE Shorts shorts_splat(int16_t value) { return vdupq_n_s16(value); }
+WIDE Shorts shorts_greater(Shorts a, Shorts b) { return vreinterpretq_s16_u16(vcgtq_s16(a, b)); }
+WIDE Shorts shorts_and(Shorts a, Shorts b) { return vandq_s16(a, b); }
+WIDE uint32_t shorts_bits(Shorts low, Shorts high) { return vaddvq_u16(vreinterpretq_u16_s16(vsliq_n_s16(low, high, 8)) & (uint16x8_t){0x101, 0x202, 0x404, 0x808, 0x1010, 0x2020, 0x4040, 0x8080}); }
 // clang-format on

@@ -48,17 +48,14 @@ WIDE Wide wide_from_ints(WideInts a) { return (float)(int32_t)a; }
 // The least of the lanes.
 WIDE float wide_least(Wide a) { return a; }
 
-// Vectors of doubles are at most 4 wide. `doubles_less` gives a bit for each lane.
-enum { DOUBLE_LANES = 1 };
-typedef double Doubles;
-WIDE Doubles doubles_load(const double *from) { return *from; }
-WIDE void doubles_store(double *to, Doubles a) { *to = a; }
-WIDE Doubles doubles_splat(double value) { return value; }
-WIDE Doubles doubles_add(Doubles a, Doubles b) { return a + b; }
-WIDE Doubles doubles_mul(Doubles a, Doubles b) { return a * b; }
-WIDE Doubles doubles_min(Doubles a, Doubles b) { return a < b ? a : b; }
-WIDE Doubles doubles_max(Doubles a, Doubles b) { return a > b ? a : b; }
-WIDE uint32_t doubles_less(Doubles a, Doubles b) { return a < b; }
+// Lanes of 16 bits. A comparison sets all of a lane's bits, and `shorts_bits` takes two of those.
+enum { SHORT_LANES = 1 };
+typedef int Shorts;
+WIDE Shorts shorts_load(const int16_t *from) { return *from; }
+WIDE Shorts shorts_splat(int16_t value) { return value; }
+WIDE Shorts shorts_greater(Shorts a, Shorts b) { return -(a > b); }
+WIDE Shorts shorts_and(Shorts a, Shorts b) { return a & b; }
+WIDE uint32_t shorts_bits(Shorts low, Shorts high) { return (uint32_t)((low & 1) | (high & 2)); }
 // clang-format on
 
 // Appends the lanes whose bit is set and returns the new end. It may write a whole vector.

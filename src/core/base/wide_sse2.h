@@ -40,16 +40,13 @@ WIDE WideMask mask_and(WideMask a, WideMask b) { return _mm_and_ps(a, b); }
 WIDE WideInts ints_from_wide(Wide a) { return _mm_cvttps_epi32(a); }
 WIDE Wide wide_from_ints(WideInts a) { return _mm_cvtepi32_ps(a); }
 
-enum { DOUBLE_LANES = 2 };
-typedef __m128d Doubles;
-WIDE Doubles doubles_load(const double *from) { return _mm_loadu_pd(from); }
-WIDE void doubles_store(double *to, Doubles a) { _mm_storeu_pd(to, a); }
-WIDE Doubles doubles_splat(double value) { return _mm_set1_pd(value); }
-WIDE Doubles doubles_add(Doubles a, Doubles b) { return _mm_add_pd(a, b); }
-WIDE Doubles doubles_mul(Doubles a, Doubles b) { return _mm_mul_pd(a, b); }
-WIDE Doubles doubles_min(Doubles a, Doubles b) { return _mm_min_pd(a, b); }
-WIDE Doubles doubles_max(Doubles a, Doubles b) { return _mm_max_pd(a, b); }
-WIDE uint32_t doubles_less(Doubles a, Doubles b) { return (uint32_t)_mm_movemask_pd(_mm_cmplt_pd(a, b)); }
+enum { SHORT_LANES = 8 };
+typedef __m128i Shorts;
+WIDE Shorts shorts_load(const int16_t *from) { return _mm_loadu_si128((const void *)from); }
+WIDE Shorts shorts_splat(int16_t value) { return _mm_set1_epi16(value); }
+WIDE Shorts shorts_greater(Shorts a, Shorts b) { return _mm_cmpgt_epi16(a, b); }
+WIDE Shorts shorts_and(Shorts a, Shorts b) { return _mm_and_si128(a, b); }
+WIDE uint32_t shorts_bits(Shorts low, Shorts high) { return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(low, high)); }
 // clang-format on
 
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) {

@@ -41,16 +41,13 @@ WIDE void ints_store(uint32_t *to, WideInts ints) { wasm_v128_store(to, ints); }
 WIDE WideInts ints_from_wide(Wide a) { return wasm_i32x4_trunc_sat_f32x4(a); }
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) { return wasm_i32x4_eq(wasm_v128_and(a, b), ints_splat(0)); }
 
-enum { DOUBLE_LANES = 2 };
-typedef v128_t Doubles;
-WIDE Doubles doubles_load(const double *from) { return wasm_v128_load(from); }
-WIDE void doubles_store(double *to, Doubles a) { wasm_v128_store(to, a); }
-WIDE Doubles doubles_splat(double value) { return wasm_f64x2_splat(value); }
-WIDE Doubles doubles_add(Doubles a, Doubles b) { return wasm_f64x2_add(a, b); }
-WIDE Doubles doubles_mul(Doubles a, Doubles b) { return wasm_f64x2_mul(a, b); }
-WIDE Doubles doubles_min(Doubles a, Doubles b) { return wasm_f64x2_pmin(b, a); }
-WIDE Doubles doubles_max(Doubles a, Doubles b) { return wasm_f64x2_pmax(b, a); }
-WIDE uint32_t doubles_less(Doubles a, Doubles b) { return (uint32_t)wasm_i64x2_bitmask(wasm_f64x2_lt(a, b)); }
+enum { SHORT_LANES = 8 };
+typedef v128_t Shorts;
+WIDE Shorts shorts_load(const int16_t *from) { return wasm_v128_load(from); }
+WIDE Shorts shorts_splat(int16_t value) { return wasm_i16x8_splat(value); }
+WIDE Shorts shorts_greater(Shorts a, Shorts b) { return wasm_i16x8_gt(a, b); }
+WIDE Shorts shorts_and(Shorts a, Shorts b) { return wasm_v128_and(a, b); }
+WIDE uint32_t shorts_bits(Shorts low, Shorts high) { return (uint32_t)wasm_i8x16_bitmask(wasm_i8x16_narrow_i16x8(low, high)); }
 // clang-format on
 
 WIDE float wide_least(Wide a) {

@@ -3,6 +3,7 @@
 #ifdef CULL_X86
 #include "core/base/wide_avx512.h"
 #include "core/lod/kernel_lod.h"
+#include "core/occlusion/double4_avx2.h"
 #include "core/occlusion/kernel_raster.h"
 #include "core/spatial/kernel_near.h"
 #include "core/spatial/kernel_walk.h"

@@ -2,6 +2,7 @@
 
 #include "core/base/wide_scalar.h"
 #include "core/lod/kernel_lod.h"
+#include "core/occlusion/double4_points.h"
 #include "core/occlusion/kernel_raster.h"
 #include "core/spatial/kernel_near.h"
 #include "core/spatial/kernel_walk.h"

@@ -1,5 +1,6 @@
 // Greedy, as in Hertel and Mehlhorn's convex partition: the edges between flat neighbours go one by
-// one, longest first, as long as what they leave is convex.
+// one, longest first, as long as what they leave is convex. Triangles that stay alone are then
+// paired into folded faces, in the same order.
 #include "core/mesh/mesh.h"
 
 // As shares of a face's size. Warp only moves a face back, but a corner that is left out moves its
@@ -7,12 +8,16 @@
 #define MAX_WARP 0x1p-13
 #define MAX_BEND 0x1p-20
 
+// The cosine of the sharpest fold. Sharper ones are too seldom drawn whole.
+#define LEAST_FOLD_COSINE 0.5
+
 enum { MAX_RING = PART_TRIANGLES + 2 };
 
 typedef struct {
     uint32_t vertices[MAX_RING]; // all round it, straight corners too
     int count;                   // 0 once it has become part of another
     uint32_t triangles;          // a bit for each
+    bool is_folded;
 } Ring;
 
 // An edge from `from` to `to` in the first triangle, and the other way in the second.
@@ -20,6 +25,7 @@ typedef struct {
     uint32_t from, to;
     int triangles[2];
     double length;
+    bool is_flat;
 } Seam;
 
 typedef struct {
@@ -27,6 +33,7 @@ typedef struct {
     const Triangle *triangles;
     int count, seam_count;
     Vec3 normals[PART_TRIANGLES];
+    double areas[PART_TRIANGLES]; // doubled
     Ring rings[PART_TRIANGLES];
     int ring_of[PART_TRIANGLES];
     Seam seams[3 * PART_TRIANGLES];
@@ -149,6 +156,7 @@ static bool join_rings(const Ring *a, const Ring *b, const Seam *seam, Ring *joi
         after++;
     }
     joined->count = 0;
+    joined->is_folded = false;
     joined->triangles = a->triangles | b->triangles;
     for (int i = 1 + after; i < a->count - before; i++) {
         joined->vertices[joined->count++] = ring_vertex(a, in_a + i);
@@ -163,7 +171,8 @@ static bool merge_at(Merger *merger, const Seam *seam) {
     int a = merger->ring_of[seam->triangles[0]], b = merger->ring_of[seam->triangles[1]];
     Ring joined;
     Face face;
-    if (a == b || !join_rings(&merger->rings[a], &merger->rings[b], seam, &joined) ||
+    if (!seam->is_flat || a == b ||
+        !join_rings(&merger->rings[a], &merger->rings[b], seam, &joined) ||
         !find_face(merger, &joined, &face)) {
         return false;
     }
@@ -173,6 +182,28 @@ static bool merge_at(Merger *merger, const Seam *seam) {
     merger->rings[a] = joined;
     merger->rings[b].count = 0;
     return true;
+}
+
+static void fold_at(Merger *merger, const Seam *seam) {
+    Ring *a = &merger->rings[seam->triangles[0]], *b = &merger->rings[seam->triangles[1]];
+    const uint32_t both = a->triangles | b->triangles;
+    if (a->count != 3 || b->count != 3 || bit_count(both) != 2) {
+        return;
+    }
+    const uint32_t corners[4] = {seam->to, ring_vertex(a, find_edge(a, seam->from, seam->to) + 2),
+                                 seam->from,
+                                 ring_vertex(b, find_edge(b, seam->to, seam->from) + 2)};
+    const Vec3 up =
+        vec3_add(merger->normals[seam->triangles[0]], merger->normals[seam->triangles[1]]);
+    for (int i = 0; i < 4; i += 2) {
+        if (!(vec3_dot(up, turn_at(vertex_at(merger, corners[(i + 3) % 4]),
+                                   vertex_at(merger, corners[i]),
+                                   vertex_at(merger, corners[i + 1]))) > 0)) {
+            return;
+        }
+    }
+    *a = (Ring){{corners[0], corners[1], corners[2], corners[3]}, 4, both, true};
+    b->count = 0;
 }
 
 static void add_seam(Merger *merger, Seam seam) {
@@ -192,7 +223,13 @@ static void find_seams(Merger *merger, int number) {
     unsigned open = 7;
     for (int other = 0; other < number && ring->count; other++) {
         const Ring *neighbour = &merger->rings[other];
-        if (vec3_dot(merger->normals[number], merger->normals[other]) < 1 - MAX_WARP) {
+        const double cosine = vec3_dot(merger->normals[number], merger->normals[other]);
+        int shared = 0;
+        for (int i = 0; i < 3; i++) {
+            const uint32_t vertex = neighbour->vertices[i];
+            shared += (vertex == own[0]) + (vertex == own[1]) + (vertex == own[2]);
+        }
+        if (shared < 2 || cosine < LEAST_FOLD_COSINE) {
             continue;
         }
         if (find_edge(neighbour, own[0], own[1]) >= 0 &&
@@ -201,7 +238,8 @@ static void find_seams(Merger *merger, int number) {
         }
         for (int i = 0; i < 3; i++) {
             if (open >> i & 1 && find_edge(neighbour, own[(i + 1) % 3], own[i]) >= 0) {
-                add_seam(merger, (Seam){own[i], own[(i + 1) % 3], .triangles = {number, other}});
+                add_seam(merger, (Seam){own[i], own[(i + 1) % 3], .triangles = {number, other},
+                                        .is_flat = cosine >= 1 - MAX_WARP});
                 open ^= 1U << i;
             }
         }
@@ -218,10 +256,12 @@ static void merge_part(Merger *merger, const MeshPart *part) {
         memcpy(ring->vertices, corners, 3 * sizeof *corners);
         ring->count = 3;
         ring->triangles = 1U << i;
+        ring->is_folded = false;
         merger->ring_of[i] = i;
-        merger->normals[i] =
-            vec3_unit(turn_at(vertex_at(merger, corners[0]), vertex_at(merger, corners[1]),
-                              vertex_at(merger, corners[2])));
+        const Vec3 turn = turn_at(vertex_at(merger, corners[0]), vertex_at(merger, corners[1]),
+                                  vertex_at(merger, corners[2]));
+        merger->normals[i] = vec3_unit(turn);
+        merger->areas[i] = vec3_dot(turn, merger->normals[i]);
         find_seams(merger, i);
     }
     // A merge that would have left a dent may succeed once its neighbours have grown.
@@ -231,19 +271,47 @@ static void merge_part(Merger *merger, const MeshPart *part) {
             merges += merge_at(merger, &merger->seams[i]);
         }
     }
+    for (int i = 0; i < merger->seam_count; i++) {
+        fold_at(merger, &merger->seams[i]);
+    }
+}
+
+// The largest go first, since small ones would cut up what those are to cover.
+static int order_rings(const Merger *merger, const Ring *rings[PART_TRIANGLES]) {
+    double areas[PART_TRIANGLES];
+    int count = 0;
+    for (const Ring *ring = merger->rings; ring < merger->rings + merger->count; ring++) {
+        if (ring->count == 0) {
+            continue;
+        }
+        double area = 0;
+        for (uint32_t left = ring->triangles; left; left &= left - 1) {
+            area += merger->areas[lowest_bit(left)];
+        }
+        int place = count++;
+        for (; place > 0 && areas[place - 1] < area; place--) {
+            areas[place] = areas[place - 1];
+            rings[place] = rings[place - 1];
+        }
+        areas[place] = area;
+        rings[place] = ring;
+    }
+    return count;
 }
 
 static void add_faces(const Merger *merger, Faces *faces) {
     PartFaces part = {.first = (uint32_t)faces->corners.count};
-    for (const Ring *ring = merger->rings; ring < merger->rings + merger->count; ring++) {
+    const Ring *rings[PART_TRIANGLES];
+    for (int number = 0, count = order_rings(merger, rings); number < count; number++) {
+        const Ring *ring = rings[number];
         Face face = {{ring->vertices[0], ring->vertices[1], ring->vertices[2]}, .count = 3};
-        if (ring->count == 0) {
-            continue;
-        }
-        if (bit_count(ring->triangles) > 1) {
+        if (ring->is_folded) {
+            face.corners[0] |= FOLDED_FACE;
+            face.corners[face.count++] = ring->vertices[3];
+        } else if (bit_count(ring->triangles) > 1) {
             find_face(merger, ring, &face);
         }
-        face.corners[face.count - 1] |= LAST_CORNER;
+        face.corners[0] |= FACE_OF(face.count);
         for (int i = 0; i < face.count; i++) {
             faces->corners.at[faces->corners.count++] = face.corners[i];
         }
@@ -274,12 +342,12 @@ static void add_rectangles(const Mesh *mesh, const MeshPart *of, Faces *faces) {
             continue;
         }
         for (int i = 0; i < 3; i++) {
-            faces->corners.at[faces->corners.count++] = half->corners[i];
+            faces->corners.at[faces->corners.count++] =
+                half->corners[i] | (i ? 0 : FACE_OF(other ? 4 : 3));
         }
         if (other) {
             faces->corners.at[faces->corners.count++] = other->corners[2];
         }
-        faces->corners.at[faces->corners.count - 1] |= LAST_CORNER;
         part.count++;
     }
     faces->parts.at[faces->parts.count++] = part;

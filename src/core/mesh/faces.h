@@ -6,8 +6,18 @@
 
 enum { MAX_FACE_CORNERS = 8 };
 
-// Marks a face's last corner.
-#define LAST_CORNER 0x80000000U
+// Above its vertex, a face's first corner has the number of its corners, and whether it is folded:
+// two triangles, (0, 1, 2) and (0, 2, 3), that are not in one plane.
+#define FACE_OF(corners) ((uint32_t)(corners) << 28)
+#define FOLDED_FACE (1U << 27)
+
+static inline uint32_t face_size(const uint32_t *face) {
+    return *face / FACE_OF(1);
+}
+
+static inline uint32_t face_vertex(const uint32_t *face, uint32_t corner) {
+    return face[corner] % FOLDED_FACE;
+}
 
 typedef struct {
     uint32_t first;    // of its corners

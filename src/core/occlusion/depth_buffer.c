@@ -20,7 +20,7 @@ bool cull_depth_begin(DepthBuffer *buffer, Memory *memory, const Frustum *frustu
                            {.c = projection_horizon(projection)},
                            NO_ID,
                            4};
-    return cull_fragments_begin(&buffer->fragments, memory, &open);
+    return cull_fragments_begin(&buffer->fragments, memory, &open, &projection->picture);
 }
 
 void cull_depth_free(DepthBuffer *buffer) {
@@ -30,7 +30,7 @@ void cull_depth_free(DepthBuffer *buffer) {
 // In cells, from the picture's top left.
 static void to_cells(const Projection *projection, Point size, Fragment *fragment) {
     const Point corner = projection->corner, across = projection->across, down = projection->down;
-    for (int i = 0; i < USUAL_CORNERS; i++) {
+    for (int i = 0; i < FRAGMENT_CORNERS; i++) {
         Point *point = &fragment->corners[i];
         const double y = (point->y - corner.y) / down.y; // `across` is along x
         *point = xy((point->x - corner.x - y * down.x) / across.x * size.x, y * size.y);
@@ -44,7 +44,7 @@ static void to_cells(const Projection *projection, Point size, Fragment *fragmen
 // The x of all of a fragment that is in a row.
 static Span span_in_row(const Fragment *fragment, int row) {
     Span span = {INFINITY, -INFINITY};
-    for (int i = 0, last = USUAL_CORNERS - 1; i < USUAL_CORNERS; last = i++) {
+    for (int i = 0, last = FRAGMENT_CORNERS - 1; i < FRAGMENT_CORNERS; last = i++) {
         const Point from = fragment->corners[last], to = fragment->corners[i];
         if (larger(from.y, to.y) < row || smaller(from.y, to.y) > row + 1) {
             continue;
@@ -69,7 +69,7 @@ static void read_fragment(const Projection *projection, Fragment fragment, int c
     const Line *plane = &fragment.nearness;
     Span heights = {INFINITY, -INFINITY};
     double farthest = INFINITY;
-    for (int i = 0; i < USUAL_CORNERS; i++) {
+    for (int i = 0; i < FRAGMENT_CORNERS; i++) {
         heights = (Span){smaller(heights.low, fragment.corners[i].y),
                          larger(heights.high, fragment.corners[i].y)};
         farthest = smaller(farthest, line_at(plane, fragment.corners[i]));

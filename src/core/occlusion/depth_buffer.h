@@ -8,7 +8,7 @@
 // has a face's depth only if that face covers all of it. Nothing is sampled, so a gap, however
 // narrow, stays a fragment of its own. Faces hide things together because each takes what the
 // others have left, and none needs to know of another: there are no joins to keep up with edits.
-// face.c allows for the rounding of edges that meet.
+// kernel_face.h allows for the rounding of edges that meet.
 #pragma once
 
 #include "core/occlusion/fragment.h"

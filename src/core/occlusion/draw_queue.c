@@ -3,9 +3,10 @@
 #include "core/base/heap.h"
 #include "core/occlusion/branches.h"
 
-// In pixels for each face: below the first a part is not drawn, and at the second it counts as
-// twice as far away.
+// In pixels for each face: below the first nothing is drawn, below the second no part of a larger
+// mesh is, and at the third it counts as twice as far away.
 #define SPECK_PIXELS 32
+#define PART_SPECK_PIXELS 160
 #define SMALL_PART_PIXELS 100
 
 // Faces that cross each other make many fragments, and specks many boxes, for few triangles. So the
@@ -71,7 +72,8 @@ static void prefetch_occluder(const DrawQueue *queue, const QueueEntry *entry, F
 // Of what runs off the picture, only a corner may be in it.
 static bool is_speck(const DepthBuffer *buffer, const QueueEntry *entry) {
     const ScreenRect *own = &entry->rectangle, *picture = &buffer->projection.picture;
-    return worth_of(entry) < SPECK_PIXELS * buffer->pixel_area && own->left > picture->left &&
+    const float pixels = entry->kind >= ENTRY_MESH_NODE ? PART_SPECK_PIXELS : SPECK_PIXELS;
+    return worth_of(entry) < pixels * buffer->pixel_area && own->left > picture->left &&
            own->right < picture->right && own->top > picture->top && own->bottom < picture->bottom;
 }
 
@@ -213,19 +215,13 @@ static bool open_occluder(DrawQueue *queue, const QueueEntry *entry) {
     return open_mesh_node(queue, 0, number);
 }
 
-// The first of the heap is probably next, and one of its children after it.
-static void look_ahead(const DrawQueue *queue) {
-    for (size_t place = 0; place < 3 && place < queue->heap.count; place++) {
-        prefetch_occluder(queue, &queue->entries.at[queue->heap.at[place].id],
-                          place ? FETCH_MESH : FETCH_TRIANGLES);
-    }
-}
-
 static bool open_entry(DrawQueue *queue, const QueueEntry *entry) {
     switch (entry->kind) {
     case ENTRY_BRANCH:
         return (is_leaf(entry->id) ? open_leaf : open_node)(queue, entry->id, entry->owner);
-    case ENTRY_OCCLUDER: look_ahead(queue); return open_occluder(queue, entry);
+    case ENTRY_OCCLUDER:
+        prefetch_occluder(queue, entry, FETCH_TRIANGLES);
+        return open_occluder(queue, entry);
     case ENTRY_MESH_NODE: return open_mesh_node(queue, entry->id, entry->owner);
     default: return draw_part(queue, &queue->drawings.at[entry->owner], entry->id);
     }
@@ -245,6 +241,10 @@ bool cull_queue_draw(DrawQueue *queue, Memory *memory, const DrawOrder *order,
             order_by_worth(queue);
         }
         const QueueEntry entry = queue->entries.at[heap_pop(&queue->heap).id];
+        prefetch_occluder(queue, &entry, FETCH_MESH);
+        if (queue->heap.count > 0) {
+            prefetch_occluder(queue, &queue->entries.at[queue->heap.at->id], FETCH_MESH);
+        }
         has_room =
             !buffer->raster->shows_rectangle(buffer, &entry.rectangle) || open_entry(queue, &entry);
     }

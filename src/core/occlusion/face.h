@@ -1,7 +1,7 @@
-// Drawing one convex face.
+// A convex face on its way into the picture.
 #pragma once
 
-#include "core/occlusion/depth_buffer.h"
+#include "core/occlusion/projection.h"
 
 enum { MAX_VIEW_CORNERS = 20 };
 
@@ -15,7 +15,6 @@ typedef struct {
 // What an occluder's faces share.
 typedef struct {
     uint32_t slot;
-    uint32_t planes;   // a bit for each of the projection's that may cut it
     Vec3 world_origin; // in view space
     Span coordinates;  // by whose size the rounding of its edges is judged
 
@@ -28,5 +27,12 @@ typedef struct {
 #define COORDINATE_SLACK 5e-7
 #define SIZE_SLACK 5e-5
 
-// It hides from whichever side is seen. False when out of memory.
-bool cull_face_draw(DepthBuffer *buffer, const Surface *surface, ViewFace *face);
+// How far lengths along the world's axes reach along a normal of view space.
+static inline double along_normal(const Projection *projection, Vec3 lengths, Vec3 normal) {
+    return vec3_dot(vec3_abs(world_vector(projection, normal)), lengths);
+}
+
+// Cuts away what is outside the projection's planes, or within `noise` and its rounding of them, as
+// a mirror is. That may leave fewer than three corners.
+void cull_face_clip(const Projection *projection, const Surface *surface, double noise,
+                    ViewFace *face);

@@ -6,27 +6,30 @@
 #include "core/geometry/plane.h"
 #include "core/occlusion/polygon.h"
 
+// It is on the inside of the line through each corner and the next.
 typedef struct {
-    Point corners[USUAL_CORNERS];
+    Point corners[FRAGMENT_CORNERS];
     Line nearness; // nowhere greater than that of the face that covers it
     uint32_t slot; // of that face's occluder, or NO_ID while it is open
     int count;     // of corners
 } Fragment;
 
-enum { BIN_ROWS = 32 };
+enum { BIN_ROWS = 32, GRID_STEPS = 32000 };
 
-// For each row, the least of each of these in it. Sides are negated so that all five are compared
-// and merged alike. An unused row is infinite in all.
-enum { BOUND_LEFT, BOUND_MINUS_RIGHT, BOUND_TOP, BOUND_MINUS_BOTTOM, BOUND_NEARNESS, BOUNDS };
+// For each row, the least of each of these in it. Two sides are negated, so that all five are
+// compared and merged alike. Rows and what they are compared with are rounded to 16 bits in the
+// same way, which keeps their order, so neither needs padding. An unused row is INT16_MAX in all.
+enum { BOUND_LEFT, BOUND_TOP, BOUND_MINUS_RIGHT, BOUND_MINUS_BOTTOM, BOUND_NEARNESS, BOUNDS };
 
 typedef struct {
-    float least[BOUNDS][BIN_ROWS];
+    int16_t least[BOUNDS][BIN_ROWS];
 } BoundsColumns;
 
 typedef struct {
     BoundsColumns bounds;
     uint32_t fragments[BIN_ROWS];
-    uint32_t count;
+    uint32_t unused;      // a bit for each row
+    uint32_t padding[15]; // to a power of two
 } Bin;
 
 // The pieces of a fragment go to its bin, so what holds for a bin goes on holding.
@@ -35,38 +38,23 @@ typedef struct {
     ARRAY(Fragment) all;
     ARRAY(Bin) bins;
     ARRAY(BoundsColumns) bin_bounds; // a row for each bin
+    double origin[4], scale[4];      // of the grid, for each of the four sides
+    int16_t open;                    // the nearness of an open fragment
 } Fragments;
 
-// Leaves one fragment, of four corners.
-bool cull_fragments_begin(Fragments *fragments, Memory *memory, const Fragment *whole);
+// Leaves one fragment, of four corners, within `picture`.
+bool cull_fragments_begin(Fragments *fragments, Memory *memory, const Fragment *whole,
+                          const ScreenRect *picture);
 
-// At the end, for the caller to fill and bound.
-bool cull_fragments_add_bin(Fragments *fragments);
+// At the end, for the caller to fill and bound. NULL when out of memory.
+Bin *cull_fragments_add_bin(Fragments *fragments);
 
 void cull_fragments_free(Fragments *fragments);
 
-FORCE_INLINE Span span_over(const Line *line, const Fragment *fragment) {
-    const Point *corners = fragment->corners, slopes = xy(line->a, line->b);
-    Point low = slopes, high = slopes;
-    for (int i = 0; i < USUAL_CORNERS; i += 2) {
-        const Point one = point_mul(slopes, corners[i]), other = point_mul(slopes, corners[i + 1]);
-        const Point values = point_add(both_xs(one, other), both_ys(one, other));
-        low = i ? point_min(low, values) : values;
-        high = i ? point_max(high, values) : values;
-    }
-    return (Span){smaller(low.x, low.y) + line->c, larger(high.x, high.y) + line->c};
-}
-
-FORCE_INLINE void bin_set_row(Bin *bin, uint32_t row, const Fragment *fragment) {
-    Point low = fragment->corners[0], high = low;
-    for (int i = 1; i < USUAL_CORNERS; i++) {
-        low = point_min(low, fragment->corners[i]);
-        high = point_max(high, fragment->corners[i]);
-    }
-    const double farthest = span_over(&fragment->nearness, fragment).low;
-    // Rounding keeps order, so these need no padding to be compared with other floats.
-    const double least[BOUNDS] = {low.x, -high.x, low.y, -high.y, farthest};
-    for (int i = 0; i < BOUNDS; i++) {
-        bin->bounds.least[i][row] = (float)least[i];
-    }
+// The upper half of its float32, as a signed number.
+static inline int16_t nearness_rank(float nearness) {
+    uint32_t bits = 0;
+    memcpy(&bits, &nearness, sizeof bits);
+    const int size = (int)(bits >> 16 & INT16_MAX);
+    return (int16_t)(bits >> 31 ? -size : size);
 }

@@ -1,14 +1,10 @@
 #include "core/occlusion/hides.h"
 
-static uint32_t hidden_rows(const DepthBuffer *buffer, const BoxProjection *projection,
-                            const BoxAxes *axes, Boxes boxes) {
-    return boxes.rows && buffer->projection.is_sound
-               ? buffer->raster->hidden_boxes(buffer, projection, axes, boxes)
-               : 0;
-}
-
 uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, Boxes boxes) {
     const Projection *projection = &buffer->projection;
+    if (!boxes.rows || !projection->is_sound) {
+        return 0;
+    }
     BoxAxes axes = {projection, .scale = 1};
     for (int i = 0; i < 3; i++) {
         axes.placement.rows[i] = plane_through(projection->origin, projection->axes[i]);
@@ -17,7 +13,7 @@ uint32_t cull_depth_hidden_boxes(const DepthBuffer *buffer, Boxes boxes) {
             axes.normals[i].at[row] = projection->axes[row].at[i];
         }
     }
-    return hidden_rows(buffer, &projection->boxes, &axes, boxes);
+    return buffer->raster->hidden_boxes(buffer, &projection->boxes, &axes, boxes);
 }
 
 // Six columns of a single row, with room for a vector to be read from the last.
@@ -41,8 +37,24 @@ void cull_depth_box_space(BoxSpace *space, const DepthBuffer *buffer, const Plac
     cull_box_axes(&space->axes, projection, &placement, margin);
 }
 
-uint32_t cull_depth_hidden_within(const BoxSpace *space, Boxes boxes) {
-    return hidden_rows(space->buffer, &space->projection, &space->axes, boxes);
+// One box as it is tested.
+typedef struct {
+    ScreenRect rectangle;
+    Outline outline;
+} Silhouette;
+
+// False if it is off the picture.
+static bool find_silhouette(const BoxSpace *space, const Aabb *box, Silhouette *silhouette) {
+    const DepthBuffer *buffer = space->buffer;
+    const LoneBox lone = {.box = float_box_padded(box)};
+    ScreenRects rectangles;
+    if (!buffer->raster->project(&space->projection, &buffer->projection.picture,
+                                 (Boxes){(const float *)&lone, 1, 1}, &rectangles)) {
+        return false;
+    }
+    silhouette->rectangle = rectangle_at(&rectangles, 0);
+    cull_outline_box(&silhouette->outline, &space->axes, box);
+    return true;
 }
 
 static bool shows_sphere(const DepthBuffer *buffer, const PlacedShape *shape,
@@ -56,20 +68,53 @@ static bool shows_sphere(const DepthBuffer *buffer, const PlacedShape *shape,
     return buffer->raster->shows(buffer, rectangle, &outline);
 }
 
+// A node's children in a picture.
+typedef struct {
+    Boxes boxes;
+    ScreenRects rectangles;
+} Children;
+
+static void project_children(const BoxSpace *space, const MeshNode *node, uint32_t rows,
+                             Children *children) {
+    const DepthBuffer *buffer = space->buffer;
+    children->boxes = (Boxes){(const float *)node, NODE_WIDTH, rows};
+    children->boxes.rows = buffer->raster->project(&space->projection, &buffer->projection.picture,
+                                                   children->boxes, &children->rectangles);
+}
+
+// A node only goes by its rectangle, since its parts have the last word.
+static bool shows_child(const BoxSpace *space, const MeshNode *node, const Children *children,
+                        unsigned child) {
+    const DepthBuffer *buffer = space->buffer;
+    const ScreenRect rectangle = rectangle_at(&children->rectangles, child);
+    return mesh_child_is_part(node, child)
+               ? buffer->raster->shows_box(buffer, &space->axes, &children->rectangles,
+                                           children->boxes, child)
+               : buffer->raster->shows_rectangle(buffer, &rectangle);
+}
+
+uint32_t cull_depth_children_seen(const BoxSpace *space, const MeshNode *node, uint32_t rows) {
+    if (!rows || !space->buffer->projection.is_sound) {
+        return rows;
+    }
+    Children children;
+    project_children(space, node, rows, &children);
+    uint32_t seen = 0;
+    for (rows = children.boxes.rows; rows; rows &= rows - 1) {
+        seen |= (uint32_t)shows_child(space, node, &children, lowest_bit(rows)) << lowest_bit(rows);
+    }
+    return seen;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_MESH_DEPTH
 static bool shows_parts(const BoxSpace *space, const Mesh *mesh, const MeshNode *node) {
-    const DepthBuffer *buffer = space->buffer;
-    const Boxes boxes = {(const float *)node, NODE_WIDTH, (uint32_t)low_bits(node->child_count)};
-    ScreenRects rectangles;
-    for (uint32_t rows = buffer->raster->project(&space->projection, &buffer->projection.picture,
-                                                 boxes, &rectangles);
-         rows; rows &= rows - 1) {
+    Children children;
+    project_children(space, node, (uint32_t)low_bits(node->child_count), &children);
+    for (uint32_t rows = children.boxes.rows; rows; rows &= rows - 1) {
         const unsigned child = lowest_bit(rows);
-        const ScreenRect rectangle = rectangle_at(&rectangles, child);
-        if (buffer->raster->shows_rectangle(buffer, &rectangle) &&
-            (mesh_child_is_part(node, child)
-                 ? !cull_depth_hidden_within(space, (Boxes){boxes.sides + child, NODE_WIDTH, 1})
-                 : shows_parts(space, mesh, &mesh->nodes.at[mesh_child_node(node, child)]))) {
+        if (shows_child(space, node, &children, child) &&
+            (mesh_child_is_part(node, child) ||
+             shows_parts(space, mesh, &mesh->nodes.at[mesh_child_node(node, child)]))) {
             return true;
         }
     }
@@ -105,7 +150,6 @@ bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape,
     const bool has_parts = mesh && mesh->parts.count > 1;
     const Vec3 sample = has_parts ? vec3_from_floats(mesh->vertices.at[0])
                                   : vec3_scale(vec3_add(box.local.box.min, box.local.box.max), 0.5);
-    const Projection *projection = &buffer->projection;
     if (shows_point(buffer, mat4_point(&shape->transform, sample))) {
         return false;
     }
@@ -114,17 +158,15 @@ bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape,
     if (has_parts) {
         return !shows_parts(&space, mesh, mesh->nodes.at);
     }
-    const LoneBox lone = {.box = float_box_padded(&box.local.box)};
-    ScreenRects rectangles;
-    if (!buffer->raster->project(&space.projection, &projection->picture,
-                                 (Boxes){(const float *)&lone, 1, 1}, &rectangles)) {
-        return true;
-    }
-    const ScreenRect rectangle = rectangle_at(&rectangles, 0);
-    Outline outline;
-    cull_outline_box(&outline, &space.axes, &box.local.box);
-    return !buffer->raster->shows(buffer, &rectangle, &outline) ||
-           (shape->local.is_sphere && !shows_sphere(buffer, shape, &rectangle));
+    Silhouette own;
+    return !find_silhouette(&space, &box.local.box, &own) ||
+           !buffer->raster->shows(buffer, &own.rectangle, &own.outline) ||
+           (shape->local.is_sphere && !shows_sphere(buffer, shape, &own.rectangle));
+}
+
+static bool shows_in(const DepthBuffer *buffer, const Fragment *fragment,
+                     const Silhouette *silhouette) {
+    return buffer->raster->shows_in(buffer, fragment, &silhouette->rectangle, &silhouette->outline);
 }
 
 bool cull_depth_find_blocker(const DepthBuffer *buffer, const PlacedShape *shape,
@@ -133,24 +175,26 @@ bool cull_depth_find_blocker(const DepthBuffer *buffer, const PlacedShape *shape
     const PlacedShape box = box_of_shape(shape);
     const Vec3 center = cull_aabb_center(&box.local.box, vec3_splat(0));
     BoxSpace space;
-    Outline whole, middle;
+    Silhouette whole, middle;
     cull_depth_box_space(&space, buffer, &box);
-    cull_outline_box(&whole, &space.axes, &box.local.box);
-    cull_outline_box(&middle, &space.axes, &(Aabb){center, center});
+    *blocker = NO_ID;
+    if (!find_silhouette(&space, &box.local.box, &whole)) {
+        return false;
+    }
+    const bool has_middle = find_silhouette(&space, &(Aabb){center, center}, &middle);
     bool is_covered = false;
     int best = 0;
-    *blocker = NO_ID;
     for (size_t i = 0; i < buffer->fragments.all.count; i++) {
         const Fragment *fragment = &buffer->fragments.all.at[i];
         Fragment open = *fragment;
         open.nearness = (Line){.c = projection_horizon(&buffer->projection)};
-        if (fragment->slot == NO_ID || !buffer->raster->shows_in(&open, &whole)) {
+        if (fragment->slot == NO_ID || !shows_in(buffer, &open, &whole)) {
             continue;
         }
         // The box of a mesh or a sphere may show where they do not.
-        const int fitness = buffer->raster->shows_in(fragment, &whole)
+        const int fitness = shows_in(buffer, fragment, &whole)
                                 ? 1
-                                : 2 + buffer->raster->shows_in(&open, &middle);
+                                : 2 + (has_middle && shows_in(buffer, &open, &middle));
         is_covered = true;
         if (fitness > best && counts(judge, fragment->slot)) {
             best = fitness;

@@ -17,7 +17,10 @@ typedef struct {
 } BoxSpace;
 
 void cull_depth_box_space(BoxSpace *space, const DepthBuffer *buffer, const PlacedShape *whole);
-uint32_t cull_depth_hidden_within(const BoxSpace *space, Boxes boxes);
+
+// Those of `rows` that may be seen. A child that is a node may be listed though all its parts are
+// hidden.
+uint32_t cull_depth_children_seen(const BoxSpace *space, const MeshNode *node, uint32_t rows);
 
 // By its own sphere or turned box, and then by the parts of the mesh in that, which may be NULL.
 bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape, const Mesh *mesh);

@@ -1,115 +1,89 @@
-// Keeping fragments in their bins. Include a wide_*.h first.
+// Finding fragments by their bins, and keeping them there. Include a wide_*.h and a double4_*.h
+// first.
 #pragma once
 
 #include "core/occlusion/kernel_polygons.h"
+#include "core/occlusion/kernel_split.h"
 
-WIDE float least_in(const float column[BIN_ROWS]) {
-    Wide least = wide_load(column);
-    for (int i = LANES; i < BIN_ROWS; i += LANES) {
-        least = wide_min(least, wide_load(column + i));
-    }
-    return wide_least(least);
+WIDE Double4 on_grid(const Fragments *fragments, Point plain, Point negated) {
+    const Double4 sides = double4_of(plain, point_sub(point_splat(0), negated));
+    return double4_mul(double4_sub(sides, double4_load(fragments->origin)),
+                       double4_load(fragments->scale));
 }
 
-WIDE float greatest_in(const float column[BIN_ROWS]) {
-    Wide greatest = wide_load(column);
-    for (int i = LANES; i < BIN_ROWS; i += LANES) {
-        greatest = wide_max(greatest, wide_load(column + i));
+// A row's bounds are all below these if it meets a rectangle, and is not all nearer than that.
+typedef struct {
+    Shorts limits[BOUNDS];
+} Reach;
+
+WIDE Reach reach_of(const Fragments *fragments, Point low, Point high, float nearest) {
+    const Double4 sides = double4_min(on_grid(fragments, high, low), double4_splat(GRID_STEPS));
+    Reach reach;
+    double4_splat_shorts(reach.limits, double4_max(double4_plus(sides, 1), double4_splat(0)));
+    reach.limits[BOUND_NEARNESS] =
+        shorts_splat((int16_t)(nearness_rank(nearest < FLT_MAX ? nearest : FLT_MAX) + 1));
+    return reach;
+}
+
+WIDE Shorts lanes_within(const BoundsColumns *bounds, int first, const Reach *reach) {
+    Shorts within = shorts_greater(reach->limits[0], shorts_load(bounds->least[0] + first));
+    for (int i = 1; i < BOUNDS; i++) {
+        within = shorts_and(
+            within, shorts_greater(reach->limits[i], shorts_load(bounds->least[i] + first)));
     }
-    return -wide_least(wide_sub(wide_splat(0), greatest));
+    return within;
+}
+
+WIDE uint32_t rows_within(const BoundsColumns *bounds, const Reach *reach) {
+    uint32_t rows = 0;
+    for (int i = 0; i < BIN_ROWS; i += 2 * SHORT_LANES) {
+        rows |= shorts_bits(lanes_within(bounds, i, reach),
+                            lanes_within(bounds, i + SHORT_LANES, reach))
+                << i;
+    }
+    return rows;
+}
+
+WIDE void set_row(const Fragments *fragments, Bin *bin, uint32_t row, const Fragment *fragment) {
+    Double4 low = two_corners(fragment->corners), high = low;
+    for (int i = 2; i < FRAGMENT_CORNERS; i += 2) {
+        low = double4_min(low, two_corners(fragment->corners + i));
+        high = double4_max(high, two_corners(fragment->corners + i));
+    }
+    const float farthest = (float)span_over(&fragment->nearness, fragment->corners).low;
+    int32_t steps[4];
+    double4_truncate(steps, on_grid(fragments, point_min(double4_low(low), double4_high(low)),
+                                    point_max(double4_low(high), double4_high(high))));
+    for (int i = 0; i < 4; i++) {
+        bin->bounds.least[i][row] = (int16_t)steps[i];
+    }
+    bin->bounds.least[BOUND_NEARNESS][row] = nearness_rank(farthest);
 }
 
 // Pieces lie within what they were cut from, so a bin's rectangle changes only when it is split.
-WIDE void bound_bin(Fragments *fragments, uint32_t number, bool was_split) {
+WIDE void bound_bin(Fragments *fragments, uint32_t number, int first_bound) {
     const BoundsColumns *own = &fragments->bins.at[number].bounds;
-    BoundsColumns *bounds = &fragments->bin_bounds.at[number / BIN_ROWS];
-    const uint32_t row = number % BIN_ROWS;
-    for (int i = was_split ? 0 : BOUND_NEARNESS; i < BOUNDS; i++) {
-        bounds->least[i][row] = least_in(own->least[i]);
-    }
-}
-
-// About half of a full bin's rows: those whose middles are farther along the axis on which the
-// middles spread more.
-WIDE uint32_t farther_half(const BoundsColumns *bounds) {
-    float across[BIN_ROWS], down[BIN_ROWS];
-    for (int i = 0; i < BIN_ROWS; i += LANES) {
-        wide_store(across + i, wide_sub(wide_load(bounds->least[BOUND_LEFT] + i),
-                                        wide_load(bounds->least[BOUND_MINUS_RIGHT] + i)));
-        wide_store(down + i, wide_sub(wide_load(bounds->least[BOUND_TOP] + i),
-                                      wide_load(bounds->least[BOUND_MINUS_BOTTOM] + i)));
-    }
-    const float lows[2] = {least_in(across), least_in(down)},
-                highs[2] = {greatest_in(across), greatest_in(down)};
-    const int axis = highs[1] - lows[1] > highs[0] - lows[0];
-    float low = lows[axis], high = highs[axis];
-    for (int tries = 0; tries < 8; tries++) {
-        const float middle = (low + high) / 2;
-        uint32_t rows = 0;
-        for (int i = 0; i < BIN_ROWS; i += LANES) {
-            rows |= mask_bits(wide_less(wide_splat(middle), wide_load((axis ? down : across) + i)))
-                    << i;
+    for (int i = first_bound; i < BOUNDS; i++) {
+        int16_t least = INT16_MAX;
+        for (int row = 0; row < BIN_ROWS; row++) {
+            least = (int16_t)(own->least[i][row] < least ? own->least[i][row] : least);
         }
-        const int surplus = bit_count(rows) - BIN_ROWS / 2;
-        if (surplus >= -BIN_ROWS / 4 && surplus <= BIN_ROWS / 4) {
-            return rows;
+        fragments->bin_bounds.at[number / BIN_ROWS].least[i][number % BIN_ROWS] = least;
+    }
+}
+
+// False when out of memory.
+WIDE bool add_to_bin(Fragments *fragments, uint32_t number, uint32_t id) {
+    if (!USUALLY(fragments->bins.at[number].unused)) {
+        if (!split_bin(fragments, number)) {
+            return false;
         }
-        *(surplus > 0 ? &low : &high) = middle;
+        bound_bin(fragments, (uint32_t)fragments->bins.count - 1, BOUND_LEFT);
     }
-    return (uint32_t)low_bits(BIN_ROWS / 2);
-}
-
-// Copies some of a column's rows to the start of another, and fills that up with `rest`.
-WIDE void pack_column(void *to, const void *from, uint32_t rows, float rest) {
-    uint32_t packed[2 * BIN_ROWS], *end = packed, filler = 0;
-    memcpy(&filler, &rest, sizeof filler);
-    for (int i = 0; i < BIN_ROWS; i += LANES) {
-        end = ints_append(end, (const uint32_t *)from + i, rows >> i & (uint32_t)low_bits(LANES));
-    }
-    for (int i = 0; i < BIN_ROWS; i += LANES) {
-        ints_store(end + i, ints_splat(filler));
-    }
-    for (int i = 0; i < BIN_ROWS; i += LANES) {
-        ints_store((uint32_t *)to + i, ints_load(packed + i));
-    }
-}
-
-WIDE void pack_bin(Bin *to, const Bin *from, uint32_t rows) {
-    for (int i = 0; i < BOUNDS; i++) {
-        pack_column(to->bounds.least[i], from->bounds.least[i], rows, INFINITY);
-    }
-    pack_column(to->fragments, from->fragments, rows, 0);
-    to->count = (uint32_t)bit_count(rows);
-}
-
-static WIDE_TARGET bool split_bin(Fragments *fragments, uint32_t number) {
-    if (!cull_fragments_add_bin(fragments)) {
-        return false;
-    }
-    const uint32_t added = (uint32_t)fragments->bins.count - 1;
     Bin *bin = &fragments->bins.at[number];
-    const uint32_t moved = farther_half(&bin->bounds);
-    for (int half = 0; half < 2; half++) {
-        pack_bin(half ? bin : &fragments->bins.at[added], bin, half ? ~moved : moved);
-    }
-    bound_bin(fragments, added, true);
-    return true;
-}
-
-// Puts the fragments from `first` on into the bin from which they were cut.
-WIDE bool bin_pieces(Fragments *fragments, uint32_t number, size_t first) {
-    bool was_split = false;
-    for (size_t id = first; id < fragments->all.count; id++) {
-        if (fragments->bins.at[number].count == BIN_ROWS) {
-            was_split = true;
-            if (!split_bin(fragments, number)) {
-                return false;
-            }
-        }
-        Bin *bin = &fragments->bins.at[number];
-        bin->fragments[bin->count] = (uint32_t)id;
-        bin_set_row(bin, bin->count++, &fragments->all.at[id]);
-    }
-    bound_bin(fragments, number, was_split);
+    const unsigned row = lowest_bit(bin->unused);
+    bin->unused &= bin->unused - 1;
+    bin->fragments[row] = id;
+    set_row(fragments, bin, row, &fragments->all.at[id]);
     return true;
 }

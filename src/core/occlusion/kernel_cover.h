@@ -1,160 +1,247 @@
-// Covering the fragments that a face is before. Include a wide_*.h first.
+// Covering the fragments that a face is before. They are listed, sifted, cut and binned in separate
+// loops, which leaves the processor few branches to guess. Include a wide_*.h and a double4_*.h
+// first.
 #pragma once
 
 #include "core/occlusion/kernel_bins.h"
+#include "core/occlusion/kernel_cut.h"
 
-// Within this share of the slack inside an edge, a corner counts as on it. The face's neighbour
-// closes that much with its own slack, and has the rest for the gap between them.
-#define INNER_SLACK 0.25
+// A convex face in the picture.
+typedef struct {
+    Lines edges;        // each scaled to its own rounding, and then grown by `slack`
+    Line slack;         // how far from an edge a point still counts as on it
+    double least_slack; // within the face
+    Line nearness;
+    double least_gain; // in nearness, for which a fragment is worth cutting
+    uint32_t slot;
+} ScreenFace;
 
-// From `slack` outside an edge to a little inside it. Corners that are so near are taken to be on
-// the edge, so that faces that meet leave no slivers. `grown` is the edge plus the slack.
-WIDE Band band_of(Line grown, const Line *slack) {
-    const double width = 1 + INNER_SLACK;
-    return (Band){xy(grown.a, slack->a * width - grown.a), xy(grown.b, slack->b * width - grown.b),
-                  xy(grown.c, slack->c * width - grown.c)};
+// After the edges comes one more line: where the face comes before what is there.
+enum { GAIN_LINE = MAX_LINES };
+
+typedef struct {
+    double shares[MAX_LINES]; // of its width, that are outside each edge
+    uint32_t crossing;        // a bit for each line that has a corner outside it
+    uint32_t bin, row, id;
+    bool may_pass_horizon;
+} Target;
+
+// False if the face is sure to take none of the fragment.
+WIDE bool aim_at(const Fragment *fragment, const ScreenFace *face, int edge_count, Target *target) {
+    const Double4 least_inside = double4_splat(face->least_slack * (1 + INNER_SLACK));
+    uint32_t crossing = 0, outside = 0;
+    for (int i = 0; i < edge_count; i += LINE_STEP) {
+        const FourSpans heights = spans_over(four_lines(&face->edges, i), fragment);
+        double4_store(target->shares + i,
+                      double4_div(heights.low, double4_sub(heights.low, heights.high)));
+        crossing |= double4_less(heights.low, double4_splat(0)) << i;
+        outside |= double4_less(heights.high, least_inside) << i;
+    }
+    crossing &= (uint32_t)low_bits((uint64_t)face->edges.count);
+    const Line gain = line_blend(face->nearness, 1, fragment->nearness, -1);
+    const Span gains = span_over(&gain, fragment->corners);
+    const bool is_open = fragment->slot == NO_ID;
+    target->crossing = crossing | (uint32_t)(!is_open & (gains.low < face->least_gain))
+                                      << GAIN_LINE;
+    target->may_pass_horizon = gains.low < face->least_gain;
+    return ((crossing & outside) == 0) & (is_open | (gains.high > face->least_gain));
 }
 
-WIDE bool passes_horizon(const Polygon *polygon, const ScreenFace *face) {
-    double least = 0;
-    for (int i = 0; i < polygon->count; i++) {
-        least = smaller(least, line_at(&face->slack, polygon->corners[i]));
+// Of some lines, the edge that cuts off most. Taking that first leaves fewer and plumper pieces.
+WIDE unsigned deepest_cut(uint32_t lines, const double *shares) {
+    unsigned deepest = lowest_bit(lines);
+    for (lines &= (1U << GAIN_LINE) - 1; (lines &= lines - 1) != 0;) {
+        deepest = shares[lowest_bit(lines)] > shares[deepest] ? lowest_bit(lines) : deepest;
     }
-    return least < 0;
+    return deepest;
 }
 
 // The slack shrinks with distance, and is negative past the face's horizon. A polygon that goes so
 // far gets the least that the face has, all over.
-WIDE Band band_of_edge(const ScreenFace *face, unsigned edge, bool is_past_horizon) {
-    Line grown = lines_at(&face->edges, edge);
-    if (!is_past_horizon) {
-        return band_of(grown, &face->slack);
-    }
-    grown = line_blend(grown, 1, face->slack, -1);
-    grown.c += face->least_slack;
-    return band_of(grown, &(Line){.c = face->least_slack});
+WIDE Band band_past_horizon(const ScreenFace *face, unsigned edge) {
+    Line outer = line_blend(lines_at(&face->edges, edge), 1, face->slack, -1);
+    outer.c += face->least_slack;
+    const Band widths = widths_of((Line){.c = face->least_slack});
+    return band_of(outer, &widths);
 }
 
-// Stores a polygon at `place`, and at the end what a fragment has no room for.
-WIDE void store_fragment(Fragments *fragments, size_t place, Polygon *polygon, const Line *nearness,
-                         uint32_t slot) {
-    while (polygon->count > USUAL_CORNERS) {
-        const Point first = polygon->corners[0], *last = &polygon->corners[polygon->count - 3];
-        fragments->all.at[fragments->all.count++] =
-            (Fragment){{last[0], last[1], last[2], first, first, first}, *nearness, slot, 4};
-        polygon->count -= 2;
-        polygon->corners[polygon->count] = last[0];
-    }
-    Fragment *fragment = &fragments->all.at[place];
-    copy_corners(fragment->corners, polygon->corners, USUAL_CORNERS);
-    fragment->nearness = *nearness;
-    fragment->slot = slot;
-    fragment->count = polygon->count;
+// Either depth would be right, so the band is as wide as a gain must be to be worth a cut.
+WIDE Band band_of_gain(const ScreenFace *face, const Fragment *fragment) {
+    const Band widths = widths_of((Line){.c = face->least_gain / (1 + INNER_SLACK)});
+    return band_of(line_blend(face->nearness, 1, fragment->nearness, -1), &widths);
 }
 
-// A fragment while a face cuts it. Its pieces go to the end of the list as they come, and are taken
-// back if none of it turns out to be covered.
+typedef enum { UNCHANGED, CHANGED, OUT_OF_MEMORY } Outcome;
+
+static WIDE_TARGET Outcome cover_halves(Fragments *fragments, const ScreenFace *face, Target target,
+                                        const Polygon *hexagon);
+
+// The pieces that the face leaves go to the end of the list as they come, and are taken back if it
+// turns out to cover nothing.
+// NOLINTNEXTLINE(misc-no-recursion): a half must be cut twice before it is halved again
+WIDE Outcome cover_fragment(Fragments *fragments, const ScreenFace *face, const Band *widths,
+                            const Target *target) {
+    if (!ARRAY_RESERVE_BLANK(fragments->memory, &fragments->all,
+                             fragments->all.count + MAX_LINES + 2)) {
+        return OUT_OF_MEMORY;
+    }
+    Fragment *fragment = &fragments->all.at[target->id],
+             *piece = &fragments->all.at[fragments->all.count];
+    Polygon inside;
+    copy_corners(inside.corners, fragment->corners);
+    inside.count = (unsigned)fragment->count;
+    bool is_past_horizon = target->may_pass_horizon;
+    for (uint32_t lines = target->crossing, line = 0; lines; lines ^= 1U << line) {
+        line = deepest_cut(lines, target->shares);
+        Band band = line == GAIN_LINE ? band_of_gain(face, fragment)
+                                      : band_of(lines_at(&face->edges, line), widths);
+        if (!USUALLY(!is_past_horizon) && line != GAIN_LINE) {
+            is_past_horizon = span_over(&face->slack, inside.corners).low < 0;
+            band = is_past_horizon ? band_past_horizon(face, line) : band;
+        }
+        const Sides sides = find_sides(&inside, &band);
+        if (!sides.outs) {
+            continue;
+        }
+        if (!sides.ins) {
+            return UNCHANGED;
+        }
+        const Cut cut = find_cut(&sides, inside.count);
+        if (!USUALLY(cut.is_one_run)) {
+            return UNCHANGED;
+        }
+        if (!USUALLY(cut.length + 2 <= FRAGMENT_CORNERS &&
+                     corners_inside(&cut, inside.count) <= FRAGMENT_CORNERS)) {
+            Target rest = *target;
+            rest.crossing = lines;
+            fragments->all.count = (size_t)(piece - fragments->all.at);
+            return cover_halves(fragments, face, rest, &inside);
+        }
+        cut_polygon(&inside, &sides, &cut, piece);
+        piece->nearness = fragment->nearness;
+        piece->slot = fragment->slot;
+        piece++->count = (int)cut.length + 2;
+    }
+    fragments->all.count = (size_t)(piece - fragments->all.at);
+    copy_corners(fragment->corners, inside.corners);
+    fragment->nearness = face->nearness;
+    fragment->slot = face->slot;
+    fragment->count = (int)inside.count;
+    return CHANGED;
+}
+
+// A cut may leave a hexagon with more corners than a fragment has room for, so it is halved first.
+// NOLINTNEXTLINE(misc-no-recursion): as above
+static WIDE_TARGET Outcome cover_halves(Fragments *fragments, const ScreenFace *face, Target target,
+                                        const Polygon *hexagon) {
+    const uint32_t ids[2] = {target.id, (uint32_t)fragments->all.count++};
+    const Fragment whole = fragments->all.at[target.id];
+    for (size_t half = 0; half < 2; half++) {
+        const Point *own = hexagon->corners + 3 * half, last = hexagon->corners[3 * !half];
+        fragments->all.at[ids[half]] =
+            (Fragment){{own[0], own[1], own[2], last, last, last}, whole.nearness, whole.slot, 4};
+    }
+    const Band widths = widths_of(face->slack);
+    for (int half = 0; half < 2; half++) {
+        target.id = ids[half];
+        if (cover_fragment(fragments, face, &widths, &target) == OUT_OF_MEMORY) {
+            return OUT_OF_MEMORY;
+        }
+    }
+    return CHANGED;
+}
+
+enum { LEAST_BATCH = 8, MAX_BATCH = LEAST_BATCH + BIN_ROWS };
+
+// The rows that a face may reach, in some bins.
 typedef struct {
-    Fragments *fragments;
-    const Fragment *whole;
-    Polygon *inside, *spare;
-} Cutting;
+    uint32_t bins[LEAST_BATCH + 2], rows[LEAST_BATCH + 2];
+    int bin_count, row_count;
+} Batch;
 
-// False if nothing is inside.
-WIDE bool cut_in_turns(Cutting *cutting, const Band *band, int turns) {
-    Polygon *whole = cutting->inside;
-    const Cut cut = find_cut(whole, band, 1 / (1 + INNER_SLACK), turns);
-    if (!cut.outs || !cut.ins) {
-        return !cut.outs;
-    }
-    keep_outside(cutting->spare, whole, &cut, turns);
-    store_fragment(cutting->fragments, cutting->fragments->all.count++, cutting->spare,
-                   &cutting->whole->nearness, cutting->whole->slot);
-    keep_inside(cutting->spare, whole, &cut, turns);
-    cutting->inside = cutting->spare;
-    cutting->spare = whole;
-    return true;
-}
+// A bin with new pieces, and where those end in the list.
+typedef struct {
+    uint32_t bin, end;
+} Change;
 
-static WIDE_TARGET bool cut_any(Cutting *cutting, const Band *band) {
-    return cut_in_turns(cutting, band, cutting->inside->count);
-}
-
-// Returns whether the face takes any of it. There must be room for the pieces.
-WIDE bool cover_fragment(Fragments *fragments, uint32_t id, const ScreenFace *face) {
-    const Fragment *fragment = &fragments->all.at[id];
-    double lows[MAX_LINES + 1];
-    lows[MAX_LINES] = 0;
-    Sides sides = sides_of(fragment, &face->edges, face->least_slack * (1 + INNER_SLACK), lows);
-    if (sides.missing) {
-        return false;
-    }
-    // The last edge is where the face comes before what is there. Either depth would be right, so
-    // its band is as wide as a gain must be to be worth a cut.
-    const Line gain = line_blend(face->nearness, 1, fragment->nearness, -1);
-    if (fragment->slot != NO_ID) {
-        const Span gains = span_over(&gain, fragment);
-        if (!(gains.high > face->least_gain)) {
-            return false;
-        }
-        sides.crossing |= (uint32_t)(gains.low < face->least_gain) << MAX_LINES;
-    }
-    const size_t first_piece = fragments->all.count;
-    Polygon polygons[2];
-    Cutting cutting = {fragments, fragment, polygons, polygons + 1};
-    load_polygon(polygons, fragment);
-    bool is_past_horizon = sides.crossing && span_over(&face->slack, fragment).low < 0;
-    for (uint32_t edges = sides.crossing; edges;) {
-        const unsigned edge = deepest_cut(edges, lows);
-        edges ^= 1U << edge;
-        const Band band = edge < MAX_LINES
-                              ? band_of_edge(face, edge, is_past_horizon)
-                              : band_of(gain, &(Line){.c = face->least_gain / (1 + INNER_SLACK)});
-        if (!(USUALLY(cutting.inside->count <= USUAL_CORNERS)
-                  ? cut_in_turns(&cutting, &band, USUAL_CORNERS)
-                  : cut_any(&cutting, &band))) {
-            fragments->all.count = first_piece;
-            return false;
-        }
-        is_past_horizon = is_past_horizon && passes_horizon(cutting.inside, face);
-    }
-    store_fragment(fragments, id, cutting.inside, &face->nearness, face->slot);
-    return true;
-}
-
-WIDE bool cover_bin(DepthBuffer *buffer, uint32_t number, const ScreenFace *face) {
-    // Each cut leaves a piece and adds a corner, and two corners too many make one more fragment.
-    const size_t cuts = (size_t)face->edges.count + 1, most_pieces = (cuts + 1) * (cuts + 3) / 2;
-    Fragments *fragments = &buffer->fragments;
-    Bin *bin = &fragments->bins.at[number];
-    const size_t first_piece = fragments->all.count;
-    bool has_changed = false;
-    for (uint32_t rows = rows_behind(&bin->bounds, &face->rectangle); rows; rows &= rows - 1) {
-        const uint32_t row = lowest_bit(rows), id = bin->fragments[row];
-        if (!ARRAY_RESERVE_BLANK(fragments->memory, &fragments->all,
-                                 fragments->all.count + most_pieces)) {
-            return false;
-        }
-        buffer->work++;
-        if (cover_fragment(fragments, id, face)) {
-            bin_set_row(bin, row, &fragments->all.at[id]);
-            has_changed = true;
-        }
-    }
-    return !has_changed || bin_pieces(fragments, number, first_piece);
-}
-
-// Bins that are added on the way hold nothing that the face has not had its turn at.
-static WIDE_TARGET bool cover_face(DepthBuffer *buffer, const ScreenFace *face) {
-    const size_t end = buffer->fragments.bins.count;
-    for (size_t first = 0; first < end; first += BIN_ROWS) {
-        uint32_t bins =
-            rows_behind(&buffer->fragments.bin_bounds.at[first / BIN_ROWS], &face->rectangle);
-        for (; bins && first + lowest_bit(bins) < end; bins &= bins - 1) {
-            if (!cover_bin(buffer, (uint32_t)first + lowest_bit(bins), face)) {
+WIDE bool bin_pieces(Fragments *fragments, size_t first, const Change *changes, int count) {
+    const size_t bin_count = fragments->bins.count;
+    for (const Change *change = changes; change < changes + count; change++) {
+        for (; first < change->end; first++) {
+            if (!add_to_bin(fragments, change->bin, (uint32_t)first)) {
                 return false;
             }
         }
     }
+    for (int i = 0; i < count; i++) {
+        if (USUALLY(fragments->bins.count == bin_count)) {
+            bound_bin(fragments, changes[i].bin, BOUND_NEARNESS);
+        } else {
+            bound_bin(fragments, changes[i].bin, BOUND_LEFT);
+        }
+    }
     return true;
+}
+
+static WIDE_TARGET bool cover_batch(DepthBuffer *buffer, const ScreenFace *face,
+                                    const Batch *batch) {
+    Fragments *fragments = &buffer->fragments;
+    Target targets[MAX_BATCH], *end = targets;
+    for (uint32_t left = (uint32_t)batch->row_count, rows = batch->rows[0], i = 0; left; left--) {
+        Bin *bin = &fragments->bins.at[end->bin = batch->bins[i]];
+        const Fragment *fragment =
+            &fragments->all.at[end->id = bin->fragments[end->row = lowest_bit(rows)]];
+        end += face->edges.count <= LINE_STEP ? aim_at(fragment, face, LINE_STEP, end)
+                                              : aim_at(fragment, face, face->edges.count, end);
+        rows &= rows - 1;
+        i += !rows;
+        rows |= batch->rows[i] & -(uint32_t)!rows;
+    }
+    buffer->work += (size_t)batch->row_count;
+    const size_t first_piece = fragments->all.count;
+    const Band widths = widths_of(face->slack);
+    Change changes[MAX_BATCH];
+    int change_count = 0;
+    for (const Target *target = targets; target < end; target++) {
+        const Outcome outcome = cover_fragment(fragments, face, &widths, target);
+        if (outcome == OUT_OF_MEMORY) {
+            return false;
+        }
+        if (outcome == CHANGED) {
+            const uint32_t bin = target->bin;
+            set_row(fragments, &fragments->bins.at[bin], target->row,
+                    &fragments->all.at[target->id]);
+            change_count -= change_count > 0 && changes[change_count - 1].bin == bin;
+            changes[change_count++] = (Change){bin, (uint32_t)fragments->all.count};
+        }
+    }
+    return bin_pieces(fragments, first_piece, changes, change_count);
+}
+
+// Bins that are added on the way hold nothing that the face has not had its turn at.
+static WIDE_TARGET bool cover_face(DepthBuffer *buffer, const ScreenFace *face, Point low,
+                                   Point high, float nearest) {
+    const Fragments *fragments = &buffer->fragments;
+    const Reach reach = reach_of(fragments, low, high, nearest);
+    const uint32_t end = (uint32_t)fragments->bins.count;
+    Batch batch = {0};
+    for (uint32_t first = 0; first < end; first += BIN_ROWS) {
+        uint32_t bins = rows_within(&fragments->bin_bounds.at[first / BIN_ROWS], &reach);
+        bins &= (uint32_t)low_bits(end - first < BIN_ROWS ? end - first : BIN_ROWS);
+        for (; bins; bins &= bins - 1) {
+            const uint32_t bin = first + lowest_bit(bins);
+            const uint32_t rows = rows_within(&fragments->bins.at[bin].bounds, &reach);
+            batch.bins[batch.bin_count] = bin;
+            batch.rows[batch.bin_count] = rows;
+            batch.bin_count += rows != 0;
+            batch.row_count += bit_count(rows);
+            if (batch.row_count > LEAST_BATCH) {
+                if (!cover_batch(buffer, face, &batch)) {
+                    return false;
+                }
+                batch.bin_count = batch.row_count = 0;
+            }
+        }
+    }
+    return batch.row_count == 0 || cover_batch(buffer, face, &batch);
 }

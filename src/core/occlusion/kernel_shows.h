@@ -1,169 +1,191 @@
-// Whether something is before any fragment. Include a wide_*.h first.
+// Whether something is before any fragment. Include a wide_*.h and a double4_*.h first.
 #pragma once
 
-#include "core/occlusion/kernel_polygons.h"
-
-WIDE bool may_be_behind(const Fragment *fragment, const ScreenRect *rectangle) {
-    const Point slopes = xy(fragment->nearness.a, fragment->nearness.b);
-    const Point least = point_min(point_mul(slopes, xy(rectangle->left, rectangle->top)),
-                                  point_mul(slopes, xy(rectangle->right, rectangle->bottom)));
-    return least.x + least.y + fragment->nearness.c <= rectangle->nearest;
-}
+#include "core/occlusion/kernel_bins.h"
 
 // The line of a short edge is mostly rounding. This share of the square of the picture's extent is
 // more than that adds to its value.
 #define EDGE_NOISE 0x1p-46
 
-// Whether a rectangle, which may be a point, is within `noise` of the inside of each edge.
+// A bit for each of four edges that a rectangle is more than `noise` outside.
+WIDE uint32_t edges_missed(Double4 from[2], Double4 to[2], Point low, Point high, double noise) {
+    const Double4 xs = double4_xs(from[0], from[1]), ys = double4_ys(from[0], from[1]);
+    const Double4 a = double4_sub(ys, double4_ys(to[0], to[1])),
+                  b = double4_sub(double4_xs(to[0], to[1]), xs);
+    const Double4 across = double4_max(double4_mul(a, double4_sub(double4_splat(low.x), xs)),
+                                       double4_mul(a, double4_sub(double4_splat(high.x), xs)));
+    const Double4 down = double4_max(double4_mul(b, double4_sub(double4_splat(low.y), ys)),
+                                     double4_mul(b, double4_sub(double4_splat(high.y), ys)));
+    return double4_less(double4_add(across, down), double4_splat(-noise));
+}
+
+// The rectangle may be a point.
 WIDE bool may_meet(const Fragment *fragment, Point low, Point high, double noise) {
     const Point *corners = fragment->corners;
-    Point least = point_splat(0);
-    for (int i = 0; i < USUAL_CORNERS; i += 2) {
-        const Point next = corners[(i + 2) % USUAL_CORNERS];
-        const Point xs = both_xs(corners[i], corners[i + 1]),
-                    ys = both_ys(corners[i], corners[i + 1]);
-        const Point a = point_sub(ys, both_ys(corners[i + 1], next)),
-                    b = point_sub(both_xs(corners[i + 1], next), xs);
-        const Point across = point_max(point_mul(a, point_sub(point_splat(low.x), xs)),
-                                       point_mul(a, point_sub(point_splat(high.x), xs)));
-        const Point down = point_max(point_mul(b, point_sub(point_splat(low.y), ys)),
-                                     point_mul(b, point_sub(point_splat(high.y), ys)));
-        least = point_min(least, point_add(across, down));
+    Double4 from[2] = {double4_of(corners[5], corners[0]), two_corners(corners + 1)},
+            to[2] = {two_corners(corners), two_corners(corners + 2)};
+    uint32_t missed = edges_missed(from, to, low, high, noise);
+    if (fragment->count > 4) {
+        from[0] = from[1] = two_corners(corners + 3);
+        to[0] = to[1] = two_corners(corners + 4);
+        missed |= edges_missed(from, to, low, high, noise);
     }
-    return smaller(least.x, least.y) >= -noise;
+    return !missed;
 }
 
-// Keeps what is on the line too. False if that is nothing.
-WIDE bool clip_in_turns(Polygon **whole, Polygon *spare, const Band *band, int turns) {
-    const Cut cut = find_cut(*whole, band, 0, turns);
-    if (cut.outs && cut.ins && bit_count(cut.outs) == cut.last - cut.first + 1) {
-        keep_inside(spare, *whole, &cut, turns);
-        *whole = spare;
-    }
-    return bit_count(cut.outs) < (*whole)->count || (cut.outs && cut.ins);
+WIDE uint32_t lines_missed(FourLines lines, const Fragment *fragment) {
+    return double4_less(spans_over(lines, fragment).high, double4_splat(0));
 }
 
-static WIDE_TARGET bool clip_any(Polygon **whole, Polygon *spare, const Band *band) {
-    return clip_in_turns(whole, spare, band, (*whole)->count);
-}
-
-// Whether some of the fragment is within all of the outline's sides, and behind all of its entries.
-static WIDE_TARGET bool shows_outline(const Fragment *fragment, const Outline *outline) {
-    const Lines *entries = &outline->entries;
+// False if the fragment is outside one of the outline's sides, or before one of its entries.
+WIDE bool reaches_outline(const Fragment *fragment, const Outline *outline) {
+    const FourLines entries = four_lines(&outline->entries, 0);
+    const Double4 weights = double4_load(outline->weights);
     const Line *plane = &fragment->nearness;
-    uint32_t crossing = 0;
-    double lows[MAX_LINES];
-    for (int i = 0; i < LINE_STEP; i += DOUBLE_LANES) {
-        const Doubles weights = doubles_load(outline->weights + i);
-        const Sides depths = sides_by(fragment,
-                                      doubles_add(doubles_load(entries->a + i),
-                                                  doubles_mul(weights, doubles_splat(plane->a))),
-                                      doubles_add(doubles_load(entries->b + i),
-                                                  doubles_mul(weights, doubles_splat(plane->b))),
-                                      doubles_add(doubles_load(entries->c + i),
-                                                  doubles_mul(weights, doubles_splat(plane->c))),
-                                      0, lows);
-        if (depths.missing) {
-            return false;
-        }
-        crossing |= depths.crossing << i;
+    uint32_t missed =
+        lines_missed((FourLines){double4_add(entries.a, double4_times(weights, plane->a)),
+                                 double4_add(entries.b, double4_times(weights, plane->b)),
+                                 double4_add(entries.c, double4_times(weights, plane->c))},
+                     fragment);
+    for (int i = 0; i < outline->sides.count && !missed; i += LINE_STEP) {
+        missed = lines_missed(four_lines(&outline->sides, i), fragment);
     }
-    const Sides sides = sides_of(fragment, &outline->sides, 0, lows);
-    if (sides.missing) {
-        return false;
-    }
-    Polygon polygons[2], *polygon = polygons;
-    load_polygon(polygon, fragment);
-    for (uint32_t lines = crossing | sides.crossing << LINE_STEP; lines; lines &= lines - 1) {
-        const unsigned i = lowest_bit(lines);
-        const Line line = i < LINE_STEP
-                              ? line_blend(lines_at(entries, i), 1, *plane, outline->weights[i])
-                              : lines_at(&outline->sides, i - LINE_STEP);
-        const Band band = {xy(line.a, 0), xy(line.b, 0), xy(line.c, -1)};
-        Polygon *spare = &polygons[polygon == polygons];
-        if (!(USUALLY(polygon->count <= USUAL_CORNERS)
-                  ? clip_in_turns(&polygon, spare, &band, USUAL_CORNERS)
-                  : clip_any(&polygon, spare, &band))) {
-            return false;
-        }
-    }
-    return true;
+    return !missed;
 }
 
-// What is done with each fragment in which a rectangle may show.
-typedef enum {
-    SURVEY_ANY,     // stop
-    SURVEY_LIST,    // list it, and stop if there are too many
-    SURVEY_OUTLINE, // stop if the outline shows in it
-} SurveyKind;
-
+// The fragments whose bounds a rectangle may show in, one after another.
 typedef struct {
-    const Fragment **found;
-    int count, most;
-
-    // Most boxes are settled without an outline, so while `axes` is set it is yet to be made.
-    Outline *outline;
-    const BoxAxes *axes;
-    const float *sides; // in columns
-    size_t stride;
-    ScreenRect center;
+    const Fragments *fragments;
+    Reach reach;
+    Point low, high;
+    double nearest, noise;
+    size_t next_group; // of bins
+    uint32_t bins, rows;
+    const Bin *group, *bin;
 } Survey;
 
-static WIDE_TARGET bool shows_rectangle(const DepthBuffer *buffer, const ScreenRect *rectangle);
-
-// NOLINTNEXTLINE(misc-no-recursion): a survey for any fragment starts no other
-WIDE bool stops_at(const DepthBuffer *buffer, const Fragment *fragment, SurveyKind kind,
-                   Survey *survey) {
-    if (kind == SURVEY_LIST && survey->count < survey->most) {
-        survey->found[survey->count++] = fragment;
-        return false;
-    }
-    if (kind != SURVEY_OUTLINE) {
-        return true;
-    }
-    if (survey->axes) {
-        if (shows_rectangle(buffer, &survey->center)) {
-            return true;
-        }
-        const Aabb box = box_in_columns(survey->sides, survey->stride);
-        cull_outline_box(survey->outline, survey->axes, &box);
-        survey->axes = NULL;
-    }
-    return shows_outline(fragment, survey->outline);
+WIDE Survey survey_of(const DepthBuffer *buffer, const ScreenRect *rectangle) {
+    const Point low = xy(rectangle->left, rectangle->top),
+                high = xy(rectangle->right, rectangle->bottom);
+    return (Survey){&buffer->fragments,
+                    reach_of(&buffer->fragments, low, high, rectangle->nearest),
+                    low,
+                    high,
+                    rectangle->nearest,
+                    EDGE_NOISE * buffer->projection.extent * buffer->projection.extent,
+                    .next_group = 0};
 }
 
-// Returns whether it stopped.
-// NOLINTNEXTLINE(misc-no-recursion): as above
-WIDE bool survey_fragments(const DepthBuffer *buffer, const ScreenRect *rectangle, SurveyKind kind,
-                           Survey *survey) {
-    const Fragments *fragments = &buffer->fragments;
-    const double noise = EDGE_NOISE * buffer->projection.extent * buffer->projection.extent;
-    const ScreenRect own = *rectangle;
-    const Point low = xy(own.left, own.top), high = xy(own.right, own.bottom);
-    for (size_t step = 0; step < fragments->bin_bounds.count; step++) {
-        for (uint32_t bins = rows_behind(&fragments->bin_bounds.at[step], &own); bins;
-             bins &= bins - 1) {
-            const Bin *bin = &fragments->bins.at[step * BIN_ROWS + lowest_bit(bins)];
-            for (uint32_t rows = rows_behind(&bin->bounds, &own); rows; rows &= rows - 1) {
-                const Fragment *fragment = &fragments->all.at[bin->fragments[lowest_bit(rows)]];
-                const bool has_outline = kind == SURVEY_OUTLINE && !survey->axes;
-                if (may_be_behind(fragment, &own) &&
-                    (has_outline || may_meet(fragment, low, high, noise)) &&
-                    stops_at(buffer, fragment, kind, survey)) {
-                    return true;
-                }
+// NULL at the end.
+WIDE const Fragment *next_fragment(Survey *survey) {
+    const Fragments *fragments = survey->fragments;
+    while (!survey->rows) {
+        while (!survey->bins) {
+            if (survey->next_group == fragments->bin_bounds.count) {
+                return NULL;
             }
+            survey->group = fragments->bins.at + survey->next_group * BIN_ROWS;
+            survey->bins =
+                rows_within(&fragments->bin_bounds.at[survey->next_group++], &survey->reach);
         }
+        survey->bin = survey->group + lowest_bit(survey->bins);
+        survey->bins &= survey->bins - 1;
+        survey->rows = rows_within(&survey->bin->bounds, &survey->reach);
     }
-    return false;
+    const unsigned row = lowest_bit(survey->rows);
+    survey->rows &= survey->rows - 1;
+    return &fragments->all.at[survey->bin->fragments[row]];
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as above
+WIDE bool rectangle_shows_in(const Survey *survey, const Fragment *fragment) {
+    const Point slopes = xy(fragment->nearness.a, fragment->nearness.b);
+    const Point least = point_min(point_mul(slopes, survey->low), point_mul(slopes, survey->high));
+    return least.x + least.y + fragment->nearness.c <= survey->nearest &&
+           may_meet(fragment, survey->low, survey->high, survey->noise);
+}
+
 static WIDE_TARGET bool shows_rectangle(const DepthBuffer *buffer, const ScreenRect *rectangle) {
-    return survey_fragments(buffer, rectangle, SURVEY_ANY, NULL);
+    Survey survey = survey_of(buffer, rectangle);
+    const Fragment *fragment = next_fragment(&survey);
+    while (fragment && !rectangle_shows_in(&survey, fragment)) {
+        fragment = next_fragment(&survey);
+    }
+    return fragment;
 }
 
 static WIDE_TARGET bool shows_solid(const DepthBuffer *buffer, const ScreenRect *rectangle,
-                                    Outline *outline) {
-    return survey_fragments(buffer, rectangle, SURVEY_OUTLINE, &(Survey){.outline = outline});
+                                    const Outline *outline) {
+    Survey survey = survey_of(buffer, rectangle);
+    const Fragment *fragment = next_fragment(&survey);
+    while (fragment &&
+           !(reaches_outline(fragment, outline) && rectangle_shows_in(&survey, fragment))) {
+        fragment = next_fragment(&survey);
+    }
+    return fragment;
+}
+
+static WIDE_TARGET bool shows_in(const DepthBuffer *buffer, const Fragment *fragment,
+                                 const ScreenRect *rectangle, const Outline *outline) {
+    const Survey survey = survey_of(buffer, rectangle);
+    return reaches_outline(fragment, outline) && rectangle_shows_in(&survey, fragment);
+}
+
+// A box as two corners in its own space, each with 1 as its fourth coordinate.
+typedef struct {
+    Double4 min, max;
+} OwnBox;
+
+WIDE Double4 row_of(const Plane *plane) {
+    return double4_of(xy(plane->normal.x, plane->normal.y), xy(plane->normal.z, plane->offset));
+}
+
+// Whether all of a box, with its margin, is behind the plane of a fragment's face.
+WIDE bool is_behind(const BoxAxes *axes, OwnBox box, const Fragment *fragment) {
+    const Line *plane = &fragment->nearness;
+    const Plane *rows = axes->placement.rows;
+    const bool perspective = axes->projection->perspective;
+    const double along = perspective ? plane->c : 1, height = perspective ? 1 : -plane->c;
+    const Double4 own = double4_add(double4_add(double4_times(row_of(rows), plane->a),
+                                                double4_times(row_of(rows + 1), plane->b)),
+                                    double4_times(row_of(rows + 2), along));
+    const double least = sum_of(double4_min(double4_mul(own, box.min), double4_mul(own, box.max)));
+    const double room = least - height;
+    return room > 0 &&
+           (axes->margin == 0 ||
+            room > axes->margin * sqrt(3.01) * vec3_manhattan(xyz(plane->a, plane->b, along)));
+}
+
+// Most boxes are settled without their outline.
+static WIDE_TARGET bool shows_box(const DepthBuffer *buffer, const BoxAxes *axes,
+                                  const ScreenRects *all, Boxes boxes, unsigned row) {
+    const ScreenRect rectangle = rectangle_at(all, row);
+    Survey survey = survey_of(buffer, &rectangle);
+    const Fragment *fragment = next_fragment(&survey);
+    if (!fragment) {
+        return false;
+    }
+    const float *sides = boxes.sides + row;
+    const size_t stride = boxes.stride;
+    const OwnBox own = {
+        double4_from_floats(sides[0], sides[stride], sides[2 * stride], 1),
+        double4_from_floats(sides[3 * stride], sides[4 * stride], sides[5 * stride], 1)};
+    while (is_behind(axes, own, fragment) || !rectangle_shows_in(&survey, fragment)) {
+        if (!(fragment = next_fragment(&survey))) {
+            return false;
+        }
+    }
+    const float x = all->center_x[row], y = all->center_y[row];
+    if (shows_rectangle(buffer, &(ScreenRect){x, x, y, y, all->center_nearness[row]})) {
+        return true;
+    }
+    const Aabb box = box_in_columns(sides, stride);
+    Outline outline;
+    cull_outline_box(&outline, axes, &box);
+    for (; fragment; fragment = next_fragment(&survey)) {
+        if (!is_behind(axes, own, fragment) && reaches_outline(fragment, &outline) &&
+            rectangle_shows_in(&survey, fragment)) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -9,9 +9,9 @@
 // More than float32 errs by in a line's value, as a share of its terms.
 #define SIFT_ROUNDING 0x1p-20
 
-// Holding a run against a fragment takes about as long as testing one box alone, so that pays only
-// with fewer fragments than boxes.
-enum { LEAST_SIFTED = 6 };
+// Holding a run against a fragment takes about as long as testing one box alone, and does not
+// settle them all.
+enum { LEAST_SIFTED = 12, BOXES_PER_FRAGMENT = 2 };
 
 WIDE ScreenRect rectangle_round(const ScreenRects *all, uint32_t rows) {
     ScreenRect round = rectangle_at(all, lowest_bit(rows));
@@ -69,12 +69,16 @@ WIDE Sifted sift_by_fragment(const ScreenRects *all, uint32_t rows, const Fragme
 WIDE uint32_t sift(const DepthBuffer *buffer, const ScreenRects *all, uint32_t *rows) {
     const ScreenRect round = rectangle_round(all, *rows);
     const Fragment *found[MAX_BOXES];
-    Survey survey = {.found = found, .most = bit_count(*rows)};
-    if (survey_fragments(buffer, &round, SURVEY_LIST, &survey)) {
-        return 0;
+    Survey survey = survey_of(buffer, &round);
+    int count = 0;
+    for (const int most = bit_count(*rows) / BOXES_PER_FRAGMENT;
+         (found[count] = next_fragment(&survey)); count++) {
+        if (count + bit_count(survey.rows) >= most) {
+            return 0;
+        }
     }
     uint32_t shown = 0, doubtful = 0;
-    for (int i = 0; i < survey.count && shown != *rows; i++) {
+    for (int i = 0; i < count && shown != *rows; i++) {
         const Sifted sifted =
             sift_by_fragment(all, *rows & ~shown, found[i], buffer->projection.extent);
         shown |= ~sifted.off_center;
@@ -95,15 +99,7 @@ static WIDE_TARGET uint32_t hidden_boxes(const DepthBuffer *buffer, const BoxPro
     uint32_t shown = is_sifted && rows ? sift(buffer, &all, &rows) : 0;
     for (; rows; rows &= rows - 1) {
         const unsigned row = lowest_bit(rows);
-        const ScreenRect rectangle = rectangle_at(&all, row);
-        Outline outline;
-        Survey survey = {.axes = axes,
-                         .sides = boxes.sides + row,
-                         .stride = boxes.stride,
-                         .outline = &outline,
-                         .center = {all.center_x[row], all.center_x[row], all.center_y[row],
-                                    all.center_y[row], all.center_nearness[row]}};
-        shown |= (uint32_t)survey_fragments(buffer, &rectangle, SURVEY_OUTLINE, &survey) << row;
+        shown |= (uint32_t)shows_box(buffer, axes, &all, boxes, row) << row;
     }
     return boxes.rows & ~shown;
 }

@@ -1,11 +1,13 @@
 #include "core/occlusion/occluder.h"
 
+#include "core/occlusion/raster.h"
+
 static const vec3 CUBE_VERTICES[8] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 0},
                                       {0, 0, 1}, {1, 0, 1}, {0, 1, 1}, {1, 1, 1}};
 static const uint32_t CUBE_CORNERS[] = {
-    0, 4, 6, 2 | LAST_CORNER, 1, 3, 7, 5 | LAST_CORNER, // facing -x and +x
-    0, 1, 5, 4 | LAST_CORNER, 2, 6, 7, 3 | LAST_CORNER, // y
-    0, 2, 3, 1 | LAST_CORNER, 4, 5, 7, 6 | LAST_CORNER, // z
+    FACE_OF(4) | 0, 4, 6, 2, FACE_OF(4) | 1, 3, 7, 5, // facing -x and +x
+    FACE_OF(4) | 0, 1, 5, 4, FACE_OF(4) | 2, 6, 7, 3, // y
+    FACE_OF(4) | 0, 2, 3, 1, FACE_OF(4) | 4, 5, 7, 6, // z
 };
 
 // A ball is drawn as a polygon within its horizon.
@@ -60,28 +62,11 @@ static void measure(const Aabb *box, const Mat4 *transform, ProjectedOccluder *p
     placed->surface.drift = vec3_scale(rounded, FLT_EPSILON);
 }
 
-static uint32_t planes_cutting(const Projection *projection, const Aabb *box,
-                               const ProjectedOccluder *placed) {
-    const Vec3 half = vec3_scale(vec3_sub(box->max, box->min), 0.5);
-    const Vec3 center = placement_point(&placed->placement, vec3_add(box->min, half));
-    const double rounding = 2 * vec3_manhattan(placed->surface.rounding);
-    uint32_t planes = 0;
-    for (int i = 0; i < projection->plane_count; i++) {
-        const Plane *plane = &projection->planes[i];
-        double extent = rounding;
-        for (int axis = 0; axis < 3; axis++) {
-            extent += fabs(vec3_dot(plane->normal, placement_axis(&placed->placement, axis))) *
-                      half.at[axis];
-        }
-        planes |= (uint32_t) !(plane_distance(plane, center) > extent) << i;
-    }
-    return planes;
-}
-
 // Whether some sight line may be in a sphere already when it passes a plane that clips what is
 // nearer. The host then draws a hole in it. Both are in view space.
 static bool is_opened_by(const Projection *projection, const Plane *plane, const Sphere *sphere) {
-    if (projection->perspective ? plane->offset > 0 : plane->normal.z < 0) {
+    if ((projection->perspective ? plane->offset > 0 : plane->normal.z < 0) ||
+        plane_distance(plane, sphere->center) > sphere->radius) {
         return false;
     }
     Aabb window = AABB_EMPTY;
@@ -98,14 +83,15 @@ static bool is_opened_by(const Projection *projection, const Plane *plane, const
     return cull_sphere_meets_aabb(sphere, &window);
 }
 
-static bool is_whole_ball(const Projection *projection, const PlacedOccluder *ball,
-                          uint32_t planes) {
+static bool is_whole_ball(const Projection *projection, const PlacedOccluder *ball) {
     Sphere sphere = cull_sphere_transformed(&ball->local.sphere, &ball->transform);
     sphere.center = view_vector(projection, vec3_sub(sphere.center, projection->origin));
-    while (planes && !is_opened_by(projection, &projection->planes[lowest_bit(planes)], &sphere)) {
-        planes &= planes - 1;
+    for (int i = 0; i < projection->plane_count; i++) {
+        if (is_opened_by(projection, &projection->planes[i], &sphere)) {
+            return false;
+        }
     }
-    return !planes;
+    return true;
 }
 
 // Makes the placement take a solid's unit shape.
@@ -151,7 +137,6 @@ bool cull_occluder_place(const Projection *projection, const PlacedOccluder *occ
     placed->placement = cull_projection_place(projection, &occluder->transform);
     placed->surface.slot = slot;
     placed->surface.world_origin = view_vector(projection, vec3_scale(projection->origin, -1));
-    placed->surface.planes = planes_cutting(projection, &box, placed);
     const Plane *rows = placed->placement.rows;
     const bool is_mirrored =
         vec3_dot(rows[0].normal, vec3_cross(rows[1].normal, rows[2].normal)) < 0;
@@ -163,7 +148,7 @@ bool cull_occluder_place(const Projection *projection, const PlacedOccluder *occ
         fit_solid(&placed->placement, box.min, vec3_sub(box.max, box.min));
     }
     find_eye(projection, placed);
-    return !local->is_sphere || is_whole_ball(projection, occluder, placed->surface.planes);
+    return !local->is_sphere || is_whole_ball(projection, occluder);
 }
 
 PartFaces cull_occluder_part(const ProjectedOccluder *occluder, uint32_t part) {
@@ -188,18 +173,18 @@ static bool draw_ball(DepthBuffer *buffer, const ProjectedOccluder *occluder, si
         face.corners[i] =
             placement_point(&occluder->placement, vec3_along(face.corners[i], axis, height));
     }
-    return cull_face_draw(buffer, &occluder->surface, &face);
+    return buffer->raster->draw_polygon(buffer, &occluder->surface, &face);
 }
 
-static Vec3 corner_at(const vec3 *vertices, uint32_t corner) {
-    return vec3_from_floats(vertices[corner & ~LAST_CORNER]);
-}
-
-static bool shows_side(const ProjectedOccluder *occluder, const Vec3 corners[3]) {
-    const Vec3 normal =
-        vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[1]));
-    const double facing = vec3_dot(normal, vec3_along(occluder->eye, corners[0], occluder->weight));
-    return occluder->side & (facing < 0 ? SIDE_FRONT : SIDE_BACK);
+// Leaves those at the start of the run that `budget` is enough for, and returns what they take.
+static size_t shorten(FaceRun *run, size_t budget) {
+    size_t triangles = 0;
+    const uint32_t *face = run->corners;
+    for (run->count = 0; triangles + face_size(face) - 2 <= budget; face += face_size(face)) {
+        triangles += face_size(face) - 2;
+        run->count++;
+    }
+    return triangles;
 }
 
 bool cull_occluder_draw(DepthBuffer *buffer, const ProjectedOccluder *occluder, uint32_t part,
@@ -209,32 +194,9 @@ bool cull_occluder_draw(DepthBuffer *buffer, const ProjectedOccluder *occluder, 
     }
     const Mesh *mesh = occluder->mesh;
     const PartFaces faces = cull_occluder_part(occluder, part);
-    const uint32_t *corners = mesh ? mesh->faces.corners.at + faces.first : CUBE_CORNERS;
-    const vec3 *vertices = mesh ? (const vec3 *)mesh->vertices.at : CUBE_VERTICES;
-    ViewFace face;
-    face.thickness = faces.thickness * occluder->scale;
-    for (int i = 0; i < faces.count; i++) {
-        const uint32_t *own = corners;
-        for (int k = 0; k < 3; k++) {
-            face.corners[k] = corner_at(vertices, own[k]);
-        }
-        for (corners += 3; !(corners[-1] & LAST_CORNER);) {
-            corners++;
-        }
-        face.count = (int)(corners - own);
-        if (*budget < (size_t)face.count - 2) {
-            break;
-        }
-        *budget -= (size_t)face.count - 2;
-        if (!shows_side(occluder, face.corners)) {
-            continue;
-        }
-        for (int k = 0; k < face.count; k++) {
-            face.corners[k] = placement_point(&occluder->placement, corner_at(vertices, own[k]));
-        }
-        if (!cull_face_draw(buffer, &occluder->surface, &face)) {
-            return false;
-        }
-    }
-    return true;
+    FaceRun run = {mesh ? (const vec3 *)mesh->vertices.at : CUBE_VERTICES,
+                   mesh ? mesh->faces.corners.at + faces.first : CUBE_CORNERS, faces.count,
+                   faces.thickness * occluder->scale};
+    *budget -= faces.triangles <= *budget ? faces.triangles : shorten(&run, *budget);
+    return buffer->raster->draw_faces(buffer, occluder, &run);
 }

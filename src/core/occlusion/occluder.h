@@ -1,6 +1,7 @@
 // An occluder in view space, from where its faces are drawn.
 #pragma once
 
+#include "core/occlusion/depth_buffer.h"
 #include "core/occlusion/face.h"
 
 typedef struct {
@@ -16,6 +17,14 @@ typedef struct {
     Vec3 eye;
     double weight;
 } ProjectedOccluder;
+
+// Faces that follow each other, as in Faces.
+typedef struct {
+    const vec3 *vertices;
+    const uint32_t *corners;
+    int count; // at most PART_TRIANGLES
+    double thickness;
+} FaceRun;
 
 // False if nothing of it can be drawn.
 bool cull_occluder_place(const Projection *projection, const PlacedOccluder *occluder,

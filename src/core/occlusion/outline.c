@@ -41,6 +41,7 @@ void cull_box_axes(BoxAxes *axes, const Projection *projection, const Placement 
     const double volume = vec3_dot(steps[0], vec3_cross(steps[1], steps[2]));
     axes->projection = projection;
     axes->placement = *placement;
+    axes->margin = margin;
     axes->scale = fabs(volume);
     for (int axis = 0; axis < 3; axis++) {
         Vec3 normal = vec3_scale(vec3_cross(steps[(axis + 1) % 3], steps[(axis + 2) % 3]),

@@ -17,6 +17,7 @@ typedef struct {
     Placement placement;
     Vec3 normals[3];
     double scale, offsets[3], margins[3];
+    double margin; // along the world's axes
 } BoxAxes;
 
 // `margin` grows each box along the world's axes.

@@ -52,18 +52,9 @@ static inline void lines_end(Lines *lines, int count) {
     }
 }
 
-// Loops over a polygon of few corners take this many turns all the same, so that the processor can
-// predict them. The last corner is repeated to fill them.
-enum { USUAL_CORNERS = 6 };
-
-// Each cut adds a corner at most.
-enum { MAX_POLYGON_CORNERS = USUAL_CORNERS + MAX_LINES + 1 };
-
-// It is on the inside of the line through each corner and the next.
-typedef struct {
-    Point corners[3 * MAX_POLYGON_CORNERS]; // with room for cutting
-    int count;
-} Polygon;
+// The most corners that a fragment has. Loops take this many turns for one with fewer, so that the
+// processor can predict them, and its last corner is repeated to fill them.
+enum { FRAGMENT_CORNERS = 6 };
 
 // Part of a picture, and the greatest nearness of something there.
 typedef struct {

@@ -1,23 +1,12 @@
 // The depth buffer's kernels, compiled once for each instruction set from kernel_raster.h.
 #pragma once
 
-#include "core/occlusion/depth_buffer.h"
+#include "core/occlusion/occluder.h"
 #include "core/occlusion/outline.h"
 #include "core/spatial/search.h"
 
 // The most floats that a kernel reads at once.
 enum { MAX_LANES = 16 };
-
-// A convex face in the picture.
-typedef struct {
-    Lines edges;        // each scaled to its own rounding, and then grown by `slack`
-    Line slack;         // how far from an edge a point still counts as on it
-    double least_slack; // within the face
-    Line nearness;
-    double least_gain;    // in nearness, for which a fragment is worth cutting
-    ScreenRect rectangle; // what is nearer than this is left alone
-    uint32_t slot;
-} ScreenFace;
 
 typedef struct {
     float left[MAX_BOXES], right[MAX_BOXES], top[MAX_BOXES], bottom[MAX_BOXES];
@@ -30,8 +19,10 @@ static inline ScreenRect rectangle_at(const ScreenRects *all, unsigned i) {
 }
 
 typedef struct Raster {
-    // False when out of memory, after which the buffer may only begin again or be freed.
-    bool (*cover)(DepthBuffer *buffer, const ScreenFace *face);
+    // Both are false when out of memory, after which the buffer may only begin again or be freed.
+    // The second hides from whichever side is seen, and uses up the face.
+    bool (*draw_faces)(DepthBuffer *buffer, const ProjectedOccluder *occluder, const FaceRun *run);
+    bool (*draw_polygon)(DepthBuffer *buffer, const Surface *surface, ViewFace *face);
 
     // The rows that pass some of a volume's tests, as in any search of the index.
     uint32_t (*find)(const Volume *volume, uint32_t tests, Boxes boxes);
@@ -47,10 +38,15 @@ typedef struct Raster {
     uint32_t (*hidden_boxes)(const DepthBuffer *buffer, const BoxProjection *projection,
                              const BoxAxes *axes, Boxes boxes);
 
+    // Whether one row of those that have been projected is not hidden.
+    bool (*shows_box)(const DepthBuffer *buffer, const BoxAxes *axes, const ScreenRects *rectangles,
+                      Boxes boxes, unsigned row);
+
     // False only if all within the rectangle is hidden.
     bool (*shows_rectangle)(const DepthBuffer *buffer, const ScreenRect *rectangle);
 
-    // These are exact. The rectangle holds the outline.
-    bool (*shows)(const DepthBuffer *buffer, const ScreenRect *rectangle, Outline *outline);
-    bool (*shows_in)(const Fragment *fragment, const Outline *outline);
+    // False only if it is hidden, there or in one fragment. The rectangle holds the outline.
+    bool (*shows)(const DepthBuffer *buffer, const ScreenRect *rectangle, const Outline *outline);
+    bool (*shows_in)(const DepthBuffer *buffer, const Fragment *fragment,
+                     const ScreenRect *rectangle, const Outline *outline);
 } Raster;

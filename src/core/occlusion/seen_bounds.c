@@ -9,7 +9,7 @@ Aabb cull_depth_seen_bounds(const DepthBuffer *buffer, const Pose *pose, double 
                           view_vector(projection, pose->forward)};
     for (size_t i = 0; projection->is_sound && i < buffer->fragments.all.count; i++) {
         const Fragment *fragment = &buffer->fragments.all.at[i];
-        double depths[USUAL_CORNERS], farthest = 0;
+        double depths[FRAGMENT_CORNERS], farthest = 0;
         for (int k = 0; k < fragment->count; k++) {
             depths[k] =
                 projection_depth(projection, line_at(&fragment->nearness, fragment->corners[k]));

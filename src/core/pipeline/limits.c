@@ -143,13 +143,16 @@ Detail cull_detail_of(const Run *run, uint32_t slot) {
     return detail;
 }
 
+static bool can_drop(const Query *query, Lod lod) {
+    return lod.min_distance > 0 || isfinite(lod.max_distance) || isfinite(query->max_distance) ||
+           query->min_screen_size > 0;
+}
+
 // The judge reads only these fields. With no view there is no eye for the batch's own limits.
 bool cull_limits_keep_instance(const Run *run, OccluderId id) {
     const Request *outer = run->request;
     const Collection *batch = &object_batch(run->scene, id.slot)->collection;
-    const Lod lod = collection_lod(batch, batch->common_lod);
-    const bool has_own = lod.min_distance > 0 || isfinite(lod.max_distance);
-    if (!has_own && !isfinite(outer->query.max_distance) && outer->query.min_screen_size == 0) {
+    if (!can_drop(&outer->query, collection_lod(batch, batch->common_lod))) {
         return true;
     }
     if (!outer->has_limits || !batch->has_spheres) {
@@ -168,8 +171,10 @@ bool cull_limits_keep_instance(const Run *run, OccluderId id) {
 
 static Reason judge_limits(const Run *run, int list, uint32_t slot) {
     (void)list;
+    const Collection *source = run->request->source;
     LodColumns columns;
-    if (judge_one(run->request, slot, &columns)) {
+    if (!can_drop(&run->request->query, collection_lod(source, source->spheres.at[slot].lod)) ||
+        judge_one(run->request, slot, &columns)) {
         return REASON_VISIBLE;
     }
     return columns.too_near || columns.too_far ? REASON_DISTANCE : REASON_SCREEN_SIZE;

@@ -63,7 +63,7 @@ static uint32_t children_seen(const PartsWalk *walk, const MeshNode *node, int f
                               uint32_t tests) {
     Boxes boxes = {(const float *)node, NODE_WIDTH, (uint32_t)low_bits(node->child_count)};
     boxes.rows &= walk->raster->find(&walk->search.volumes[frustum], tests, boxes);
-    return walk->can_hide ? boxes.rows & ~cull_depth_hidden_within(&walk->spaces[frustum], boxes)
+    return walk->can_hide ? cull_depth_children_seen(&walk->spaces[frustum], node, boxes.rows)
                           : boxes.rows;
 }
 
