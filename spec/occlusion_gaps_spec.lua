@@ -18,6 +18,10 @@ describe("occlusion keeps what shows through any gap", function()
     gap_trial.run(1, 2 * EVERY_PAIR)
   end)
 
+  it("just past the tip of a sliver", function()
+    gap_trial.play(12233, { witnesses = 0, hidden = 0 })
+  end)
+
   for number, kernel in ipairs { "scalar", "sse2", "avx2", "neon" } do
     if
       kernel ~= cull.simd() and child.run('io.write(require("cull").simd())', kernel) == kernel

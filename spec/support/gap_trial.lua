@@ -165,7 +165,7 @@ local function take_piece(random, trial)
   end
 end
 
-local function play(seed, tally)
+function gap_trial.play(seed, tally)
   local random = Random.new(seed)
   local lens = Lens.new(random, Lens.KINDS[seed % #Lens.KINDS + 1], random:pick(DISTANCES))
   local scene, solids = cull.Scene.new { index = random:pick(fixtures.INDEXES) }, {}
@@ -193,7 +193,7 @@ end
 function gap_trial.run(first_seed, count)
   local tally = { witnesses = 0, hidden = 0 }
   for seed = first_seed, first_seed + count - 1 do
-    local passed, problem = pcall(play, seed, tally)
+    local passed, problem = pcall(gap_trial.play, seed, tally)
     local screen, lens = KINDS[seed % #KINDS + 1], Lens.KINDS[seed % #Lens.KINDS + 1]
     expect.that(passed, "seed %d (%s, %s): %s", seed, screen, lens, tostring(problem))
   end

@@ -45,15 +45,10 @@ WIDE uint32_t rows_within(const BoundsColumns *bounds, const Reach *reach) {
 }
 
 WIDE void set_row(const Fragments *fragments, Bin *bin, uint32_t row, const Fragment *fragment) {
-    Double4 low = two_corners(fragment->corners), high = low;
-    for (int i = 2; i < FRAGMENT_CORNERS; i += 2) {
-        low = double4_min(low, two_corners(fragment->corners + i));
-        high = double4_max(high, two_corners(fragment->corners + i));
-    }
+    const Window own = window_round(fragment->corners);
     const float farthest = (float)span_over(&fragment->nearness, fragment->corners).low;
     int32_t steps[4];
-    double4_truncate(steps, on_grid(fragments, point_min(double4_low(low), double4_high(low)),
-                                    point_max(double4_low(high), double4_high(high))));
+    double4_truncate(steps, on_grid(fragments, own.low, own.high));
     for (int i = 0; i < 4; i++) {
         bin->bounds.least[i][row] = (int16_t)steps[i];
     }

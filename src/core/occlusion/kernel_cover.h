@@ -13,11 +13,14 @@ typedef struct {
     double least_slack; // within the face
     Line nearness;
     double least_gain; // in nearness, for which a fragment is worth cutting
+    Point low, high;   // round its corners
+    double padding;    // by which that rectangle may be passed
     uint32_t slot;
 } ScreenFace;
 
-// After the edges comes one more line: where the face comes before what is there.
-enum { GAIN_LINE = MAX_LINES };
+// After the edges comes the line where the face gets before what is there, and then the four sides
+// of its rectangle.
+enum { GAIN_LINE = MAX_LINES, FIRST_SIDE, ALL_LINES = FIRST_SIDE + 4 };
 
 typedef struct {
     double shares[MAX_LINES]; // of its width, that are outside each edge
@@ -65,10 +68,31 @@ WIDE Band band_past_horizon(const ScreenFace *face, unsigned edge) {
     return band_of(outer, &widths);
 }
 
-// Either depth would be right, so the band is as wide as a gain must be to be worth a cut.
-WIDE Band band_of_gain(const ScreenFace *face, const Fragment *fragment) {
-    const Band widths = widths_of((Line){.c = face->least_gain / (1 + INNER_SLACK)});
-    return band_of(line_blend(face->nearness, 1, fragment->nearness, -1), &widths);
+// At the gain's line either depth would be right, so its band is as wide as a gain must be to be
+// worth a cut.
+WIDE Band band_after_edges(const ScreenFace *face, const Fragment *fragment, unsigned line) {
+    Line outer = line_blend(face->nearness, 1, fragment->nearness, -1);
+    double width = face->least_gain / (1 + INNER_SLACK);
+    if (line != GAIN_LINE) {
+        const Line sides[4] = {{1, 0, -face->low.x},
+                               {0, 1, -face->low.y},
+                               {-1, 0, face->high.x},
+                               {0, -1, face->high.y}};
+        outer = sides[line - FIRST_SIDE];
+        outer.c += face->padding;
+        width = face->padding / 2;
+    }
+    const Band widths = widths_of((Line){.c = width});
+    return band_of(outer, &widths);
+}
+
+// The slacks of two edges that meet at a sharp corner reach far beyond it, in a needle. The
+// rectangle cuts that off.
+WIDE uint32_t sides_passed(const Polygon *polygon, const ScreenFace *face) {
+    const Window own = window_round(polygon->corners);
+    const Double4 inside =
+        double4_sub(double4_of(own.low, face->high), double4_of(face->low, own.high));
+    return double4_less(inside, double4_splat(-face->padding)) << FIRST_SIDE;
 }
 
 typedef enum { UNCHANGED, CHANGED, OUT_OF_MEMORY } Outcome;
@@ -82,7 +106,7 @@ static WIDE_TARGET Outcome cover_halves(Fragments *fragments, const ScreenFace *
 WIDE Outcome cover_fragment(Fragments *fragments, const ScreenFace *face, const Band *widths,
                             const Target *target) {
     if (!ARRAY_RESERVE_BLANK(fragments->memory, &fragments->all,
-                             fragments->all.count + MAX_LINES + 2)) {
+                             fragments->all.count + ALL_LINES + 1)) {
         return OUT_OF_MEMORY;
     }
     Fragment *fragment = &fragments->all.at[target->id],
@@ -91,14 +115,15 @@ WIDE Outcome cover_fragment(Fragments *fragments, const ScreenFace *face, const 
     copy_corners(inside.corners, fragment->corners);
     inside.count = (unsigned)fragment->count;
     bool is_past_horizon = target->may_pass_horizon;
-    for (uint32_t lines = target->crossing, line = 0; lines; lines ^= 1U << line) {
+    uint32_t untried = UINT32_MAX;
+    for (uint32_t lines = target->crossing, line = 0;
+         lines || (lines = sides_passed(&inside, face) & untried);
+         lines ^= 1U << line, untried &= ~(1U << line)) {
         line = deepest_cut(lines, target->shares);
-        Band band = line == GAIN_LINE ? band_of_gain(face, fragment)
-                                      : band_of(lines_at(&face->edges, line), widths);
-        if (!USUALLY(!is_past_horizon) && line != GAIN_LINE) {
-            is_past_horizon = span_over(&face->slack, inside.corners).low < 0;
-            band = is_past_horizon ? band_past_horizon(face, line) : band;
-        }
+        is_past_horizon = is_past_horizon && span_over(&face->slack, inside.corners).low < 0;
+        const Band band = line >= GAIN_LINE ? band_after_edges(face, fragment, line)
+                          : is_past_horizon ? band_past_horizon(face, line)
+                                            : band_of(lines_at(&face->edges, line), widths);
         const Sides sides = find_sides(&inside, &band);
         if (!sides.outs) {
             continue;
@@ -219,10 +244,10 @@ static WIDE_TARGET bool cover_batch(DepthBuffer *buffer, const ScreenFace *face,
 }
 
 // Bins that are added on the way hold nothing that the face has not had its turn at.
-static WIDE_TARGET bool cover_face(DepthBuffer *buffer, const ScreenFace *face, Point low,
-                                   Point high, float nearest) {
+static WIDE_TARGET bool cover_face(DepthBuffer *buffer, const ScreenFace *face, Window reached,
+                                   float nearest) {
     const Fragments *fragments = &buffer->fragments;
-    const Reach reach = reach_of(fragments, low, high, nearest);
+    const Reach reach = reach_of(fragments, reached.low, reached.high, nearest);
     const uint32_t end = (uint32_t)fragments->bins.count;
     Batch batch = {0};
     for (uint32_t first = 0; first < end; first += BIN_ROWS) {

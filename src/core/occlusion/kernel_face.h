@@ -203,19 +203,25 @@ WIDE bool draw_corners(DepthBuffer *buffer, const Surface *surface, const FacePl
     const Span slacks = {plane->noise,
                          larger(plane->noise, smaller(COORDINATE_SLACK * surface->coordinates.high,
                                                       perspective ? steepest : INFINITY))};
-    const Point padding = point_splat(
-        slacks.high * (perspective ? projected.nearness.high * (1 + projection->extent) : 1));
     const ScreenRect *picture = &projection->picture;
-    const Point low = point_max(point_sub(projected.low, padding), xy(picture->left, picture->top)),
-                high = point_min(point_add(projected.high, padding),
-                                 xy(picture->right, picture->bottom));
-    if (point_less(high, low)) {
+    const Point farthest = point_max(projected.high, point_sub(point_splat(0), projected.low));
+    const double off_axis = smaller(larger(farthest.x, farthest.y), projection->extent);
+    const double padding =
+        slacks.high * (perspective ? projected.nearness.high * (1 + off_axis) : 1);
+    const Window reached = {
+        point_max(point_sub(projected.low, point_splat(padding)), xy(picture->left, picture->top)),
+        point_min(point_add(projected.high, point_splat(padding)),
+                  xy(picture->right, picture->bottom))};
+    if (point_less(reached.high, reached.low)) {
         return true;
     }
     const float nearest =
         depth_discounted(buffer, (float)projected.nearness.high,
                          (float)squared_width(&projected, fours), THIN_FACE_PIXELS);
     ScreenFace screen;
+    screen.low = projected.low;
+    screen.high = projected.high;
+    screen.padding = padding;
     screen.slot = surface->slot;
     screen.edges.count = count;
     set_depth(projection, surface, plane, projected.nearness, &screen);
@@ -224,7 +230,7 @@ WIDE bool draw_corners(DepthBuffer *buffer, const Surface *surface, const FacePl
         set_edges(perspective, &projected, i, next,
                   slacks_of(surface, corners + i, corners + next, slacks), plane->turn, &screen);
     }
-    return cover_face(buffer, &screen, low, high, nearest);
+    return cover_face(buffer, &screen, reached, nearest);
 }
 
 WIDE FourPoints pack_points(const ViewFace *face, int first) {

@@ -33,6 +33,20 @@ WIDE Double4 two_corners(const Point *corners) {
     return double4_of(corners[0], corners[1]);
 }
 
+typedef struct {
+    Point low, high;
+} Window;
+
+WIDE Window window_round(const Point corners[FRAGMENT_CORNERS]) {
+    Double4 low = two_corners(corners), high = low;
+    for (int i = 2; i < FRAGMENT_CORNERS; i += 2) {
+        low = double4_min(low, two_corners(corners + i));
+        high = double4_max(high, two_corners(corners + i));
+    }
+    return (Window){point_min(double4_low(low), double4_high(low)),
+                    point_max(double4_low(high), double4_high(high))};
+}
+
 WIDE Span span_over(const Line *line, const Point corners[FRAGMENT_CORNERS]) {
     const Double4 slopes = double4_of(xy(line->a, line->b), xy(line->a, line->b));
     Double4 terms[FRAGMENT_CORNERS / 2];
