@@ -322,35 +322,16 @@ static void add_faces(const Merger *merger, Faces *faces) {
     faces->parts.at[faces->parts.count++] = part;
 }
 
-// The other half of a triangle's rectangle, if that is in the same part.
-static const Triangle *other_half(const Triangle *triangles, uint32_t count, const Triangle *half) {
-    for (uint32_t i = 0; i < count; i++) {
-        if (triangles[i].number == (half->number ^ 1)) {
-            return &triangles[i];
-        }
-    }
-    return NULL;
-}
-
 static void add_rectangles(const Mesh *mesh, const MeshPart *of, Faces *faces) {
     const Triangle *triangles = mesh->triangles.at + of->first;
-    PartFaces part = {.first = (uint32_t)faces->corners.count, .triangles = of->count};
-    ASSERT(part_surface_count(of) == of->count);
-    for (const Triangle *half = triangles; half < triangles + of->count; half++) {
-        const Triangle *other = other_half(triangles, of->count, half);
-        if (other && other->number < half->number) {
-            continue;
-        }
-        for (int i = 0; i < 3; i++) {
-            faces->corners.at[faces->corners.count++] =
-                half->corners[i] | (i ? 0 : FACE_OF(other ? 4 : 3));
-        }
-        if (other) {
-            faces->corners.at[faces->corners.count++] = other->corners[2];
-        }
-        part.count++;
+    faces->parts.at[faces->parts.count++] =
+        (PartFaces){(uint32_t)faces->corners.count, of->count / 2, .triangles = of->count};
+    for (const Triangle *pair = triangles; pair < triangles + of->count; pair += 2) {
+        const uint32_t *own = pair->corners;
+        const uint32_t corners[4] = {FACE_OF(4) | own[0], own[1], own[2], pair[1].corners[2]};
+        memcpy(faces->corners.at + faces->corners.count, corners, sizeof corners);
+        faces->corners.count += 4;
     }
-    faces->parts.at[faces->parts.count++] = part;
 }
 
 bool cull_mesh_build_faces(Mesh *mesh, bool are_rectangles) {

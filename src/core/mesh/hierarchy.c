@@ -40,6 +40,7 @@ typedef enum { BY_HALVING, ALONG_LONGEST_AXIS, ALONG_BEST_AXIS } Cutting;
 typedef struct {
     Mesh *mesh;
     VectorBox *boxes; // of the triangles, in their new order
+    uint32_t step;    // 2 if each stands for both halves of a rectangle, and else 1
 } Builder;
 
 #define FAR ((float)FAR_AWAY)
@@ -249,17 +250,18 @@ static void set_leaf_box(MeshPart *part, int leaf, const VectorBox *box) {
 }
 
 static bool add_part(const Builder *builder, const TriangleRange *range) {
-    MeshPart part = {.first = range->first, .count = (uint8_t)range->count};
-    uint32_t surfaces = put_surfaces_first(builder, range);
+    const uint32_t step = builder->step;
+    MeshPart part = {.first = step * range->first, .count = (uint8_t)(step * range->count)};
+    uint32_t surfaces = step == 1 ? put_surfaces_first(builder, range) : range->count;
     TriangleRange leaves[NODE_WIDTH];
     leaves[0] = range_of(builder->boxes, range->first, surfaces);
     int count = surfaces ? divide_range(builder->boxes, LEAF_TRIANGLES, ALONG_LONGEST_AXIS,
                                         (Flanks){0}, leaves)
                          : 0;
     lay_grid(&part, &range->box);
-    memset(part.leaf_starts, (int)surfaces, sizeof part.leaf_starts);
+    memset(part.leaf_starts, (int)(step * surfaces), sizeof part.leaf_starts);
     for (int leaf = 0; leaf < count; leaf++) {
-        part.leaf_starts[leaf] = (uint8_t)(leaves[leaf].first - range->first);
+        part.leaf_starts[leaf] = (uint8_t)(step * (leaves[leaf].first - range->first));
         set_leaf_box(&part, leaf, &leaves[leaf].box);
     }
     return ARRAY_PUSH(&builder->mesh->memory, &builder->mesh->parts, part);
@@ -269,26 +271,25 @@ static bool fill_node(const Builder *builder, size_t place, const TriangleRange 
                       Flanks flanks, int depth) {
     ASSERT(depth < MAX_MESH_DEPTH);
     Mesh *mesh = builder->mesh;
+    const uint32_t most = PART_TRIANGLES / builder->step;
     TriangleRange children[NODE_WIDTH];
     children[0] = *range;
     int count =
-        divide_range(builder->boxes, PART_TRIANGLES,
-                     depth < HALVING_DEPTH ? ALONG_BEST_AXIS : BY_HALVING, flanks, children);
+        divide_range(builder->boxes, most, depth < HALVING_DEPTH ? ALONG_BEST_AXIS : BY_HALVING,
+                     flanks, children);
     MeshNode node = {.child_count = (uint32_t)count, .first_node = (uint32_t)mesh->nodes.count};
     for (int i = 0; i < count; i++) {
         node.node_offsets[i] = (uint8_t)(mesh->nodes.count - node.first_node);
-        if (children[i].count > PART_TRIANGLES &&
-            !ARRAY_PUSH(&mesh->memory, &mesh->nodes, (MeshNode){0})) {
+        if (children[i].count > most && !ARRAY_PUSH(&mesh->memory, &mesh->nodes, (MeshNode){0})) {
             return false;
         }
     }
     node.first_parts[0] = (uint32_t)mesh->parts.count;
     for (int i = 0; i < NODE_WIDTH; i++) {
         const TriangleRange *child = i < count ? &children[i] : &NO_TRIANGLES;
-        if (child->count > PART_TRIANGLES
-                ? !fill_node(builder, mesh_child_node(&node, (unsigned)i), child,
-                             flanks_of(children, count, i, flanks), depth + 1)
-                : child->count > 0 && !add_part(builder, child)) {
+        if (child->count > most ? !fill_node(builder, mesh_child_node(&node, (unsigned)i), child,
+                                             flanks_of(children, count, i, flanks), depth + 1)
+                                : child->count > 0 && !add_part(builder, child)) {
             return false;
         }
         node.first_parts[i + 1] = (uint32_t)mesh->parts.count;
@@ -315,22 +316,25 @@ static void bound_triangle(const Mesh *mesh, const Triangle *triangle, VectorBox
 static void order_triangles(const Builder *builder) {
     Mesh *mesh = builder->mesh;
     unsigned char *ordered = (unsigned char *)builder->boxes;
-    for (size_t i = 0; i < mesh->triangles.count; i++) {
-        memcpy(ordered + i * sizeof(Triangle), triangle_of(builder, &builder->boxes[i]),
-               sizeof(Triangle));
+    for (size_t i = 0; i < mesh->triangles.count; i += builder->step) {
+        const Triangle *own = triangle_of(builder, &builder->boxes[i / builder->step]);
+        for (size_t k = 0; k < builder->step; k++) {
+            memcpy(ordered + (i + k) * sizeof *own, own + k, sizeof *own);
+        }
     }
     memcpy(mesh->triangles.at, ordered, mesh->triangles.count * sizeof(Triangle));
 }
 
-bool cull_mesh_build_hierarchy(Mesh *mesh) {
-    uint32_t count = (uint32_t)mesh->triangles.count;
-    Builder builder = {mesh, cull_allocate_blank(&mesh->memory, count * sizeof(VectorBox))};
+bool cull_mesh_build_hierarchy(Mesh *mesh, bool are_rectangles) {
+    const uint32_t step = are_rectangles ? 2 : 1, count = (uint32_t)mesh->triangles.count / step;
+    Builder builder = {mesh, cull_allocate_blank(&mesh->memory, count * sizeof(VectorBox)), step};
     if (!builder.boxes) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        ASSERT(mesh->triangles.at[i].number == i);
-        bound_triangle(mesh, &mesh->triangles.at[i], &builder.boxes[i]);
+        const Triangle *triangle = &mesh->triangles.at[(size_t)step * i];
+        ASSERT(triangle->number == step * i);
+        bound_triangle(mesh, triangle, &builder.boxes[i]);
     }
     TriangleRange all = range_of(builder.boxes, 0, count);
     bool is_built = ARRAY_PUSH(&mesh->memory, &mesh->nodes, (MeshNode){0}) &&

@@ -4,5 +4,5 @@
 #include "core/mesh/mesh.h"
 
 // Makes the parts and nodes, and puts the triangles in their order. No path has over MAX_MESH_DEPTH
-// nodes.
-bool cull_mesh_build_hierarchy(Mesh *mesh);
+// nodes. With its source's `are_rectangles`, each pair stays together.
+bool cull_mesh_build_hierarchy(Mesh *mesh, bool are_rectangles);

@@ -112,8 +112,9 @@ static bool build(Mesh *mesh, const MeshSource *source) {
                     ARRAY_RESERVE(&mesh->memory, &mesh->triangles, source->triangle_count);
     if (is_built) {
         add_triangles(mesh, source, map);
-        is_built = cull_mesh_build_hierarchy(mesh) && order_vertices(mesh, map) &&
-                   add_indices(mesh, source) && cull_mesh_build_faces(mesh, source->are_rectangles);
+        is_built = cull_mesh_build_hierarchy(mesh, source->are_rectangles) &&
+                   order_vertices(mesh, map) && add_indices(mesh, source) &&
+                   cull_mesh_build_faces(mesh, source->are_rectangles);
     }
     cull_free(&mesh->memory, map, map_size);
     return is_built;

@@ -67,8 +67,8 @@ typedef struct {
     const uint32_t *indices; // three for each triangle; NULL to take the points in order
     uint32_t point_count, triangle_count;
     Side side;
-    // The triangles come in pairs, (a, b, c) and (a, c, d), that are exactly flat and as large as
-    // they can be. Making the mesh is then much quicker.
+    // The triangles come in pairs, (a, b, c) and (a, c, d), that are rectangles along the axes and
+    // as large as they can be. Making the mesh is then much quicker.
     bool are_rectangles;
 } MeshSource;
 
