@@ -323,6 +323,50 @@ describe("a Buffer of positions", function()
   end)
 end)
 
+describe("a long Buffer of items in the order of adding", function()
+  local function moved(scene, items)
+    local positions = lists.flatten(lists.map(items, function(item)
+      return { item, 0, 0 }
+    end))
+    scene:set_positions(fixtures.uint_buffer(items), fixtures.float_buffer(positions))
+    return lists.map(items, function(item)
+      return (scene:world_bounds(item):center())
+    end)
+  end
+
+  local function filled(items, index)
+    local scene = cull.Scene.new { index = index }
+    for _, item in ipairs(items) do
+      scene:add(item, fixtures.cube(0, 0, 0, 1))
+    end
+    return scene
+  end
+
+  for _, index in ipairs(fixtures.INDEXES) do
+    it("moves each of them, and the " .. index .. " index follows", function()
+      local items = lists.range(1, 101)
+      local scene = filled(items, index):add("far", fixtures.cube(200, 0, 0, 1))
+      assert.same(items, moved(scene, items))
+      for _, item in ipairs(items) do
+        local found = scene:query_aabb(fixtures.cube(item, 0, 0, 0.5))
+        expect.items(lists.range(math.max(item - 1, 1), math.min(item + 1, 101)), found)
+      end
+    end)
+  end
+
+  it("does not take another item for one that is missing", function()
+    local items = lists.range(1, 64)
+    local scene = filled(items)
+    scene:remove(20)
+    assert.error_matches(function()
+      moved(scene, items)
+    end, "not in the scene")
+    scene:add("table", fixtures.cube(0, 0, 0, 1)):add(0, fixtures.cube(0, 0, 0, 1))
+    items[20] = 0
+    assert.same(items, moved(scene, items))
+  end)
+end)
+
 describe("among 100,000 sprites", function()
   for _, depth in ipairs { 1e4, math.huge } do
     it(("that reach %g each way, a small query tests few boxes"):format(depth), function()

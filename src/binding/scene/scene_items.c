@@ -84,17 +84,53 @@ uint32_t cull_read_placed_item(int scene, Argument item) {
     return slot;
 }
 
+enum { RUN = 32 };
+
+// Whether the keys are those of the slots from `first` on. An item without a key has 0 for one.
+static bool is_run(const Scene *scene, uint32_t first, const uint32_t keys[RUN]) {
+    if ((size_t)first + RUN > scene->collection.generations.count ||
+        scene->keys.at[first + 1] != keys[1]) {
+        return false;
+    }
+    const uint32_t *own = scene->keys.at + first,
+                   *generations = scene->collection.generations.at + first;
+    uint32_t differs = 0;
+    for (size_t i = 0; i < RUN; i++) {
+        differs |= (own[i] ^ keys[i]) | !keys[i] | (generations[i] & VACANT);
+    }
+    return !differs;
+}
+
+static uint32_t find_mover(int scene, Argument items, const IdMap *map, uint32_t key,
+                           size_t place) {
+    const uint32_t slot = id_map_find(map, key);
+    if (!USUALLY(slot != NO_ID)) {
+        push_integer(items.L, key);
+        cull_read_item(scene,
+                       (Argument){items.L, items.name, lua_gettop(items.L), (uint32_t)place + 1});
+    }
+    return slot;
+}
+
+// Games mostly list their items in the order in which they added them, and those have consecutive
+// slots. Checking that for a run is much quicker than looking each one up.
 static void find_movers(int scene, Argument items, IdList *keys) {
-    const IdMap map = scene_at(items.L, scene)->slots_by_key;
+    const Scene *objects = scene_at(items.L, scene);
+    const IdMap map = objects->slots_by_key;
     const IdList list = *keys;
-    for (size_t i = 0; i < list.count; i++) {
-        uint32_t slot = id_map_find(&map, list.at[i]);
-        if (!USUALLY(slot != NO_ID)) {
-            push_integer(items.L, list.at[i]);
-            cull_read_item(scene,
-                           (Argument){items.L, items.name, lua_gettop(items.L), (uint32_t)i + 1});
+    for (size_t first = 0; first < list.count; first += RUN) {
+        const size_t end = first + RUN < list.count ? first + RUN : list.count;
+        const uint32_t slot = find_mover(scene, items, &map, list.at[first], first);
+        if (end == first + RUN && is_run(objects, slot, list.at + first)) {
+            for (uint32_t i = 0; i < RUN; i++) {
+                list.at[first + i] = slot + i;
+            }
+            continue;
         }
-        list.at[i] = slot;
+        list.at[first] = slot;
+        for (size_t i = first + 1; i < end; i++) {
+            list.at[i] = find_mover(scene, items, &map, list.at[i], i);
+        }
     }
 }
 

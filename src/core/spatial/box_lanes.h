@@ -35,9 +35,17 @@ FORCE_INLINE bool lanes_pad(BoxLanes *box) {
                                     float3_splat((float)(MAX_COORDINATE / 2))));
 }
 
+FORCE_INLINE Mask3 axes_held(BoxLanes outer, BoxLanes inner) {
+    return mask3_and(float3_at_most(outer.min, inner.min), float3_at_most(inner.max, outer.max));
+}
+
 FORCE_INLINE bool lanes_hold(BoxLanes outer, BoxLanes inner) {
-    return mask3_all(
-        mask3_and(float3_at_most(outer.min, inner.min), float3_at_most(inner.max, outer.max)));
+    return mask3_all(axes_held(outer, inner));
+}
+
+FORCE_INLINE bool lanes_hold_four(BoxLanes outer, const BoxLanes inner[4]) {
+    return mask3_all(mask3_and(mask3_and(axes_held(outer, inner[0]), axes_held(outer, inner[1])),
+                               mask3_and(axes_held(outer, inner[2]), axes_held(outer, inner[3]))));
 }
 
 FORCE_INLINE void block_set_lanes(Block block, uint32_t row, BoxLanes box) {
@@ -45,4 +53,11 @@ FORCE_INLINE void block_set_lanes(Block block, uint32_t row, BoxLanes box) {
         block_side(&block, axis)[row] = float3_at(box.min, axis);
         block_side(&block, MAX_SIDES + axis)[row] = float3_at(box.max, axis);
     }
+}
+
+FORCE_INLINE void block_set_four(Block block, uint32_t row, const BoxLanes boxes[4]) {
+    float3_store_columns(block_side(&block, 0) + row, block.capacity, boxes[0].min, boxes[1].min,
+                         boxes[2].min, boxes[3].min);
+    float3_store_columns(block_side(&block, MAX_SIDES) + row, block.capacity, boxes[0].max,
+                         boxes[1].max, boxes[2].max, boxes[3].max);
 }

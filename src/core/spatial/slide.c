@@ -28,18 +28,36 @@ void cull_index_slide(Index *index, uint32_t slot, const FloatBox *box) {
     }
 }
 
+// Sets four rows at once if they follow each other and stay within the extent, as most do.
+FORCE_INLINE bool slide_four(Block block, BoxLanes extent, const Place *places,
+                             const uint32_t slots[4], const BoxLanes boxes[4]) {
+    const uint32_t row = places[slots[0]].row;
+    if (places[slots[1]].row != row + 1 || places[slots[2]].row != row + 2 ||
+        places[slots[3]].row != row + 3 || !lanes_hold_four(extent, boxes)) {
+        return false;
+    }
+    block_set_four(block, row, boxes);
+    return true;
+}
+
 // With one leaf there is nothing to look up or decide for each box.
 static void slide_in_root(Index *index, Branch root, const Slides *slides) {
     Leaf *leaf = leaf_at(index, root);
     const Block block = leaf->block;
     const Place *places = index->places.at;
     const BoxLanes extent = box_lanes(&leaf->extent.bounds);
-    for (size_t i = 0; i < slides->count; i++) {
-        uint32_t row = places[slides->slots[i]].row;
-        block_set_lanes(block, row, slides->boxes[i]);
-        if (!USUALLY(lanes_hold(extent, slides->boxes[i]))) {
-            FloatBox box = lanes_box(slides->boxes[i]);
-            cull_tree_widen(index, leaf, &box, block_ids(&block, COLUMN_LAYERS)[row]);
+    for (size_t first = 0, count = slides->count; first < count; first += 4) {
+        if (first + 4 <= count &&
+            slide_four(block, extent, places, slides->slots + first, slides->boxes + first)) {
+            continue;
+        }
+        for (size_t i = first; i < first + 4 && i < count; i++) {
+            uint32_t row = places[slides->slots[i]].row;
+            block_set_lanes(block, row, slides->boxes[i]);
+            if (!USUALLY(lanes_hold(extent, slides->boxes[i]))) {
+                FloatBox box = lanes_box(slides->boxes[i]);
+                cull_tree_widen(index, leaf, &box, block_ids(&block, COLUMN_LAYERS)[row]);
+            }
         }
     }
     leaf->wear += SLIDE_WEAR * (uint32_t)slides->count;
