@@ -55,8 +55,8 @@ WIDE bool reaches_outline(const Fragment *fragment, const Outline *outline) {
 
 // The fragments whose bounds a rectangle may show in, one after another.
 typedef struct {
-    const Fragments *fragments;
     Reach reach;
+    const Fragments *fragments;
     Point low, high;
     double nearest, noise;
     size_t next_group; // of bins
@@ -67,8 +67,8 @@ typedef struct {
 WIDE Survey survey_of(const DepthBuffer *buffer, const ScreenRect *rectangle) {
     const Point low = xy(rectangle->left, rectangle->top),
                 high = xy(rectangle->right, rectangle->bottom);
-    return (Survey){&buffer->fragments,
-                    reach_of(&buffer->fragments, low, high, rectangle->nearest),
+    return (Survey){reach_of(&buffer->fragments, low, high, rectangle->nearest),
+                    &buffer->fragments,
                     low,
                     high,
                     rectangle->nearest,
