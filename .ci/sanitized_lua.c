@@ -27,7 +27,14 @@ static void set_arg(lua_State *L, int argc, char **argv, int script) {
     lua_setglobal(L, "arg");
 }
 
+// LeakSanitizer cannot follow LuaJIT's tagged pointers, so a state that is left open seems to leak.
+static const char CLOSE_AT_EXIT[] =
+    "local exit = os.exit function os.exit(code) exit(code, true) end";
+
 static int run(lua_State *L, int argc, char **argv) {
+    if (luaL_dostring(L, CLOSE_AT_EXIT)) {
+        return EXIT_FAILURE;
+    }
     int script = 1;
     while (script + 1 < argc && strcmp(argv[script], "-e") == 0) {
         script += 2;

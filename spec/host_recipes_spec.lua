@@ -9,12 +9,12 @@ local packing = require "spec.support.packing"
 local vector = require "spec.support.vector"
 
 local CAMERA = Camera.new {
-  position = { 5, 2, -3 },
-  direction = { 1, -0.25, 2 },
+  position = { 0, 0, 0 },
+  direction = { 0, 0, -1 },
   fov = 1,
-  aspect = 1.5,
+  aspect = 1,
   near = 1,
-  far = 100,
+  far = 50,
 }
 local CUBE = cull.Aabb.from_center({ 0, 0, 0 }, { 0.5, 0.5, 0.5 })
 
