@@ -48,21 +48,42 @@ static bool weld(Mesh *mesh, const MeshSource *source, uint32_t *vertex_of) {
     return has_room;
 }
 
+static bool copy_points(Mesh *mesh, const MeshSource *source, uint32_t *vertex_of) {
+    if (!ARRAY_RESERVE_BLANK(&mesh->memory, &mesh->vertices, source->point_count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < source->point_count; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            mesh->vertices.at[i][axis] = rounded(source->points[i].at[axis]);
+        }
+        vertex_of[i] = i;
+    }
+    mesh->vertices.count = source->point_count;
+    return true;
+}
+
 static uint32_t point_at(const MeshSource *source, uint32_t triangle, uint32_t corner) {
     uint32_t place = 3 * triangle + corner;
     return source->indices ? source->indices[place] : place;
 }
 
+// Rounding keeps order, so the corners of the bounds round to those of the rounded points' bounds.
 static void add_triangles(Mesh *mesh, const MeshSource *source, const uint32_t *vertex_of) {
+    Aabb bounds = AABB_EMPTY;
     for (uint32_t number = 0; number < source->triangle_count; number++) {
-        Triangle triangle = {.number = number};
-        for (int corner = 0; corner < 3; corner++) {
-            uint32_t point = point_at(source, number, (uint32_t)corner);
-            triangle.corners[corner] = vertex_of[point];
-            aabb_include(&mesh->bounds, source->points[point]);
-            aabb_include(&mesh->bounds, mesh_corner(mesh, &triangle, corner));
+        Triangle *triangle = &mesh->triangles.at[number];
+        triangle->number = number;
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            uint32_t point = point_at(source, number, corner);
+            triangle->corners[corner] = vertex_of[point];
+            aabb_include(&bounds, source->points[point]);
         }
-        mesh->triangles.at[mesh->triangles.count++] = triangle;
+    }
+    mesh->triangles.count = source->triangle_count;
+    mesh->bounds = bounds;
+    for (int end = 0; end < 2; end++) {
+        const Vec3 corner = end ? bounds.max : bounds.min;
+        aabb_include(&mesh->bounds, xyz(rounded(corner.x), rounded(corner.y), rounded(corner.z)));
     }
 }
 
@@ -108,8 +129,8 @@ static bool order_vertices(Mesh *mesh, uint32_t *place_of) {
 static bool build(Mesh *mesh, const MeshSource *source) {
     size_t map_size = source->point_count * sizeof(uint32_t);
     uint32_t *map = cull_allocate(&mesh->memory, map_size);
-    bool is_built = map && weld(mesh, source, map) &&
-                    ARRAY_RESERVE(&mesh->memory, &mesh->triangles, source->triangle_count);
+    bool is_built = map && (source->are_rectangles ? copy_points : weld)(mesh, source, map) &&
+                    ARRAY_RESERVE_BLANK(&mesh->memory, &mesh->triangles, source->triangle_count);
     if (is_built) {
         add_triangles(mesh, source, map);
         is_built = cull_mesh_build_hierarchy(mesh, source->are_rectangles) &&

@@ -53,7 +53,7 @@ typedef struct Mesh {
     bool is_counted;           // scratch for cull_scene_held_bytes
     Side side;                 // from which it hides things
     Aabb bounds;               // holds each triangle given, both before and after rounding
-    ARRAY(vec3) vertices;      // no two equal, in the order of their first use
+    ARRAY(vec3) vertices;      // in the order of their first use
     ARRAY(Triangle) triangles; // all that were given, part by part
     IdList indices;            // for each of their corners, the point of the source that it was
     ARRAY(MeshPart) parts;
@@ -68,7 +68,7 @@ typedef struct {
     uint32_t point_count, triangle_count;
     Side side;
     // The triangles come in pairs, (a, b, c) and (a, c, d), that are rectangles along the axes and
-    // as large as they can be. Making the mesh is then much quicker.
+    // as large as they can be. Nothing is then welded or merged, which is much quicker.
     bool are_rectangles;
 } MeshSource;
 

@@ -4,11 +4,19 @@
 
 #include "core/mesh/draft.h"
 
+enum { RECENT_BITS = 10 };
+
+// A corner of the grid, by its number from 1, and the point that it became.
+typedef struct {
+    uint32_t corner, point;
+} Recent;
+
 // Faces are numbered as the sides of a FloatBox.
 typedef struct {
     const uint32_t *size;
     size_t strides[3];
     MeshDraft draft;
+    Recent recent[1 << RECENT_BITS]; // so that neighbouring rectangles mostly share their points
 } Mesher;
 
 // `beyond` is what each voxel's face meets.
@@ -59,11 +67,21 @@ static uint32_t strip_length(const uint8_t *first, size_t stride, uint32_t most,
     return length;
 }
 
-static void add_rectangle(MeshDraft *draft, Vec3 corner, Vec3 first_edge, Vec3 second_edge) {
-    uint32_t a = draft_add_point(draft, corner);
-    uint32_t b = draft_add_point(draft, vec3_add(corner, first_edge));
-    uint32_t c = draft_add_point(draft, vec3_add(vec3_add(corner, first_edge), second_edge));
-    draft_add_quad(draft, a, b, c, draft_add_point(draft, vec3_add(corner, second_edge)));
+static uint32_t point_of(Mesher *mesher, Vec3 at) {
+    const uint32_t *size = mesher->size;
+    const uint32_t corner = (uint32_t)(1 + at.x + (size[0] + 1) * (at.y + (size[1] + 1) * at.z));
+    Recent *recent = &mesher->recent[corner * 2654435769U >> (32 - RECENT_BITS)];
+    if (recent->corner != corner) {
+        *recent = (Recent){corner, draft_add_point(&mesher->draft, at)};
+    }
+    return recent->point;
+}
+
+static void add_rectangle(Mesher *mesher, Vec3 corner, Vec3 first_edge, Vec3 second_edge) {
+    uint32_t a = point_of(mesher, corner);
+    uint32_t b = point_of(mesher, vec3_add(corner, first_edge));
+    uint32_t c = point_of(mesher, vec3_add(vec3_add(corner, first_edge), second_edge));
+    draft_add_quad(&mesher->draft, a, b, c, point_of(mesher, vec3_add(corner, second_edge)));
 }
 
 // Takes the rectangle that starts at one voxel's face.
@@ -85,7 +103,7 @@ static void merge_faces(Mesher *mesher, uint8_t *voxel, const uint32_t at[3], un
     corner.at[axis] += is_high;
     edges[!is_u_first].at[u] = length;
     edges[is_u_first].at[v] = width;
-    add_rectangle(&mesher->draft, corner, edges[0], edges[1]);
+    add_rectangle(mesher, corner, edges[0], edges[1]);
 }
 
 // The first voxel from `i` on that has a face left, or `count`. Most have none.
@@ -103,7 +121,7 @@ static uint32_t next_exposed(const uint8_t *faces, uint32_t i, uint32_t count) {
 Mesh *cull_mesh_from_voxels(const Memory *memory, const Voxels *voxels) {
     const uint32_t *size = voxels->size;
     const uint32_t layer = size[0] * size[1], count = layer * size[2];
-    Mesher mesher = {size, {1, size[0], layer}, draft_begin(memory)};
+    Mesher mesher = {size, {1, size[0], layer}, .draft = draft_begin(memory)};
     mesher.draft.are_rectangles = true;
     for (uint32_t i = 0; (i = next_exposed(voxels->faces, i, count)) < count;) {
         const uint32_t at[3] = {i % size[0], i % layer / size[0], i / layer};
