@@ -23,31 +23,31 @@ WIDE uint32_t boxes_beyond(const FloatBox *point, Columns columns, float limit, 
 }
 
 // A bit for each of up to 64 boxes that is missed, or past the limit, and the entries of the rest.
-WIDE uint64_t boxes_passed_by(const NearWalk *walk, Columns columns, uint32_t count, float limit,
-                              float *entries) {
+// `ray` is the walk's, if it has one, set up for the columns.
+WIDE uint64_t boxes_passed_by(const NearWalk *walk, const WideRay *ray, Columns columns,
+                              uint32_t count, float limit, float *entries) {
     uint64_t missed = 0;
-    if (!walk->has_ray) {
-        for (uint32_t i = 0; i < count; i += LANES) {
-            const Columns some = {columns.first + i, columns.stride};
-            missed |= (uint64_t)boxes_beyond(&walk->point, some, limit, entries + i) << i;
-        }
-        return missed;
-    }
-    WideRay wide;
-    wide_ray_prepare(&wide, &walk->ray, columns.stride);
     for (uint32_t i = 0; i < count; i += LANES) {
-        missed |= (uint64_t)boxes_missed(&wide, columns.first + i, limit, entries + i) << i;
+        const Columns some = {columns.first + i, columns.stride};
+        missed |= (uint64_t)(ray ? boxes_missed(ray, some.first, limit, entries + i)
+                                 : boxes_beyond(&walk->point, some, limit, entries + i))
+                  << i;
     }
     return missed;
 }
 
 // The residents have no box here, and take their node's turn.
-WIDE void open_node(const NearWalk *walk, Ranking *pending, Ranked visit, float limit) {
+WIDE void open_node(const NearWalk *walk, WideRay *ray, Ranking *pending, Ranked visit,
+                    float limit) {
     const Node *node = &walk->index->nodes.at[visit.id];
     float entries[OCTANTS + LANES];
+    if (ray) {
+        wide_ray_stride(ray, &walk->ray, OCTANTS);
+    }
     uint64_t missed =
         rows_without_layers(node->layers, walk->layers, (OCTANTS + LANES - 1) / LANES) |
-        boxes_passed_by(walk, (Columns){(const float *)node, OCTANTS}, OCTANTS, limit, entries);
+        boxes_passed_by(walk, ray, (Columns){(const float *)node, OCTANTS}, OCTANTS, limit,
+                        entries);
     if (node->children[RESIDENTS]) {
         heap_push(pending, (Ranked){visit.rank, node->children[RESIDENTS]});
     }
@@ -69,17 +69,21 @@ WIDE float end_of_ring(const Leaf *leaf, float start) {
     return 2 * start + spread * (ROWS_IN_RING / 6.0F) / (float)leaf->block.count;
 }
 
-WIDE void open_leaf(const NearWalk *walk, Ranking *pending, Ranked visit, float limit) {
+WIDE void open_leaf(const NearWalk *walk, WideRay *ray, Ranking *pending, Ranked visit,
+                    float limit) {
     enum { ROWS = 64 };
     const Leaf *leaf = leaf_at(walk->index, visit.id);
     const Block block = leaf->block;
-    const float start = walk->has_ray ? 0 : entry_of_rank(visit.rank);
-    const float end = walk->has_ray ? limit : glm_min(end_of_ring(leaf, start), limit);
+    const float start = ray ? 0 : entry_of_rank(visit.rank);
+    const float end = ray ? limit : glm_min(end_of_ring(leaf, start), limit);
+    if (ray) {
+        wide_ray_stride(ray, &walk->ray, block.capacity);
+    }
     uint64_t any_left = 0;
     for (uint32_t first = 0; first < block.count; first += ROWS) {
         uint32_t count = block.count - first < ROWS ? block.count - first : ROWS;
         float entries[ROWS];
-        uint64_t missed = boxes_passed_by(walk, (Columns){block.sides + first, block.capacity},
+        uint64_t missed = boxes_passed_by(walk, ray, (Columns){block.sides + first, block.capacity},
                                           count, end, entries) &
                           low_bits(count);
         any_left |= missed;
@@ -98,7 +102,7 @@ WIDE void open_leaf(const NearWalk *walk, Ranking *pending, Ranked visit, float 
     walk->work->boxes_tested += block.count;
 }
 
-WIDE_TARGET static bool next_nearest(const NearWalk *walk, float limit, uint32_t *slot) {
+WIDE bool walk_on(const NearWalk *walk, WideRay *ray, float limit, uint32_t *slot) {
     Ranking pending = *walk->pending; // a copy, which can stay in registers
     *slot = NO_ID;
     while (pending.count > 0 && pending.at[0].rank <= rank_of_entry(limit, true)) {
@@ -113,9 +117,19 @@ WIDE_TARGET static bool next_nearest(const NearWalk *walk, float limit, uint32_t
             return false;
         }
         pending = (Ranking){walk->pending->at, pending.count, walk->pending->capacity};
-        block ? open_leaf(walk, &pending, next, limit) : open_node(walk, &pending, next, limit);
+        block ? open_leaf(walk, ray, &pending, next, limit)
+              : open_node(walk, ray, &pending, next, limit);
         walk->work->nodes_visited++;
     }
     walk->pending->count = pending.count;
     return true;
+}
+
+WIDE_TARGET static bool next_nearest(const NearWalk *walk, float limit, uint32_t *slot) {
+    if (!walk->has_ray) {
+        return walk_on(walk, NULL, limit, slot);
+    }
+    WideRay ray;
+    wide_ray_prepare(&ray, &walk->ray, OCTANTS);
+    return walk_on(walk, &ray, limit, slot);
 }

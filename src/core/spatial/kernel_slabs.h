@@ -9,14 +9,20 @@ typedef struct {
     size_t entry_side[3], exit_side[3];
 } WideRay;
 
+WIDE void wide_ray_stride(WideRay *wide, const SlabRay *ray, size_t stride) {
+    for (int axis = 0; axis < 3; axis++) {
+        wide->entry_side[axis] = ray->entry_side[axis] * stride;
+        wide->exit_side[axis] = ray->exit_side[axis] * stride;
+    }
+}
+
 WIDE void wide_ray_prepare(WideRay *wide, const SlabRay *ray, size_t stride) {
     for (int axis = 0; axis < 3; axis++) {
         wide->entry_origin[axis] = wide_splat(ray->entry_origin[axis]);
         wide->exit_origin[axis] = wide_splat(ray->exit_origin[axis]);
         wide->inverse[axis] = wide_splat(ray->inverse[axis]);
-        wide->entry_side[axis] = ray->entry_side[axis] * stride;
-        wide->exit_side[axis] = ray->exit_side[axis] * stride;
     }
+    wide_ray_stride(wide, ray, stride);
     wide->from = wide_splat(ray->from);
 }
 
