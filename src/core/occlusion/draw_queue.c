@@ -70,16 +70,16 @@ static void prefetch_occluder(const DrawQueue *queue, const QueueEntry *entry, F
 }
 
 // Of what runs off the picture, only a corner may be in it.
-static bool is_speck(const DepthBuffer *buffer, const QueueEntry *entry) {
-    const ScreenRect *own = &entry->rectangle, *picture = &buffer->projection.picture;
-    const float pixels = entry->kind >= ENTRY_MESH_NODE ? PART_SPECK_PIXELS : SPECK_PIXELS;
-    return worth_of(entry) < pixels * buffer->pixel_area && own->left > picture->left &&
-           own->right < picture->right && own->top > picture->top && own->bottom < picture->bottom;
+FORCE_INLINE bool is_speck(const DepthBuffer *buffer, ScreenRect own, float pixels) {
+    const ScreenRect *picture = &buffer->projection.picture;
+    return rectangle_area(&own) < pixels * buffer->pixel_area && own.left > picture->left &&
+           own.right < picture->right && own.top > picture->top && own.bottom < picture->bottom;
 }
 
-static void push(DrawQueue *queue, QueueEntry entry) {
+FORCE_INLINE void push(DrawQueue *queue, QueueEntry entry) {
     const DepthBuffer *buffer = queue->buffer;
-    if (is_speck(buffer, &entry)) {
+    const float pixels = entry.kind >= ENTRY_MESH_NODE ? PART_SPECK_PIXELS : SPECK_PIXELS;
+    if (is_speck(buffer, entry.rectangle, pixels * (float)entry.faces)) {
         return;
     }
     entry.rectangle.nearest =
