@@ -8,8 +8,6 @@
 #define WIDE_TARGET __attribute__((target("avx2,popcnt,bmi,bmi2")))
 #define WIDE FORCE_INLINE WIDE_TARGET
 
-#include "core/base/shorts_avx2.h"
-
 enum { LANES = 8 };
 typedef __m256 Wide;
 typedef __m256i WideInts;
@@ -38,9 +36,16 @@ WIDE Wide wide_div(Wide a, Wide b) { return _mm256_div_ps(a, b); }
 WIDE Wide wide_select(WideMask mask, Wide yes, Wide no) { return _mm256_blendv_ps(no, yes, mask); }
 WIDE Wide wide_gather(const float *from, const uint32_t *at) { return _mm256_i32gather_ps(from, ints_load(at), 4); }
 
-WIDE WideMask mask_and(WideMask a, WideMask b) { return _mm256_and_ps(a, b); }
 WIDE WideInts ints_from_wide(Wide a) { return _mm256_cvttps_epi32(a); }
 WIDE Wide wide_from_ints(WideInts a) { return _mm256_cvtepi32_ps(a); }
+
+enum { SHORT_LANES = 16 };
+typedef __m256i Shorts;
+WIDE Shorts shorts_load(const int16_t *from) { return _mm256_loadu_si256((const void *)from); }
+WIDE Shorts shorts_splat(int16_t value) { return _mm256_set1_epi16(value); }
+WIDE Shorts shorts_greater(Shorts a, Shorts b) { return _mm256_cmpgt_epi16(a, b); }
+WIDE Shorts shorts_and(Shorts a, Shorts b) { return _mm256_and_si256(a, b); }
+WIDE uint32_t shorts_bits(Shorts low, Shorts high) { return (uint32_t)_mm256_movemask_epi8(_mm256_permute4x64_epi64(_mm256_packs_epi16(low, high), 0xd8)); }
 // clang-format on
 
 WIDE WideMask ints_disjoint(WideInts a, WideInts b) {

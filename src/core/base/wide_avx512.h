@@ -1,4 +1,4 @@
-// The SIMD vocabulary on AVX-512F and BW.
+// The SIMD vocabulary on AVX-512F and BW, less what only the depth buffer uses.
 #pragma once
 
 #include "core/base/compiler.h"
@@ -12,8 +12,6 @@
 #define WIDE_TARGET __attribute__((target("avx512f,avx512bw,popcnt,bmi,bmi2")))
 #endif
 #define WIDE FORCE_INLINE WIDE_TARGET
-
-#include "core/base/shorts_avx2.h"
 
 enum { LANES = 16 };
 typedef __m512 Wide;
@@ -43,7 +41,6 @@ WIDE Wide wide_div(Wide a, Wide b) { return _mm512_div_ps(a, b); }
 WIDE Wide wide_select(WideMask mask, Wide yes, Wide no) { return _mm512_mask_blend_ps(mask, no, yes); }
 WIDE Wide wide_gather(const float *from, const uint32_t *at) { return _mm512_i32gather_ps(ints_load(at), from, 4); }
 
-WIDE WideMask mask_and(WideMask a, WideMask b) { return _mm512_kand(a, b); }
 WIDE WideInts ints_from_wide(Wide a) { return _mm512_cvttps_epi32(a); }
 WIDE Wide wide_from_ints(WideInts a) { return _mm512_cvtepi32_ps(a); }
 WIDE float wide_least(Wide a) { return _mm512_reduce_min_ps(a); }

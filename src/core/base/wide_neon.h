@@ -37,7 +37,6 @@ WIDE Wide wide_div(Wide a, Wide b) { return vdivq_f32(a, b); }
 WIDE Wide wide_select(WideMask mask, Wide yes, Wide no) { return vbslq_f32(mask, yes, no); }
 WIDE Wide wide_gather(const float *from, const uint32_t *at) { return (Wide){from[at[0]], from[at[1]], from[at[2]], from[at[3]]}; }
 
-WIDE WideMask mask_and(WideMask a, WideMask b) { return vandq_u32(a, b); }
 WIDE WideInts ints_from_wide(Wide a) { return vcvtq_u32_f32(a); }
 WIDE Wide wide_from_ints(WideInts a) { return vcvtq_f32_u32(a); }
 WIDE float wide_least(Wide a) { return vminvq_f32(a); }

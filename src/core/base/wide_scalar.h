@@ -41,7 +41,6 @@ WIDE Wide wide_select(WideMask mask, Wide yes, Wide no) { return mask ? yes : no
 // Lane i is from[at[i]]. Each `at` is below 2^31.
 WIDE Wide wide_gather(const float *from, const uint32_t *at) { return from[*at]; }
 
-WIDE WideMask mask_and(WideMask a, WideMask b) { return a && b; }
 // Both are for numbers from 0 to below 2^31. The first rounds down.
 WIDE WideInts ints_from_wide(Wide a) { return (uint32_t)(int32_t)a; }
 WIDE Wide wide_from_ints(WideInts a) { return (float)(int32_t)a; }

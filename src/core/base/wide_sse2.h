@@ -36,7 +36,6 @@ WIDE Wide wide_div(Wide a, Wide b) { return _mm_div_ps(a, b); }
 WIDE Wide wide_select(WideMask mask, Wide yes, Wide no) { return _mm_or_ps(_mm_and_ps(mask, yes), _mm_andnot_ps(mask, no)); }
 WIDE Wide wide_gather(const float *from, const uint32_t *at) { return _mm_setr_ps(from[at[0]], from[at[1]], from[at[2]], from[at[3]]); }
 
-WIDE WideMask mask_and(WideMask a, WideMask b) { return _mm_and_ps(a, b); }
 WIDE WideInts ints_from_wide(Wide a) { return _mm_cvttps_epi32(a); }
 WIDE Wide wide_from_ints(WideInts a) { return _mm_cvtepi32_ps(a); }
 

@@ -32,7 +32,6 @@ WIDE Wide wide_from_ints(WideInts a) { return wasm_f32x4_convert_i32x4(a); }
 
 WIDE WideMask mask_none(void) { return wasm_i32x4_splat(0); }
 WIDE WideMask mask_or(WideMask a, WideMask b) { return wasm_v128_or(a, b); }
-WIDE WideMask mask_and(WideMask a, WideMask b) { return wasm_v128_and(a, b); }
 WIDE uint32_t mask_bits(WideMask mask) { return (uint32_t)wasm_i32x4_bitmask(mask); }
 
 WIDE WideInts ints_load(const uint32_t *from) { return wasm_v128_load(from); }

@@ -45,6 +45,8 @@ void cull_lod_judge(Simd simd, const LodSettings *settings, LodColumns *columns)
     KERNELS[simd]->judge_lods(settings, columns);
 }
 
+// The depth buffer is mostly work on four doubles. AVX-512 has no kernels for it, since a few steps
+// of sixteen lanes slow the rest by more than they save.
 const Raster *cull_raster(Simd simd) {
-    return KERNELS[simd]->raster;
+    return KERNELS[simd == SIMD_AVX512 ? SIMD_AVX2 : simd]->raster;
 }

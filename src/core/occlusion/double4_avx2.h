@@ -1,4 +1,4 @@
-// Four doubles in one register, on AVX2 and AVX-512. Include a wide_*.h first.
+// Four doubles in one register, on AVX2. Include wide_avx2.h first.
 #pragma once
 
 #include "core/occlusion/point.h"

@@ -6,7 +6,7 @@
 #include "core/spatial/search.h"
 
 // The most floats that a kernel reads at once.
-enum { MAX_LANES = 16 };
+enum { MAX_LANES = 8 };
 
 typedef struct {
     float left[MAX_BOXES], right[MAX_BOXES], top[MAX_BOXES], bottom[MAX_BOXES];
