@@ -66,7 +66,22 @@ static void slide_in_root(Index *index, Branch root, const Slides *slides) {
     }
 }
 
-static void slide_in_leaves(Index *index, const Slides *slides) {
+// A row's sides are in six cache lines, and stores would wait for them one after another.
+static void prefetch_rows(const Index *index, const Slides *slides) {
+    for (size_t i = 0; i < slides->count; i++) {
+        Place place = index->places.at[slides->slots[i]];
+        const Block *block = &index->leaves.at[place.leaf].block;
+        for (int side = 0; side < SIDES; side++) {
+            PREFETCH(block_side(block, side) + place.row);
+        }
+    }
+}
+
+static void slide_in_leaves(Index *index, Branch root, const Slides *slides) {
+    enum { MOST_CACHED_ROWS = 1 << 15 }; // a megabyte, as in a core's own cache
+    if (index->nodes.at[root].count > MOST_CACHED_ROWS) {
+        prefetch_rows(index, slides);
+    }
     index->untidy = true;
     for (size_t i = 0; i < slides->count; i++) {
         Place place = index->places.at[slides->slots[i]];
@@ -79,7 +94,7 @@ static void slide_in_leaves(Index *index, const Slides *slides) {
 void cull_index_slide_all(Index *index, Slides *slides) {
     if (slides->count > 0) {
         Branch root = index->nodes.at[0].children[0];
-        is_leaf(root) ? slide_in_root(index, root, slides) : slide_in_leaves(index, slides);
+        is_leaf(root) ? slide_in_root(index, root, slides) : slide_in_leaves(index, root, slides);
         slides->count = 0;
     }
 }
