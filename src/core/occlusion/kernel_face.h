@@ -96,7 +96,8 @@ typedef struct {
 
 WIDE void project_corners(bool perspective, const FourPoints *corners, int fours,
                           Projected *projected) {
-    Double4 low[3], high[3];
+    const Double4 most = double4_splat(INFINITY), least = double4_splat(-INFINITY);
+    Double4 low[3] = {most, most, most}, high[3] = {least, least, least};
     for (int i = 0; i < fours; i++) {
         Double4 own[3] = {corners[i].x, corners[i].y, double4_sub(double4_splat(0), corners[i].z)};
         if (perspective) {
@@ -108,8 +109,8 @@ WIDE void project_corners(bool perspective, const FourPoints *corners, int fours
         projected->x[i] = own[0];
         projected->y[i] = own[1];
         for (int k = 0; k < 3; k++) {
-            low[k] = i ? double4_min(low[k], own[k]) : own[k];
-            high[k] = i ? double4_max(high[k], own[k]) : own[k];
+            low[k] = double4_min(low[k], own[k]);
+            high[k] = double4_max(high[k], own[k]);
         }
     }
     const Point nearness = least_of_each(low[2], double4_sub(double4_splat(0), high[2]));
