@@ -27,9 +27,7 @@ static bool visit_leaf(const Visitor *visitor, Branch branch, const Sight *sight
     }
     visitor->hits->work.boxes_tested += leaf->block.count;
     for (uint32_t row = 0; row < leaf->block.count; row += ROW_STEP) {
-        for (int side = 0; side < SIDES; side++) {
-            PREFETCH(block_side(&leaf->block, side) + row);
-        }
+        block_prefetch_box(&leaf->block, row);
         PREFETCH(ids + row);
     }
     for (uint32_t first = 0; first < leaf->block.count; first += MAX_BOXES) {

@@ -1,6 +1,7 @@
 // Boxes in columns, as the kernels read them: six of float32 sides, then layers, slots and keys.
 #pragma once
 
+#include "core/base/compiler.h"
 #include "core/base/memory.h"
 #include "core/spatial/float_box.h"
 
@@ -43,6 +44,12 @@ static inline FloatBox block_box(const Block *block, uint32_t row) {
 static inline void block_set_box(Block *block, uint32_t row, const FloatBox *box) {
     for (int side = 0; side < SIDES; side++) {
         block_side(block, side)[row] = box->side[side];
+    }
+}
+
+FORCE_INLINE void block_prefetch_box(const Block *block, uint32_t row) {
+    for (int side = 0; side < SIDES; side++) {
+        PREFETCH(block_side(block, side) + row);
     }
 }
 

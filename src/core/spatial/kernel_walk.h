@@ -67,8 +67,8 @@ WIDE void prefetch_rows(const Walk *walk, const Visit *visit) {
     const Block *block = &leaf_at(walk->index, visit->branch)->block;
     PREFETCH(block_ids(block, walk->id_column));
     PREFETCH(block_ids(block, walk->id_column) + ROW_STEP);
-    for (int side = 0; visit->tests[0] && side < SIDES; side++) {
-        PREFETCH(block_side(block, side));
+    if (visit->tests[0]) {
+        block_prefetch_box(block, 0);
     }
 }
 

@@ -70,10 +70,7 @@ static void slide_in_root(Index *index, Branch root, const Slides *slides) {
 static void prefetch_rows(const Index *index, const Slides *slides) {
     for (size_t i = 0; i < slides->count; i++) {
         Place place = index->places.at[slides->slots[i]];
-        const Block *block = &index->leaves.at[place.leaf].block;
-        for (int side = 0; side < SIDES; side++) {
-            PREFETCH(block_side(block, side) + place.row);
-        }
+        block_prefetch_box(&index->leaves.at[place.leaf].block, place.row);
     }
 }
 
