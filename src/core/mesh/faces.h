@@ -20,15 +20,19 @@ static inline uint32_t face_vertex(const uint32_t *face, uint32_t corner) {
 }
 
 typedef struct {
-    uint32_t first;    // of its corners
-    uint8_t count;     // of faces
-    uint8_t triangles; // that it would take to draw them
-    float thickness;   // no triangle strays farther from the plane of its face
+    uint32_t count; // of faces
+    uint32_t first_corner, first_width;
+    float thickness; // no triangle strays farther from the plane of its face
 } PartFaces;
 
 typedef struct {
     ARRAY(PartFaces) parts;
     IdList corners; // vertices, face after face; the first three of each give its plane
+
+    // Each face's width, as in widths.h, from the widest of a part on; and the greatest below each
+    // node. A mesh of one part has neither, since it may be a piece of a wall, and nor has one of
+    // rectangles, which is made to occlude.
+    ARRAY(float) widths, node_widths;
 } Faces;
 
 struct Mesh;

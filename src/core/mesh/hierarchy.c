@@ -4,7 +4,7 @@
 
 #include <cglm/vec4.h>
 
-enum { BINS = 16, LEAF_TRIANGLES = 2, GRID_LINES = UINT8_MAX };
+enum { BINS = 24, LEAF_TRIANGLES = 2, GRID_LINES = UINT8_MAX };
 
 // From this depth on, ranges are halved, which finishes MAX_TRIANGLES within MAX_MESH_DEPTH.
 enum { HALVING_DEPTH = MAX_MESH_DEPTH - 24 };
@@ -203,20 +203,13 @@ static const Triangle *triangle_of(const Builder *builder, const VectorBox *box)
     return &builder->mesh->triangles.at[(uint32_t)box->min[3]];
 }
 
-static bool has_area(const Mesh *mesh, const Triangle *triangle) {
-    Vec3 a = mesh_corner(mesh, triangle, 0);
-    Vec3 normal = vec3_cross(vec3_sub(mesh_corner(mesh, triangle, 1), a),
-                             vec3_sub(mesh_corner(mesh, triangle, 2), a));
-    return vec3_largest(normal) > 0;
-}
-
 // Returns how many have area.
 static uint32_t put_surfaces_first(const Builder *builder, const TriangleRange *range) {
     VectorBox *boxes = builder->boxes + range->first;
     uint32_t count = 0;
     for (uint32_t i = 0; i < range->count; i++) {
         VectorBox box = boxes[i];
-        if (has_area(builder->mesh, triangle_of(builder, &box))) {
+        if (vec3_largest(mesh_triangle_turn(builder->mesh, triangle_of(builder, &box))) > 0) {
             boxes[i] = boxes[count];
             boxes[count++] = box;
         }

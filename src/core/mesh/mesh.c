@@ -172,6 +172,8 @@ void cull_mesh_release(Mesh *mesh) {
         ARRAY_FREE(&memory, &mesh->nodes);
         ARRAY_FREE(&memory, &mesh->faces.parts);
         ARRAY_FREE(&memory, &mesh->faces.corners);
+        ARRAY_FREE(&memory, &mesh->faces.widths);
+        ARRAY_FREE(&memory, &mesh->faces.node_widths);
         cull_free(&memory, mesh, sizeof *mesh);
     }
 }

@@ -83,6 +83,13 @@ static inline Vec3 mesh_corner(const Mesh *mesh, const Triangle *triangle, int c
     return vec3_from_floats(mesh->vertices.at[triangle->corners[corner]]);
 }
 
+// Toward its front, and twice its area long.
+static inline Vec3 mesh_triangle_turn(const Mesh *mesh, const Triangle *triangle) {
+    const Vec3 first = mesh_corner(mesh, triangle, 0);
+    return vec3_cross(vec3_sub(mesh_corner(mesh, triangle, 1), first),
+                      vec3_sub(mesh_corner(mesh, triangle, 2), first));
+}
+
 // All that drawing a small mesh reads, and the start of it for a large one.
 static inline void mesh_prefetch_faces(const Mesh *mesh) {
     enum { MOST_BYTES = 4 * CACHE_LINE };

@@ -52,13 +52,21 @@ void cull_depth_free(DepthBuffer *buffer);
 // which nothing is seen there, or infinity. The top row is first. `depths` need not be aligned.
 void cull_depth_read(const DepthBuffer *buffer, int columns, int rows, void *depths);
 
-// The nearness at which to draw something, if `area` of the picture is its for each face. Small
-// faces take as long as large ones and hide little, so they count as farther than they are. They
-// then come after what is close behind them, and leave that as it is.
-static inline float depth_discounted(const DepthBuffer *buffer, float nearest, float area,
-                                     float pixels) {
-    const float share = pixels * buffer->pixel_area / (area + FLT_MIN);
+// Small faces take as long as large ones and hide little, so they count as farther than they are.
+// They then come after what is close behind them, and leave that as it is.
+typedef struct {
+    float factor, offset;
+} Discount;
+
+// For something that has `area` of the picture for each face. With so many pixels it counts as
+// twice as far away.
+static inline Discount depth_discount(const DepthBuffer *buffer, float area, float pixels) {
+    const float share = glm_min(pixels * buffer->pixel_area / (area + FLT_MIN), 1e6f);
     return buffer->projection.perspective
-               ? nearest / (1 + glm_min(share, 1e6f))
-               : nearest - glm_min(share, 1e6f) * (float)fabs(buffer->projection.down.y);
+               ? (Discount){1 / (1 + share), 0}
+               : (Discount){1, -share * (float)fabs(buffer->projection.down.y)};
+}
+
+static inline float discounted(Discount discount, float nearness) {
+    return nearness * discount.factor + discount.offset;
 }

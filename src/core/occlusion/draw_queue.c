@@ -6,8 +6,12 @@
 // In pixels for each face: below the first nothing is drawn, below the second no part of a larger
 // mesh is, and at the third it counts as twice as far away.
 #define SPECK_PIXELS 32
-#define PART_SPECK_PIXELS 160
-#define SMALL_PART_PIXELS 100
+#define PART_SPECK_PIXELS 80
+#define SMALL_PART_PIXELS 40
+
+// Within a mesh of several parts, no face is drawn whose width, as in widths.h, is less. That
+// leaves out its wires, rails and knobs, which make most of the fragments and hide next to nothing.
+#define NARROW_PIXELS 32
 
 // Faces that cross each other make many fragments, and specks many boxes, for few triangles. So the
 // budget also counts steps, of about the time that it takes to hold a face against a fragment.
@@ -82,8 +86,8 @@ FORCE_INLINE void push(DrawQueue *queue, QueueEntry entry) {
     if (is_speck(buffer, entry.rectangle, pixels * (float)entry.faces)) {
         return;
     }
-    entry.rectangle.nearest =
-        depth_discounted(buffer, entry.rectangle.nearest, worth_of(&entry), SMALL_PART_PIXELS);
+    entry.rectangle.nearest = discounted(
+        depth_discount(buffer, worth_of(&entry), SMALL_PART_PIXELS), entry.rectangle.nearest);
     heap_push(&queue->heap, (Ranked){rank_of(queue, &entry), (uint32_t)queue->entries.count});
     queue->entries.at[queue->entries.count++] = entry;
     prefetch_occluder(queue, &entry, FETCH_OBJECT);
@@ -147,16 +151,32 @@ static bool open_index(DrawQueue *queue, uint32_t owner) {
     return index_of(queue, owner)->nodes.count == 0 || open_node(queue, 0, owner);
 }
 
-static bool draw_part(DrawQueue *queue, Drawing *drawing, uint32_t part) {
+static bool draw_part(DrawQueue *queue, Drawing *drawing, uint32_t part, uint32_t faces) {
     const size_t before = queue->order.max_triangles - queue->triangles;
     size_t budget = before;
-    if (!cull_occluder_draw(queue->buffer, &drawing->placed, part, &budget)) {
+    if (!cull_occluder_draw(queue->buffer, &drawing->placed, part, faces, &budget)) {
         return false;
     }
     queue->triangles += before - budget;
     const bool is_first = !drawing->has_begun && budget < before;
     drawing->has_begun |= is_first;
     return !is_first || ARRAY_PUSH(queue->memory, &queue->drawn, drawing->placed.surface.slot);
+}
+
+// How many of a part's faces are so wide. For a node, 1 if any is.
+static uint32_t count_wide_faces(const Mesh *mesh, const MeshNode *node, unsigned child,
+                                 float least_width) {
+    const Faces *faces = &mesh->faces;
+    if (!mesh_child_is_part(node, child)) {
+        return !faces->widths.at ||
+               faces->node_widths.at[mesh_child_node(node, child)] >= least_width;
+    }
+    const PartFaces *part = &faces->parts.at[node->first_parts[child]];
+    uint32_t count = faces->widths.at ? 0 : part->count;
+    while (count < part->count && faces->widths.at[part->first_width + count] >= least_width) {
+        count++;
+    }
+    return count;
 }
 
 static bool open_mesh_node(DrawQueue *queue, uint32_t number, uint32_t owner) {
@@ -170,14 +190,15 @@ static bool open_mesh_node(DrawQueue *queue, uint32_t number, uint32_t owner) {
     }
     for (; boxes.rows; boxes.rows &= boxes.rows - 1) {
         const unsigned child = lowest_bit(boxes.rows);
-        const uint32_t part = node->first_parts[child];
         const ScreenRect rectangle = rectangle_at(&rectangles, child);
-        if (!mesh_child_is_part(node, child)) {
+        const float nearest = drawing->boxes.perspective ? rectangle.nearest : 1;
+        const uint32_t faces = count_wide_faces(mesh, node, child, drawing->least_width / nearest);
+        const bool is_part = mesh_child_is_part(node, child);
+        if (faces > 0) {
             push(queue,
-                 (QueueEntry){rectangle, mesh_child_node(node, child), owner, ENTRY_MESH_NODE, 1});
-        } else if (mesh->faces.parts.at[part].count > 0) {
-            push(queue, (QueueEntry){rectangle, part, owner, ENTRY_PART,
-                                     mesh->faces.parts.at[part].count});
+                 (QueueEntry){rectangle,
+                              is_part ? node->first_parts[child] : mesh_child_node(node, child),
+                              owner, is_part ? ENTRY_PART : ENTRY_MESH_NODE, (uint8_t)faces});
         }
     }
     return true;
@@ -207,11 +228,14 @@ static bool open_occluder(DrawQueue *queue, const QueueEntry *entry) {
     }
     drawing->has_begun = false;
     if (!occluder.mesh || occluder.mesh->parts.count == 1) {
-        return draw_part(queue, drawing, 0);
+        return draw_part(queue, drawing, 0, PART_TRIANGLES);
     }
     queue->drawings.count++;
     drawing->boxes = cull_projection_for_boxes(projection, &drawing->placed.placement,
                                                &occluder.mesh->bounds, 0);
+    drawing->least_width = (float)smaller(NARROW_PIXELS * sqrtf(queue->buffer->pixel_area) /
+                                              placement_stretch(&drawing->placed.placement),
+                                          FLT_MAX);
     return open_mesh_node(queue, 0, number);
 }
 
@@ -223,7 +247,7 @@ static bool open_entry(DrawQueue *queue, const QueueEntry *entry) {
         prefetch_occluder(queue, entry, FETCH_TRIANGLES);
         return open_occluder(queue, entry);
     case ENTRY_MESH_NODE: return open_mesh_node(queue, entry->id, entry->owner);
-    default: return draw_part(queue, &queue->drawings.at[entry->owner], entry->id);
+    default: return draw_part(queue, &queue->drawings.at[entry->owner], entry->id, entry->faces);
     }
 }
 

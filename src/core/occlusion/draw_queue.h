@@ -32,12 +32,13 @@ typedef struct {
     // Of a node or part, its drawing. Of the others, the slot whose members they are, or NO_ID.
     uint32_t owner;
     uint8_t kind;  // an EntryKind
-    uint8_t faces; // the fewest that drawing anything within it may take
+    uint8_t faces; // of a part, those to draw; of the others, 1
 } QueueEntry;
 
 typedef struct {
     ProjectedOccluder placed;
     BoxProjection boxes; // for the nodes of its mesh
+    float least_width;   // of a face that is worth drawing, at a nearness of 1
     bool has_begun;
 } Drawing;
 

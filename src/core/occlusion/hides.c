@@ -32,6 +32,7 @@ void cull_depth_box_space(BoxSpace *space, const DepthBuffer *buffer, const Plac
     const Placement placement = cull_projection_place(projection, &whole->transform);
     const double margin = whole->margin + cull_shape_rounding(whole);
     space->buffer = buffer;
+    space->opening = NULL;
     space->projection =
         cull_projection_for_boxes(projection, &placement, &whole->local.box, margin);
     cull_box_axes(&space->axes, projection, &placement, margin);
@@ -83,17 +84,17 @@ static void project_children(const BoxSpace *space, const MeshNode *node, uint32
 }
 
 // A node only goes by its rectangle, since its parts have the last word.
-static bool shows_child(const BoxSpace *space, const MeshNode *node, const Children *children,
+static bool shows_child(BoxSpace *space, const MeshNode *node, const Children *children,
                         unsigned child) {
     const DepthBuffer *buffer = space->buffer;
     const ScreenRect rectangle = rectangle_at(&children->rectangles, child);
     return mesh_child_is_part(node, child)
                ? buffer->raster->shows_box(buffer, &space->axes, &children->rectangles,
-                                           children->boxes, child)
+                                           children->boxes, child, &space->opening)
                : buffer->raster->shows_rectangle(buffer, &rectangle);
 }
 
-uint32_t cull_depth_children_seen(const BoxSpace *space, const MeshNode *node, uint32_t rows) {
+uint32_t cull_depth_children_seen(BoxSpace *space, const MeshNode *node, uint32_t rows) {
     if (!rows || !space->buffer->projection.is_sound) {
         return rows;
     }
@@ -107,7 +108,7 @@ uint32_t cull_depth_children_seen(const BoxSpace *space, const MeshNode *node, u
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_MESH_DEPTH
-static bool shows_parts(const BoxSpace *space, const Mesh *mesh, const MeshNode *node) {
+static bool shows_parts(BoxSpace *space, const Mesh *mesh, const MeshNode *node) {
     Children children;
     project_children(space, node, (uint32_t)low_bits(node->child_count), &children);
     for (uint32_t rows = children.boxes.rows; rows; rows &= rows - 1) {

@@ -14,13 +14,14 @@ typedef struct {
     const DepthBuffer *buffer;
     BoxProjection projection;
     BoxAxes axes;
+    const Fragment *opening; // in which the centre of a box last showed, or NULL
 } BoxSpace;
 
 void cull_depth_box_space(BoxSpace *space, const DepthBuffer *buffer, const PlacedShape *whole);
 
 // Those of `rows` that may be seen. A child that is a node may be listed though all its parts are
 // hidden.
-uint32_t cull_depth_children_seen(const BoxSpace *space, const MeshNode *node, uint32_t rows);
+uint32_t cull_depth_children_seen(BoxSpace *space, const MeshNode *node, uint32_t rows);
 
 // By its own sphere or turned box, and then by the parts of the mesh in that, which may be NULL.
 bool cull_depth_hides_shape(const DepthBuffer *buffer, const PlacedShape *shape, const Mesh *mesh);

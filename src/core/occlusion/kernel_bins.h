@@ -1,5 +1,4 @@
-// Finding fragments by their bins, and keeping them there. Include a wide_*.h and a double4_*.h
-// first.
+// Keeping fragments in their bins. Include a wide_*.h and a double4_*.h first.
 #pragma once
 
 #include "core/occlusion/kernel_polygons.h"
@@ -9,39 +8,6 @@ WIDE Double4 on_grid(const Fragments *fragments, Point plain, Point negated) {
     const Double4 sides = double4_of(plain, point_sub(point_splat(0), negated));
     return double4_mul(double4_sub(sides, double4_load(fragments->origin)),
                        double4_load(fragments->scale));
-}
-
-// A row's bounds are all below these if it meets a rectangle, and is not all nearer than that.
-typedef struct {
-    Shorts limits[BOUNDS];
-} Reach;
-
-WIDE Reach reach_of(const Fragments *fragments, Point low, Point high, float nearest) {
-    const Double4 sides = double4_min(on_grid(fragments, high, low), double4_splat(GRID_STEPS));
-    Reach reach;
-    double4_splat_shorts(reach.limits, double4_max(double4_plus(sides, 1), double4_splat(0)));
-    reach.limits[BOUND_NEARNESS] =
-        shorts_splat((int16_t)(nearness_rank(nearest < FLT_MAX ? nearest : FLT_MAX) + 1));
-    return reach;
-}
-
-WIDE Shorts lanes_within(const BoundsColumns *bounds, int first, const Reach *reach) {
-    Shorts within = shorts_greater(reach->limits[0], shorts_load(bounds->least[0] + first));
-    for (int i = 1; i < BOUNDS; i++) {
-        within = shorts_and(
-            within, shorts_greater(reach->limits[i], shorts_load(bounds->least[i] + first)));
-    }
-    return within;
-}
-
-WIDE uint32_t rows_within(const BoundsColumns *bounds, const Reach *reach) {
-    uint32_t rows = 0;
-    for (int i = 0; i < BIN_ROWS; i += 2 * SHORT_LANES) {
-        rows |= shorts_bits(lanes_within(bounds, i, reach),
-                            lanes_within(bounds, i + SHORT_LANES, reach))
-                << i;
-    }
-    return rows;
 }
 
 WIDE void set_row(const Fragments *fragments, Bin *bin, uint32_t row, const Fragment *fragment) {

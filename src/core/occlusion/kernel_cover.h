@@ -3,16 +3,7 @@
 // first.
 #pragma once
 
-#include "core/occlusion/kernel_bins.h"
 #include "core/occlusion/kernel_take.h"
-
-enum { LEAST_BATCH = 8, MAX_BATCH = LEAST_BATCH + BIN_ROWS };
-
-// The rows that a face may reach, in some bins.
-typedef struct {
-    uint32_t bins[LEAST_BATCH + 2], rows[LEAST_BATCH + 2];
-    int bin_count, row_count;
-} Batch;
 
 // A bin with new pieces, and where those end in the list.
 typedef struct {
@@ -38,22 +29,31 @@ WIDE bool bin_pieces(Fragments *fragments, size_t first, const Change *changes, 
     return true;
 }
 
+// Lists the fragments that the face may take some of, and returns the end. `edge_count` is a
+// constant for the usual face.
+WIDE const Target *find_targets(const Fragments *fragments, const ScreenFace *face, int edge_count,
+                                const Batch *batch, Target *targets) {
+    Seat seats[MAX_BATCH], *end = seats;
+    BatchCursor cursor = {0, batch->rows[0]};
+    for (int i = 0; i < batch->count; i++) {
+        *end = next_seat(fragments, batch, &cursor);
+        end += is_before(face, edge_count, &fragments->all.at[end->id].nearness);
+    }
+    for (const Seat *seat = seats; seat < end; seat++) {
+        targets->seat = *seat;
+        targets += aim_at(&fragments->all.at[seat->id], face, edge_count, targets);
+    }
+    return targets;
+}
+
 static WIDE_TARGET bool cover_batch(DepthBuffer *buffer, const ScreenFace *face,
                                     const Batch *batch) {
     Fragments *fragments = &buffer->fragments;
-    Target targets[MAX_BATCH], *end = targets;
-    for (uint32_t left = (uint32_t)batch->row_count, rows = batch->rows[0], i = 0; left; left--) {
-        end->bin = batch->bins[i];
-        end->row = lowest_bit(rows);
-        end->id = fragments->bins.at[end->bin].fragments[end->row];
-        const Fragment *fragment = &fragments->all.at[end->id];
-        end += face->edges.count <= LINE_STEP ? aim_at(fragment, face, LINE_STEP, end)
-                                              : aim_at(fragment, face, face->edges.count, end);
-        rows &= rows - 1; // and on to the next bin, with no branch
-        i += !rows;
-        rows |= batch->rows[i] & -(uint32_t)!rows;
-    }
-    buffer->work += (size_t)batch->row_count;
+    Target targets[MAX_BATCH];
+    const Target *end = face->edges.count <= LINE_STEP
+                            ? find_targets(fragments, face, LINE_STEP, batch, targets)
+                            : find_targets(fragments, face, face->edges.count, batch, targets);
+    buffer->work += (size_t)batch->count;
     const size_t first_piece = fragments->all.count;
     const Band widths = widths_of(face->slack);
     Change changes[MAX_BATCH];
@@ -64,9 +64,9 @@ static WIDE_TARGET bool cover_batch(DepthBuffer *buffer, const ScreenFace *face,
             return false;
         }
         if (outcome == CHANGED) {
-            const uint32_t bin = target->bin;
-            set_row(fragments, &fragments->bins.at[bin], target->row,
-                    &fragments->all.at[target->id]);
+            const uint32_t bin = target->seat.bin;
+            set_row(fragments, &fragments->bins.at[bin], target->seat.row,
+                    &fragments->all.at[target->seat.id]);
             change_count -= change_count > 0 && changes[change_count - 1].bin == bin;
             changes[change_count++] = (Change){bin, (uint32_t)fragments->all.count};
         }
@@ -77,27 +77,11 @@ static WIDE_TARGET bool cover_batch(DepthBuffer *buffer, const ScreenFace *face,
 // Bins that are added on the way hold nothing that the face has not had its turn at.
 static WIDE_TARGET bool cover_face(DepthBuffer *buffer, const ScreenFace *face, Window reached,
                                    float nearest) {
-    const Fragments *fragments = &buffer->fragments;
-    const Reach reach = reach_of(fragments, reached.low, reached.high, nearest);
-    const uint32_t end = (uint32_t)fragments->bins.count;
-    Batch batch = {0};
-    for (uint32_t first = 0; first < end; first += BIN_ROWS) {
-        uint32_t bins = rows_within(&fragments->bin_bounds.at[first / BIN_ROWS], &reach);
-        bins &= (uint32_t)low_bits(end - first < BIN_ROWS ? end - first : BIN_ROWS);
-        for (; bins; bins &= bins - 1) {
-            const uint32_t bin = first + lowest_bit(bins);
-            const uint32_t rows = rows_within(&fragments->bins.at[bin].bounds, &reach);
-            batch.bins[batch.bin_count] = bin;
-            batch.rows[batch.bin_count] = rows;
-            batch.bin_count += rows != 0;
-            batch.row_count += bit_count(rows);
-            if (batch.row_count > LEAST_BATCH) {
-                if (!cover_batch(buffer, face, &batch)) {
-                    return false;
-                }
-                batch.bin_count = batch.row_count = 0;
-            }
-        }
+    Survey survey = survey_of(&buffer->fragments, reached, nearest);
+    Batch batch;
+    bool has_room = true;
+    while (has_room && next_batch(&survey, &batch)) {
+        has_room = cover_batch(buffer, face, &batch);
     }
-    return batch.row_count == 0 || cover_batch(buffer, face, &batch);
+    return has_room;
 }

@@ -25,13 +25,6 @@
 // it, or it would grow out of all proportion along its own plane.
 #define HEIGHT_SLACK 0x1p-4
 
-// A face's corners go four to each, and the first corner fills what is left of the last.
-typedef struct {
-    Double4 x, y, z;
-} FourPoints;
-
-enum { MAX_FOURS = (MAX_VIEW_CORNERS + 3) / 4 };
-
 WIDE Double4 heights_over(const Plane *plane, const FourPoints *points) {
     const Vec3 normal = plane->normal;
     return double4_plus(double4_add(double4_add(double4_times(points->x, normal.x),
@@ -89,7 +82,7 @@ WIDE bool needs_clipping(const Projection *projection, const Surface *surface,
 
 // A face's corners in the picture.
 typedef struct {
-    Double4 x[MAX_FOURS], y[MAX_FOURS];
+    FourPoints corners[MAX_FOURS]; // z is nearness
     Point low, high;
     Span nearness;
 } Projected;
@@ -106,8 +99,7 @@ WIDE void project_corners(bool perspective, const FourPoints *corners, int fours
             own[0] = double4_mul(own[0], own[2]);
             own[1] = double4_mul(own[1], own[2]);
         }
-        projected->x[i] = own[0];
-        projected->y[i] = own[1];
+        projected->corners[i] = (FourPoints){own[0], own[1], own[2]};
         for (int k = 0; k < 3; k++) {
             low[k] = double4_min(low[k], own[k]);
             high[k] = double4_max(high[k], own[k]);
@@ -124,10 +116,10 @@ WIDE double squared_width(const Projected *projected, int fours) {
     Double4 areas = double4_splat(0);
     for (int i = 0; i < fours; i++) {
         const int next = i + 1 < fours ? i + 1 : 0;
-        const Double4 x = projected->x[i], y = projected->y[i];
-        areas =
-            double4_add(areas, double4_sub(double4_mul(x, double4_next(y, projected->y[next])),
-                                           double4_mul(y, double4_next(x, projected->x[next]))));
+        const Double4 x = projected->corners[i].x, y = projected->corners[i].y;
+        areas = double4_add(
+            areas, double4_sub(double4_mul(x, double4_next(y, projected->corners[next].y)),
+                               double4_mul(y, double4_next(x, projected->corners[next].x))));
     }
     const Point size = point_sub(projected->high, projected->low);
     const double area = sum_of(areas);
@@ -154,9 +146,9 @@ WIDE Double4 slacks_of(const Surface *surface, const FourPoints *own, const Four
 // A line is scaled as the plane through it and the eye, over its slack.
 WIDE void set_edges(bool perspective, const Projected *projected, int own, int next, Double4 slacks,
                     double turn, ScreenFace *screen) {
-    const Double4 x = projected->x[own], y = projected->y[own];
-    const Double4 a = double4_sub(y, double4_next(y, projected->y[next])),
-                  b = double4_sub(double4_next(x, projected->x[next]), x);
+    const Double4 x = projected->corners[own].x, y = projected->corners[own].y;
+    const Double4 a = double4_sub(y, double4_next(y, projected->corners[next].y)),
+                  b = double4_sub(double4_next(x, projected->corners[next].x), x);
     const Double4 minus_c = double4_add(double4_mul(a, x), double4_mul(b, y));
     Double4 length = double4_max(double4_abs(a), double4_abs(b));
     if (perspective) {
@@ -193,6 +185,17 @@ WIDE void set_depth(const Projection *projection, const Surface *surface, const 
     screen->least_gain = LEAST_GAIN * magnitude;
 }
 
+WIDE void set_discount(const Projected *projected, int fours, Discount discount,
+                       ScreenFace *screen) {
+    screen->worth_gain =
+        screen->least_gain + (1 - discount.factor) * projected->nearness.low - discount.offset;
+    for (int i = 0; i < fours; i++) {
+        const FourPoints *own = &projected->corners[i];
+        screen->corners[i] = (FourPoints){
+            own->x, own->y, double4_plus(double4_times(own->z, discount.factor), discount.offset)};
+    }
+}
+
 // The corners are within the frustum's other planes, and `fours` is a constant for the usual face.
 WIDE bool draw_corners(DepthBuffer *buffer, const Surface *surface, const FacePlane *plane,
                        const FourPoints *corners, int count, int fours) {
@@ -216,9 +219,8 @@ WIDE bool draw_corners(DepthBuffer *buffer, const Surface *surface, const FacePl
     if (point_less(reached.high, reached.low)) {
         return true;
     }
-    const float nearest =
-        depth_discounted(buffer, (float)projected.nearness.high,
-                         (float)squared_width(&projected, fours), THIN_FACE_PIXELS);
+    const Discount discount =
+        depth_discount(buffer, (float)squared_width(&projected, fours), THIN_FACE_PIXELS);
     ScreenFace screen;
     screen.low = projected.low;
     screen.high = projected.high;
@@ -226,12 +228,14 @@ WIDE bool draw_corners(DepthBuffer *buffer, const Surface *surface, const FacePl
     screen.slot = surface->slot;
     screen.edges.count = count;
     set_depth(projection, surface, plane, projected.nearness, &screen);
+    set_discount(&projected, fours, discount, &screen);
     for (int i = 0; i < fours; i++) {
         const int next = i + 1 < fours ? i + 1 : 0;
         set_edges(perspective, &projected, i, next,
                   slacks_of(surface, corners + i, corners + next, slacks), plane->turn, &screen);
     }
-    return cover_face(buffer, &screen, reached, nearest);
+    return cover_face(buffer, &screen, reached,
+                      discounted(discount, (float)projected.nearness.high));
 }
 
 WIDE FourPoints pack_points(const ViewFace *face, int first) {

@@ -1,7 +1,7 @@
 // Whether something is before any fragment. Include a wide_*.h and a double4_*.h first.
 #pragma once
 
-#include "core/occlusion/kernel_bins.h"
+#include "core/occlusion/kernel_survey.h"
 
 // The line of a short edge is mostly rounding. This share of the square of the picture's extent is
 // more than that adds to its value.
@@ -53,81 +53,61 @@ WIDE bool reaches_outline(const Fragment *fragment, const Outline *outline) {
     return !missed;
 }
 
-// The fragments whose bounds a rectangle may show in, one after another.
+// A rectangle as it is tested.
 typedef struct {
-    Reach reach;
-    const Fragments *fragments;
-    Point low, high;
-    double nearest, noise;
-    size_t next_group; // of bins
-    uint32_t bins, rows;
-    const Bin *group, *bin;
-} Survey;
+    Window window;
+    float nearest;
+    double noise;
+} Probe;
 
-WIDE Survey survey_of(const DepthBuffer *buffer, const ScreenRect *rectangle) {
-    const Point low = xy(rectangle->left, rectangle->top),
-                high = xy(rectangle->right, rectangle->bottom);
-    return (Survey){reach_of(&buffer->fragments, low, high, rectangle->nearest),
-                    &buffer->fragments,
-                    low,
-                    high,
-                    rectangle->nearest,
-                    EDGE_NOISE * buffer->projection.extent * buffer->projection.extent,
-                    .next_group = 0};
+WIDE Probe probe_of(const DepthBuffer *buffer, const ScreenRect *rectangle) {
+    return (Probe){{xy(rectangle->left, rectangle->top), xy(rectangle->right, rectangle->bottom)},
+                   rectangle->nearest,
+                   EDGE_NOISE * buffer->projection.extent * buffer->projection.extent};
 }
 
-// NULL at the end.
-WIDE const Fragment *next_fragment(Survey *survey) {
-    const Fragments *fragments = survey->fragments;
-    while (!survey->rows) {
-        while (!survey->bins) {
-            if (survey->next_group == fragments->bin_bounds.count) {
-                return NULL;
-            }
-            survey->group = fragments->bins.at + survey->next_group * BIN_ROWS;
-            survey->bins =
-                rows_within(&fragments->bin_bounds.at[survey->next_group++], &survey->reach);
-        }
-        survey->bin = survey->group + lowest_bit(survey->bins);
-        survey->bins &= survey->bins - 1;
-        survey->rows = rows_within(&survey->bin->bounds, &survey->reach);
+WIDE Survey survey_for(const DepthBuffer *buffer, const Probe *probe) {
+    return survey_of(&buffer->fragments, probe->window, probe->nearest);
+}
+
+WIDE bool probe_shows_in(const Probe *probe, const Fragment *fragment) {
+    const Point slopes = xy(fragment->nearness.a, fragment->nearness.b), low = probe->window.low,
+                high = probe->window.high;
+    const Point least = point_min(point_mul(slopes, low), point_mul(slopes, high));
+    return least.x + least.y + fragment->nearness.c <= probe->nearest &&
+           may_meet(fragment, low, high, probe->noise);
+}
+
+// One in which it shows, or NULL.
+WIDE const Fragment *find_opening(const DepthBuffer *buffer, const Probe *probe) {
+    Survey survey = survey_for(buffer, probe);
+    const Fragment *fragment = next_fragment(&survey);
+    while (fragment && !probe_shows_in(probe, fragment)) {
+        fragment = next_fragment(&survey);
     }
-    const unsigned row = lowest_bit(survey->rows);
-    survey->rows &= survey->rows - 1;
-    return &fragments->all.at[survey->bin->fragments[row]];
-}
-
-WIDE bool rectangle_shows_in(const Survey *survey, const Fragment *fragment) {
-    const Point slopes = xy(fragment->nearness.a, fragment->nearness.b);
-    const Point least = point_min(point_mul(slopes, survey->low), point_mul(slopes, survey->high));
-    return least.x + least.y + fragment->nearness.c <= survey->nearest &&
-           may_meet(fragment, survey->low, survey->high, survey->noise);
+    return fragment;
 }
 
 static WIDE_TARGET bool shows_rectangle(const DepthBuffer *buffer, const ScreenRect *rectangle) {
-    Survey survey = survey_of(buffer, rectangle);
-    const Fragment *fragment = next_fragment(&survey);
-    while (fragment && !rectangle_shows_in(&survey, fragment)) {
-        fragment = next_fragment(&survey);
-    }
-    return fragment;
-}
-
-static WIDE_TARGET bool shows_solid(const DepthBuffer *buffer, const ScreenRect *rectangle,
-                                    const Outline *outline) {
-    Survey survey = survey_of(buffer, rectangle);
-    const Fragment *fragment = next_fragment(&survey);
-    while (fragment &&
-           !(reaches_outline(fragment, outline) && rectangle_shows_in(&survey, fragment))) {
-        fragment = next_fragment(&survey);
-    }
-    return fragment;
+    const Probe probe = probe_of(buffer, rectangle);
+    return find_opening(buffer, &probe);
 }
 
 static WIDE_TARGET bool shows_in(const DepthBuffer *buffer, const Fragment *fragment,
                                  const ScreenRect *rectangle, const Outline *outline) {
-    const Survey survey = survey_of(buffer, rectangle);
-    return reaches_outline(fragment, outline) && rectangle_shows_in(&survey, fragment);
+    const Probe probe = probe_of(buffer, rectangle);
+    return reaches_outline(fragment, outline) && probe_shows_in(&probe, fragment);
+}
+
+static WIDE_TARGET bool shows_solid(const DepthBuffer *buffer, const ScreenRect *rectangle,
+                                    const Outline *outline) {
+    const Probe probe = probe_of(buffer, rectangle);
+    Survey survey = survey_for(buffer, &probe);
+    const Fragment *fragment = next_fragment(&survey);
+    while (fragment && !(reaches_outline(fragment, outline) && probe_shows_in(&probe, fragment))) {
+        fragment = next_fragment(&survey);
+    }
+    return fragment;
 }
 
 // A box as two corners in its own space, each with 1 as its fourth coordinate.
@@ -149,42 +129,64 @@ WIDE bool is_behind(const BoxAxes *axes, OwnBox box, const Fragment *fragment) {
                                                 double4_times(row_of(rows + 1), plane->b)),
                                     double4_times(row_of(rows + 2), along));
     const double least = sum_of(double4_min(double4_mul(own, box.min), double4_mul(own, box.max)));
-    const double room = least - height;
-    return room > 0 &&
-           (axes->margin == 0 ||
-            room > axes->margin * sqrt(3.01) * vec3_manhattan(xyz(plane->a, plane->b, along)));
+    return least - height >
+           axes->margin * sqrt(3.01) * vec3_manhattan(xyz(plane->a, plane->b, along));
 }
 
-// Most boxes are settled without their outline.
-static WIDE_TARGET bool shows_box(const DepthBuffer *buffer, const BoxAxes *axes,
-                                  const ScreenRects *all, Boxes boxes, unsigned row) {
-    const ScreenRect rectangle = rectangle_at(all, row);
-    Survey survey = survey_of(buffer, &rectangle);
-    const Fragment *fragment = next_fragment(&survey);
-    if (!fragment) {
-        return false;
+// Lists the fragments that a box is not all behind, and returns the end.
+WIDE const Fragment **list_doubts(const Fragments *fragments, const Batch *batch,
+                                  const BoxAxes *axes, OwnBox box, const Fragment **doubts) {
+    BatchCursor cursor = {0, batch->rows[0]};
+    for (int i = 0; i < batch->count; i++) {
+        *doubts = &fragments->all.at[next_seat(fragments, batch, &cursor).id];
+        doubts += !is_behind(axes, box, *doubts);
     }
+    return doubts;
+}
+
+// Neighbours mostly show in the same fragment, so the latest opening is tried first.
+WIDE bool shows_center(const DepthBuffer *buffer, const ScreenRects *all, unsigned row,
+                       const Fragment **opening) {
+    const float x = all->center_x[row], y = all->center_y[row];
+    const Probe probe = probe_of(buffer, &(ScreenRect){x, x, y, y, all->center_nearness[row]});
+    if (*opening && probe_shows_in(&probe, *opening)) {
+        return true;
+    }
+    const Fragment *found = find_opening(buffer, &probe);
+    *opening = found ? found : *opening;
+    return found;
+}
+
+// Most boxes are settled without their outline: by their centre, or by the planes before them.
+static WIDE_TARGET bool shows_box(const DepthBuffer *buffer, const BoxAxes *axes,
+                                  const ScreenRects *all, Boxes boxes, unsigned row,
+                                  const Fragment **opening) {
+    if (shows_center(buffer, all, row, opening)) {
+        return true;
+    }
+    const ScreenRect rectangle = rectangle_at(all, row);
+    const Probe probe = probe_of(buffer, &rectangle);
     const float *sides = boxes.sides + row;
     const size_t stride = boxes.stride;
     const OwnBox own = {
         double4_from_floats(sides[0], sides[stride], sides[2 * stride], 1),
         double4_from_floats(sides[3 * stride], sides[4 * stride], sides[5 * stride], 1)};
-    while (is_behind(axes, own, fragment) || !rectangle_shows_in(&survey, fragment)) {
-        if (!(fragment = next_fragment(&survey))) {
-            return false;
-        }
-    }
-    const float x = all->center_x[row], y = all->center_y[row];
-    if (shows_rectangle(buffer, &(ScreenRect){x, x, y, y, all->center_nearness[row]})) {
-        return true;
-    }
-    const Aabb box = box_in_columns(sides, stride);
+    Survey survey = survey_for(buffer, &probe);
     Outline outline;
-    cull_outline_box(&outline, axes, &box);
-    for (; fragment; fragment = next_fragment(&survey)) {
-        if (!is_behind(axes, own, fragment) && reaches_outline(fragment, &outline) &&
-            rectangle_shows_in(&survey, fragment)) {
-            return true;
+    bool has_outline = false;
+    for (Batch batch; next_batch(&survey, &batch);) {
+        const Fragment *doubts[MAX_BATCH];
+        const Fragment **end = list_doubts(&buffer->fragments, &batch, axes, own, doubts);
+        for (const Fragment **doubt = doubts; doubt < end; doubt++) {
+            if (!has_outline && probe_shows_in(&probe, *doubt)) {
+                const Aabb box = box_in_columns(sides, stride);
+                cull_outline_box(&outline, axes, &box);
+                has_outline = true;
+            }
+            if (has_outline && reaches_outline(*doubt, &outline) &&
+                probe_shows_in(&probe, *doubt)) {
+                return true;
+            }
         }
     }
     return false;

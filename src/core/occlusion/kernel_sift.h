@@ -69,7 +69,8 @@ WIDE Sifted sift_by_fragment(const ScreenRects *all, uint32_t rows, const Fragme
 WIDE uint32_t sift(const DepthBuffer *buffer, const ScreenRects *all, uint32_t *rows) {
     const ScreenRect round = rectangle_round(all, *rows);
     const Fragment *found[MAX_BOXES];
-    Survey survey = survey_of(buffer, &round);
+    const Probe probe = probe_of(buffer, &round);
+    Survey survey = survey_for(buffer, &probe);
     int count = 0;
     for (const int most = bit_count(*rows) / BOXES_PER_FRAGMENT;
          (found[count] = next_fragment(&survey)); count++) {
@@ -97,9 +98,9 @@ static WIDE_TARGET uint32_t hidden_boxes(const DepthBuffer *buffer, const BoxPro
     }
     uint32_t rows = project_boxes(projection, &buffer->projection.picture, boxes, &all);
     uint32_t shown = is_sifted && rows ? sift(buffer, &all, &rows) : 0;
-    for (; rows; rows &= rows - 1) {
+    for (const Fragment *opening = NULL; rows; rows &= rows - 1) {
         const unsigned row = lowest_bit(rows);
-        shown |= (uint32_t)shows_box(buffer, axes, &all, boxes, row) << row;
+        shown |= (uint32_t)shows_box(buffer, axes, &all, boxes, row, &opening) << row;
     }
     return boxes.rows & ~shown;
 }

@@ -2,14 +2,24 @@
 #pragma once
 
 #include "core/occlusion/kernel_cut.h"
+#include "core/occlusion/kernel_survey.h"
+
+// A face's corners go four to each, and the first corner fills what is left of the last.
+typedef struct {
+    Double4 x, y, z;
+} FourPoints;
+
+enum { MAX_FOURS = (MAX_VIEW_CORNERS + 3) / 4 };
 
 // A convex face in the picture.
 typedef struct {
-    Lines edges;        // each scaled to its own rounding, and then grown by `slack`
-    Line slack;         // how far from an edge a point still counts as on it
-    double least_slack; // within the face
+    FourPoints corners[MAX_FOURS]; // z is the nearness that each counts as having
+    Lines edges;                   // each scaled to its own rounding, and then grown by `slack`
+    Line slack;                    // how far from an edge a point still counts as on it
+    double least_slack;            // within the face
     Line nearness;
-    double least_gain; // in nearness, for which a fragment is worth cutting
+    double least_gain; // in nearness, below which either depth would be right
+    double worth_gain; // for which a covered fragment is worth cutting
     Point low, high;   // round its corners
     double padding;    // by which that rectangle may be passed
     uint32_t slot;
@@ -23,9 +33,22 @@ enum { GAIN_LINE = MAX_LINES, FIRST_SIDE, ALL_LINES = FIRST_SIDE + 4 };
 typedef struct {
     double shares[MAX_LINES]; // of its width, that are outside each edge
     uint32_t crossing;        // a bit for each line that has a corner outside it
-    uint32_t bin, row, id;
+    Seat seat;
     bool may_pass_horizon;
 } Target;
+
+// Whether any corner counts as before a plane. That settles most fragments, and reads little of
+// them.
+WIDE bool is_before(const ScreenFace *face, int corner_count, const Line *plane) {
+    uint32_t before = 0;
+    for (int i = 0; 4 * i < corner_count; i++) {
+        const FourPoints *four = &face->corners[i];
+        const Double4 behind =
+            double4_add(double4_times(four->x, plane->a), double4_times(four->y, plane->b));
+        before |= double4_less(double4_plus(behind, plane->c), four->z);
+    }
+    return before;
+}
 
 // False if the face is sure to take none of the fragment.
 WIDE bool aim_at(const Fragment *fragment, const ScreenFace *face, int edge_count, Target *target) {
@@ -44,7 +67,7 @@ WIDE bool aim_at(const Fragment *fragment, const ScreenFace *face, int edge_coun
     const bool is_open = fragment->slot == NO_ID;
     target->may_pass_horizon = gains.low < face->least_gain;
     target->crossing = crossing | (uint32_t)(!is_open & target->may_pass_horizon) << GAIN_LINE;
-    return ((crossing & outside) == 0) & (is_open | (gains.high > face->least_gain));
+    return ((crossing & outside) == 0) & (is_open | (gains.high > face->worth_gain));
 }
 
 // Of some lines, the edge that cuts off most. Taking that first leaves fewer and plumper pieces.
@@ -65,8 +88,7 @@ WIDE Band band_past_horizon(const ScreenFace *face, unsigned edge) {
     return band_of(outer, &widths);
 }
 
-// At the gain's line either depth would be right, so its band is as wide as a gain must be to be
-// worth a cut.
+// At the gain's line either depth would be right, so its band is as wide as the least gain.
 WIDE Band band_after_edges(const ScreenFace *face, const Fragment *fragment, unsigned line) {
     Line outer = line_blend(face->nearness, 1, fragment->nearness, -1);
     double width = face->least_gain / (1 + INNER_SLACK);
@@ -106,7 +128,7 @@ WIDE Outcome cover_fragment(Fragments *fragments, const ScreenFace *face, const 
                              fragments->all.count + ALL_LINES + 1)) {
         return OUT_OF_MEMORY;
     }
-    Fragment *fragment = &fragments->all.at[target->id],
+    Fragment *fragment = &fragments->all.at[target->seat.id],
              *piece = &fragments->all.at[fragments->all.count];
     Polygon inside;
     copy_corners(inside.corners, fragment->corners);
@@ -158,8 +180,8 @@ WIDE Outcome cover_fragment(Fragments *fragments, const ScreenFace *face, const 
 // NOLINTNEXTLINE(misc-no-recursion): as above
 static WIDE_TARGET Outcome cover_halves(Fragments *fragments, const ScreenFace *face, Target target,
                                         const Polygon *hexagon) {
-    const uint32_t ids[2] = {target.id, (uint32_t)fragments->all.count++};
-    const Fragment whole = fragments->all.at[target.id];
+    const uint32_t ids[2] = {target.seat.id, (uint32_t)fragments->all.count++};
+    const Fragment whole = fragments->all.at[target.seat.id];
     for (size_t half = 0; half < 2; half++) {
         const Point *own = hexagon->corners + 3 * half, last = hexagon->corners[3 - 3 * half];
         fragments->all.at[ids[half]] =
@@ -167,7 +189,7 @@ static WIDE_TARGET Outcome cover_halves(Fragments *fragments, const ScreenFace *
     }
     const Band widths = widths_of(face->slack);
     for (int half = 0; half < 2; half++) {
-        target.id = ids[half];
+        target.seat.id = ids[half];
         if (cover_fragment(fragments, face, &widths, &target) == OUT_OF_MEMORY) {
             return OUT_OF_MEMORY;
         }

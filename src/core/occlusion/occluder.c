@@ -151,14 +151,6 @@ bool cull_occluder_place(const Projection *projection, const PlacedOccluder *occ
     return !local->is_sphere || is_whole_ball(projection, occluder);
 }
 
-PartFaces cull_occluder_part(const ProjectedOccluder *occluder, uint32_t part) {
-    if (occluder->mesh) {
-        return occluder->mesh->faces.parts.at[part];
-    }
-    return occluder->is_ball ? (PartFaces){.count = 1, .triangles = BALL_CORNERS - 2}
-                             : (PartFaces){.count = 6, .triangles = 12};
-}
-
 // Its horizon is the circle in which the plane eye . p + weight = 0 cuts it.
 static bool draw_ball(DepthBuffer *buffer, const ProjectedOccluder *occluder, size_t *budget) {
     const Vec3 axis = vec3_unit(occluder->eye);
@@ -176,27 +168,23 @@ static bool draw_ball(DepthBuffer *buffer, const ProjectedOccluder *occluder, si
     return buffer->raster->draw_polygon(buffer, &occluder->surface, &face);
 }
 
-// Leaves those at the start of the run that `budget` is enough for, and returns what they take.
-static size_t shorten(FaceRun *run, size_t budget) {
-    size_t triangles = 0;
-    const uint32_t *face = run->corners;
-    for (run->count = 0; triangles + face_size(face) - 2 <= budget; face += face_size(face)) {
-        triangles += face_size(face) - 2;
-        run->count++;
-    }
-    return triangles;
-}
-
 bool cull_occluder_draw(DepthBuffer *buffer, const ProjectedOccluder *occluder, uint32_t part,
-                        size_t *budget) {
+                        uint32_t most, size_t *budget) {
     if (occluder->is_ball) {
         return draw_ball(buffer, occluder, budget);
     }
     const Mesh *mesh = occluder->mesh;
-    const PartFaces faces = cull_occluder_part(occluder, part);
+    const PartFaces faces = mesh ? mesh->faces.parts.at[part] : (PartFaces){.count = 6};
     FaceRun run = {mesh ? (const vec3 *)mesh->vertices.at : CUBE_VERTICES,
-                   mesh ? mesh->faces.corners.at + faces.first : CUBE_CORNERS, faces.count,
+                   mesh ? mesh->faces.corners.at + faces.first_corner : CUBE_CORNERS, 0,
                    faces.thickness * occluder->scale};
-    *budget -= faces.triangles <= *budget ? faces.triangles : shorten(&run, *budget);
+    const int count = (int)(faces.count < most ? faces.count : most);
+    size_t left = *budget;
+    for (const uint32_t *face = run.corners; run.count < count && face_size(face) - 2 <= left;
+         face += face_size(face)) {
+        left -= face_size(face) - 2;
+        run.count++;
+    }
+    *budget = left;
     return buffer->raster->draw_faces(buffer, occluder, &run);
 }

@@ -30,9 +30,7 @@ typedef struct {
 bool cull_occluder_place(const Projection *projection, const PlacedOccluder *occluder,
                          uint32_t slot, ProjectedOccluder *placed);
 
-PartFaces cull_occluder_part(const ProjectedOccluder *occluder, uint32_t part);
-
-// Draws as many of a part's faces as `*budget` has triangles for, and takes them from that. False
-// when out of memory.
+// Draws a part's first faces, up to `most` and as many as `*budget` has triangles for, and takes
+// them from that. False when out of memory.
 bool cull_occluder_draw(DepthBuffer *buffer, const ProjectedOccluder *occluder, uint32_t part,
-                        size_t *budget);
+                        uint32_t most, size_t *budget);

@@ -59,6 +59,16 @@ static inline Vec3 placement_axis(const Placement *placement, int axis) {
     return xyz(rows[0].normal.at[axis], rows[1].normal.at[axis], rows[2].normal.at[axis]);
 }
 
+// The length of its longest axis.
+static inline double placement_stretch(const Placement *placement) {
+    double squared = DBL_MIN;
+    for (int axis = 0; axis < 3; axis++) {
+        squared = larger(vec3_dot(placement_axis(placement, axis), placement_axis(placement, axis)),
+                         squared);
+    }
+    return sqrt(squared);
+}
+
 static inline Vec3 view_vector(const Projection *projection, Vec3 vector) {
     const Vec3 *axes = projection->axes;
     return xyz(vec3_dot(axes[0], vector), vec3_dot(axes[1], vector), vec3_dot(axes[2], vector));

@@ -38,9 +38,10 @@ typedef struct Raster {
     uint32_t (*hidden_boxes)(const DepthBuffer *buffer, const BoxProjection *projection,
                              const BoxAxes *axes, Boxes boxes);
 
-    // Whether one row of those that have been projected is not hidden.
+    // Whether one row of those that have been projected is not hidden. `opening` starts as NULL,
+    // and remembers a fragment from one box to the next.
     bool (*shows_box)(const DepthBuffer *buffer, const BoxAxes *axes, const ScreenRects *rectangles,
-                      Boxes boxes, unsigned row);
+                      Boxes boxes, unsigned row, const Fragment **opening);
 
     // False only if all within the rectangle is hidden.
     bool (*shows_rectangle)(const DepthBuffer *buffer, const ScreenRect *rectangle);

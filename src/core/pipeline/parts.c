@@ -59,8 +59,7 @@ static Sight aim_at_mesh(PartsWalk *walk, const PartsRequest *request) {
     return sight;
 }
 
-static uint32_t children_seen(const PartsWalk *walk, const MeshNode *node, int frustum,
-                              uint32_t tests) {
+static uint32_t children_seen(PartsWalk *walk, const MeshNode *node, int frustum, uint32_t tests) {
     Boxes boxes = {(const float *)node, NODE_WIDTH, (uint32_t)low_bits(node->child_count)};
     boxes.rows &= walk->raster->find(&walk->search.volumes[frustum], tests, boxes);
     return walk->can_hide ? cull_depth_children_seen(&walk->spaces[frustum], node, boxes.rows)
@@ -68,13 +67,21 @@ static uint32_t children_seen(const PartsWalk *walk, const MeshNode *node, int f
 }
 
 static bool keep_child(const PartsWalk *walk, const MeshNode *node, unsigned child) {
-    const MeshPart *first = &walk->mesh->parts.at[node->first_parts[child]];
-    const MeshPart *last = &walk->mesh->parts.at[node->first_parts[child + 1] - 1];
-    uint32_t count = last->first + last->count - first->first;
-    return cull_add_range(walk->context, (Draw){.first = 3 * first->first, .count = 3 * count});
+    const uint32_t first = node->first_parts[child], end = node->first_parts[child + 1];
+    return cull_add_range(walk->context, (Draw){.first = first, .count = end - first});
 }
 
-static bool walk_parts(const PartsWalk *walk, const MeshNode *node, const Sight *sight) {
+// Ranges are gathered in parts, so that only those at their ends are read.
+static void count_in_indices(const Mesh *mesh, Draws *draws) {
+    for (size_t i = 0; i < draws->count; i++) {
+        Draw *draw = &draws->at[i];
+        const MeshPart *first = &mesh->parts.at[draw->first], *last = first + draw->count - 1;
+        draw->first = 3 * first->first;
+        draw->count = 3 * (last->first + last->count - first->first);
+    }
+}
+
+static bool walk_parts(PartsWalk *walk, const MeshNode *node, const Sight *sight) {
     uint32_t seen_by[MAX_FRUSTUMS] = {0}, seen = 0;
     for (int i = 0; i < walk->search.volume_count; i++) {
         seen_by[i] = sight->frustums >> i & 1 ? children_seen(walk, node, i, sight->tests[i]) : 0;
@@ -120,6 +127,9 @@ bool cull_mesh_parts(const Scene *scene, uint32_t slot, const PartsRequest *requ
         cull_depth_box_space(&walk.spaces[i], &occlusion->buffers.at[i], &walk.shape);
     }
     const Sight sight = aim_at_mesh(&walk, request);
-    return walk_parts(&walk, walk.mesh->nodes.at, &sight) &&
-           cull_bridge_ranges(context, request->max_draws);
+    if (!walk_parts(&walk, walk.mesh->nodes.at, &sight)) {
+        return false;
+    }
+    count_in_indices(walk.mesh, &context->draws);
+    return cull_bridge_ranges(context, request->max_draws);
 }
