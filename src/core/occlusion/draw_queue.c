@@ -6,7 +6,7 @@
 // In pixels for each face: below the first nothing is drawn, below the second no part of a larger
 // mesh is, and at the third it counts as twice as far away.
 #define SPECK_PIXELS 32
-#define PART_SPECK_PIXELS 80
+#define PART_SPECK_PIXELS 64
 #define SMALL_PART_PIXELS 40
 
 // Within a mesh of several parts, no face is drawn whose width, as in widths.h, is less. That

@@ -83,16 +83,21 @@ static void project_children(const BoxSpace *space, const MeshNode *node, uint32
                                                    children->boxes, &children->rectangles);
 }
 
-// A node only goes by its rectangle, since its parts have the last word.
+// A node only goes by its rectangle, since its parts have the last word. So does a part whose
+// rectangle has more than `most_area`.
 static bool shows_child(BoxSpace *space, const MeshNode *node, const Children *children,
-                        unsigned child) {
+                        unsigned child, float most_area) {
     const DepthBuffer *buffer = space->buffer;
     const ScreenRect rectangle = rectangle_at(&children->rectangles, child);
-    return mesh_child_is_part(node, child)
+    return mesh_child_is_part(node, child) && !(rectangle_area(&rectangle) > most_area)
                ? buffer->raster->shows_box(buffer, &space->axes, &children->rectangles,
                                            children->boxes, child, &space->opening)
                : buffer->raster->shows_rectangle(buffer, &rectangle);
 }
+
+// A part that spans this share of the picture is on so many fragments that its outline takes longer
+// to test than its few triangles take to draw.
+#define LARGE_PART_SHARE 0.125f
 
 uint32_t cull_depth_children_seen(BoxSpace *space, const MeshNode *node, uint32_t rows) {
     if (!rows || !space->buffer->projection.is_sound) {
@@ -100,9 +105,11 @@ uint32_t cull_depth_children_seen(BoxSpace *space, const MeshNode *node, uint32_
     }
     Children children;
     project_children(space, node, rows, &children);
+    const float most_area = LARGE_PART_SHARE * rectangle_area(&space->buffer->projection.picture);
     uint32_t seen = 0;
     for (rows = children.boxes.rows; rows; rows &= rows - 1) {
-        seen |= (uint32_t)shows_child(space, node, &children, lowest_bit(rows)) << lowest_bit(rows);
+        seen |= (uint32_t)shows_child(space, node, &children, lowest_bit(rows), most_area)
+                << lowest_bit(rows);
     }
     return seen;
 }
@@ -113,7 +120,7 @@ static bool shows_parts(BoxSpace *space, const Mesh *mesh, const MeshNode *node)
     project_children(space, node, (uint32_t)low_bits(node->child_count), &children);
     for (uint32_t rows = children.boxes.rows; rows; rows &= rows - 1) {
         const unsigned child = lowest_bit(rows);
-        if (shows_child(space, node, &children, child) &&
+        if (shows_child(space, node, &children, child, INFINITY) &&
             (mesh_child_is_part(node, child) ||
              shows_parts(space, mesh, &mesh->nodes.at[mesh_child_node(node, child)]))) {
             return true;

@@ -88,6 +88,16 @@ WIDE bool flatten(const Projection *projection, FourPoints corners, Vec3 fourth,
            (turn_left(steps, next_points(steps), corners) == (plane->turn < 0 ? 15 : 0));
 }
 
+// Whether all four are beyond one side of the picture.
+WIDE bool is_off_picture(const Projection *projection, const FourPoints *corners) {
+    const ScreenRect *picture = &projection->picture;
+    const Double4 depth = projection->perspective ? corners->z : double4_splat(1);
+    return (double4_less(corners->x, double4_times(depth, picture->left)) == 15) |
+           (double4_less(double4_times(depth, picture->right), corners->x) == 15) |
+           (double4_less(corners->y, double4_times(depth, picture->top)) == 15) |
+           (double4_less(double4_times(depth, picture->bottom), corners->y) == 15);
+}
+
 typedef enum { FACE_DONE, FACE_UNFIT, FACE_OUT_OF_MEMORY } FaceOutcome;
 
 // The usual face: of three or four corners, and clear of the near plane.
@@ -95,6 +105,9 @@ WIDE FaceOutcome draw_small(DepthBuffer *buffer, const ProjectedOccluder *occlud
                             const FaceRun *run, const uint32_t numbers[4], bool is_folded) {
     const Projection *projection = &buffer->projection;
     const FourPoints corners = place_points(occluder, run, numbers);
+    if (is_off_picture(projection, &corners)) {
+        return FACE_DONE;
+    }
     Vec3 points[4];
     FacePlane plane;
     unpack_points(&corners, points);
