@@ -227,7 +227,7 @@ describe("a lamp in a closed room", function()
   end)
 
   it("has options like a view's, with a lower resolution", function()
-    assert.equal(128, shadows:get().occlusion.resolution)
+    assert.equal(256, shadows:get().occlusion.resolution)
     assert.equal(64, shadows:set({ occlusion = { resolution = 64 } }):get().occlusion.resolution)
     expect.refusal("resolution", shadows, "set", { occlusion = { resolution = 1 } })
     assert.equal(96, #crates_in(shadows:set({ occlusion = { max_triangles = 0 } }):cull(lamp)))

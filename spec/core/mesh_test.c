@@ -26,6 +26,25 @@ static FloatBox check_part(const Mesh *mesh, uint32_t number) {
     return box;
 }
 
+// They fall within a part, and a node's is the greatest below it.
+static void check_widths(const Mesh *mesh) {
+    const Faces *faces = &mesh->faces;
+    CHECK((faces->widths.at != NULL) == (mesh->parts.count > 1));
+    for (size_t i = 0; faces->widths.at && i < mesh->nodes.count; i++) {
+        const uint32_t *parts = mesh->nodes.at[i].first_parts;
+        float greatest = 0;
+        for (uint32_t number = parts[0]; number < parts[NODE_WIDTH]; number++) {
+            const PartFaces *part = &faces->parts.at[number];
+            const float *widths = faces->widths.at + part->first_width;
+            for (uint32_t k = 0; k < part->count; k++) {
+                CHECK(widths[k] >= 0 && widths[k] <= (k ? widths[k - 1] : FLT_MAX));
+                greatest = fmaxf(greatest, widths[k]);
+            }
+        }
+        CHECK(faces->node_widths.at[i] == greatest);
+    }
+}
+
 static FloatBox check_node(const Mesh *mesh, const MeshNode *node, uint32_t first, uint32_t end) {
     CHECK(node->first_parts[0] == first && node->first_parts[node->child_count] == end);
     FloatBox all = FLOAT_BOX_EMPTY;
@@ -57,6 +76,7 @@ static void check_mesh(const Mesh *mesh, const MeshSource *source) {
         }
     }
     check_node(mesh, mesh->nodes.at, 0, (uint32_t)mesh->parts.count);
+    check_widths(mesh);
 }
 
 // Scattered; at every scale, which makes the tree deep; or on a few spots.

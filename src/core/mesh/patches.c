@@ -32,7 +32,8 @@ typedef struct {
 
 static uint32_t set_of(Member *members, uint32_t triangle) {
     while (members[triangle].set != triangle) {
-        triangle = members[triangle].set = members[members[triangle].set].set;
+        members[triangle].set = members[members[triangle].set].set;
+        triangle = members[triangle].set;
     }
     return triangle;
 }
@@ -117,6 +118,7 @@ static void widen_by_sets(const Joiner *joiner, double share, float *widths) {
 bool cull_widen_by_patches(Mesh *mesh, float *widths) {
     Memory *memory = &mesh->memory;
     const size_t count = mesh->triangles.count;
+    ASSERT(count > 0 && mesh->vertices.count > 0);
     Joiner joiner = {.mesh = mesh};
     const bool has_room =
         ARRAY_RESERVE_BLANK(memory, &joiner.members, count) &&

@@ -92,10 +92,10 @@ WIDE bool flatten(const Projection *projection, FourPoints corners, Vec3 fourth,
 WIDE bool is_off_picture(const Projection *projection, const FourPoints *corners) {
     const ScreenRect *picture = &projection->picture;
     const Double4 depth = projection->perspective ? corners->z : double4_splat(1);
-    return (double4_less(corners->x, double4_times(depth, picture->left)) == 15) |
-           (double4_less(double4_times(depth, picture->right), corners->x) == 15) |
-           (double4_less(corners->y, double4_times(depth, picture->top)) == 15) |
-           (double4_less(double4_times(depth, picture->bottom), corners->y) == 15);
+    return double4_less(corners->x, double4_times(depth, picture->left)) == 15 ||
+           double4_less(double4_times(depth, picture->right), corners->x) == 15 ||
+           double4_less(corners->y, double4_times(depth, picture->top)) == 15 ||
+           double4_less(double4_times(depth, picture->bottom), corners->y) == 15;
 }
 
 typedef enum { FACE_DONE, FACE_UNFIT, FACE_OUT_OF_MEMORY } FaceOutcome;

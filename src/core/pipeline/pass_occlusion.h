@@ -5,7 +5,7 @@
 #include "core/occlusion/occlusion.h"
 #include "core/pipeline/query.h"
 
-enum { DEFAULT_LIGHT_RESOLUTION = 128 };
+enum { DEFAULT_LIGHT_RESOLUTION = 256 };
 
 typedef struct {
     Occlusion occlusion; // with one buffer, or none once that has been released
