@@ -14,7 +14,7 @@ typedef struct {
     const DepthBuffer *buffer;
     BoxProjection projection;
     BoxAxes axes;
-    const Fragment *opening; // in which the centre of a box last showed, or NULL
+    const Fragment *opening; // in which the last centre of a box showed, or NULL
 } BoxSpace;
 
 void cull_depth_box_space(BoxSpace *space, const DepthBuffer *buffer, const PlacedShape *whole);

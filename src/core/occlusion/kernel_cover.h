@@ -3,7 +3,30 @@
 // first.
 #pragma once
 
+#include "core/occlusion/kernel_survey.h"
 #include "core/occlusion/kernel_take.h"
+
+enum { LEAST_BATCH = 16, MAX_BATCH = LEAST_BATCH + BIN_ROWS };
+
+// The rows that a face may reach, in some bins.
+typedef struct {
+    uint32_t bins[LEAST_BATCH + 1], rows[LEAST_BATCH + 1];
+    int count; // of rows
+} Batch;
+
+// False at the end.
+WIDE bool next_batch(Survey *survey, Batch *batch) {
+    int bin_count = 0, count = 0;
+    while (count < LEAST_BATCH && next_bin(survey)) {
+        batch->bins[bin_count] = (uint32_t)(survey->bin - survey->fragments->bins.at);
+        batch->rows[bin_count] = survey->rows;
+        bin_count += survey->rows != 0;
+        count += bit_count(survey->rows);
+    }
+    batch->rows[bin_count] = 0;
+    batch->count = count;
+    return count > 0;
+}
 
 // A bin with new pieces, and where those end in the list.
 typedef struct {
@@ -34,10 +57,13 @@ WIDE bool bin_pieces(Fragments *fragments, size_t first, const Change *changes, 
 WIDE const Target *find_targets(const Fragments *fragments, const ScreenFace *face, int edge_count,
                                 const Batch *batch, Target *targets) {
     Seat seats[MAX_BATCH], *end = seats;
-    BatchCursor cursor = {0, batch->rows[0]};
-    for (int i = 0; i < batch->count; i++) {
-        *end = next_seat(fragments, batch, &cursor);
+    for (uint32_t left = (uint32_t)batch->count, rows = batch->rows[0], i = 0; left; left--) {
+        const uint32_t bin = batch->bins[i], row = lowest_bit(rows);
+        *end = (Seat){bin, row, fragments->bins.at[bin].fragments[row]};
         end += is_before(face, edge_count, &fragments->all.at[end->id].nearness);
+        rows &= rows - 1; // and on to the next bin, with no branch
+        i += !rows;
+        rows |= batch->rows[i] & -(uint32_t)!rows;
     }
     for (const Seat *seat = seats; seat < end; seat++) {
         targets->seat = *seat;
@@ -74,7 +100,8 @@ static WIDE_TARGET bool cover_batch(DepthBuffer *buffer, const ScreenFace *face,
     return bin_pieces(fragments, first_piece, changes, change_count);
 }
 
-// Bins that are added on the way hold nothing that the face has not had its turn at.
+// Bins that are added on the way hold nothing that the face has not had its turn at, so it does not
+// matter which of them the survey finds.
 static WIDE_TARGET bool cover_face(DepthBuffer *buffer, const ScreenFace *face, Window reached,
                                    float nearest) {
     Survey survey = survey_of(&buffer->fragments, reached, nearest);

@@ -129,19 +129,10 @@ WIDE bool is_behind(const BoxAxes *axes, OwnBox box, const Fragment *fragment) {
                                                 double4_times(row_of(rows + 1), plane->b)),
                                     double4_times(row_of(rows + 2), along));
     const double least = sum_of(double4_min(double4_mul(own, box.min), double4_mul(own, box.max)));
-    return least - height >
-           axes->margin * sqrt(3.01) * vec3_manhattan(xyz(plane->a, plane->b, along));
-}
-
-// Lists the fragments that a box is not all behind, and returns the end.
-WIDE const Fragment **list_doubts(const Fragments *fragments, const Batch *batch,
-                                  const BoxAxes *axes, OwnBox box, const Fragment **doubts) {
-    BatchCursor cursor = {0, batch->rows[0]};
-    for (int i = 0; i < batch->count; i++) {
-        *doubts = &fragments->all.at[next_seat(fragments, batch, &cursor).id];
-        doubts += !is_behind(axes, box, *doubts);
-    }
-    return doubts;
+    const double room = least - height;
+    return room > 0 &&
+           (axes->margin == 0 ||
+            room > axes->margin * sqrt(3.01) * vec3_manhattan(xyz(plane->a, plane->b, along)));
 }
 
 // Neighbours mostly show in the same fragment, so the latest opening is tried first.
@@ -152,41 +143,46 @@ WIDE bool shows_center(const DepthBuffer *buffer, const ScreenRects *all, unsign
     if (*opening && probe_shows_in(&probe, *opening)) {
         return true;
     }
-    const Fragment *found = find_opening(buffer, &probe);
-    *opening = found ? found : *opening;
-    return found;
+    *opening = find_opening(buffer, &probe);
+    return *opening;
 }
 
-// Most boxes are settled without their outline: by their centre, or by the planes before them.
+// Most boxes are settled without their outline: by their centre, or by the planes before them. The
+// centre goes first if the last one showed, since this one then mostly does.
 static WIDE_TARGET bool shows_box(const DepthBuffer *buffer, const BoxAxes *axes,
                                   const ScreenRects *all, Boxes boxes, unsigned row,
                                   const Fragment **opening) {
-    if (shows_center(buffer, all, row, opening)) {
+    const bool is_likely = *opening;
+    if (is_likely && shows_center(buffer, all, row, opening)) {
         return true;
     }
     const ScreenRect rectangle = rectangle_at(all, row);
     const Probe probe = probe_of(buffer, &rectangle);
+    Survey survey = survey_for(buffer, &probe);
+    const Fragment *fragment = next_fragment(&survey);
+    if (!fragment) {
+        return false;
+    }
     const float *sides = boxes.sides + row;
     const size_t stride = boxes.stride;
     const OwnBox own = {
         double4_from_floats(sides[0], sides[stride], sides[2 * stride], 1),
         double4_from_floats(sides[3 * stride], sides[4 * stride], sides[5 * stride], 1)};
-    Survey survey = survey_for(buffer, &probe);
+    while (is_behind(axes, own, fragment) || !probe_shows_in(&probe, fragment)) {
+        if (!(fragment = next_fragment(&survey))) {
+            return false;
+        }
+    }
+    if (!is_likely && shows_center(buffer, all, row, opening)) {
+        return true;
+    }
+    const Aabb box = box_in_columns(sides, stride);
     Outline outline;
-    bool has_outline = false;
-    for (Batch batch; next_batch(&survey, &batch);) {
-        const Fragment *doubts[MAX_BATCH];
-        const Fragment **end = list_doubts(&buffer->fragments, &batch, axes, own, doubts);
-        for (const Fragment **doubt = doubts; doubt < end; doubt++) {
-            if (!has_outline && probe_shows_in(&probe, *doubt)) {
-                const Aabb box = box_in_columns(sides, stride);
-                cull_outline_box(&outline, axes, &box);
-                has_outline = true;
-            }
-            if (has_outline && reaches_outline(*doubt, &outline) &&
-                probe_shows_in(&probe, *doubt)) {
-                return true;
-            }
+    cull_outline_box(&outline, axes, &box);
+    for (; fragment; fragment = next_fragment(&survey)) {
+        if (!is_behind(axes, own, fragment) && reaches_outline(fragment, &outline) &&
+            probe_shows_in(&probe, fragment)) {
+            return true;
         }
     }
     return false;

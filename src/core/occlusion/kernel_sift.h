@@ -98,7 +98,8 @@ static WIDE_TARGET uint32_t hidden_boxes(const DepthBuffer *buffer, const BoxPro
     }
     uint32_t rows = project_boxes(projection, &buffer->projection.picture, boxes, &all);
     uint32_t shown = is_sifted && rows ? sift(buffer, &all, &rows) : 0;
-    for (const Fragment *opening = NULL; rows; rows &= rows - 1) {
+    for (; rows; rows &= rows - 1) {
+        const Fragment *opening = NULL; // an index's rows are seldom in the same one
         const unsigned row = lowest_bit(rows);
         shown |= (uint32_t)shows_box(buffer, axes, &all, boxes, row, &opening) << row;
     }

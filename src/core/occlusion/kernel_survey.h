@@ -1,5 +1,5 @@
-// Finding the fragments whose bounds a rectangle reaches, one by one or in batches. Include a
-// wide_*.h and a double4_*.h first.
+// Finding the fragments whose bounds a rectangle reaches. Include a wide_*.h and a double4_*.h
+// first.
 #pragma once
 
 #include "core/occlusion/kernel_bins.h"
@@ -38,35 +38,34 @@ WIDE uint32_t rows_within(const BoundsColumns *bounds, const Reach *reach) {
     return rows;
 }
 
-// Bins that are added on the way are passed by.
+// It ends with the groups of bins that there were at its start, however many are added on the way.
 typedef struct {
     Reach reach;
     const Fragments *fragments;
-    uint32_t group, end; // of bins: where the latest group ends, and where all do
-    uint32_t bins;       // a bit for each in that group that is still to come
-    uint32_t bin, rows;  // the latest, and what is left of it
+    size_t next_group, group_count;
+    uint32_t bins; // a bit for each in the latest group that is still to come
+    uint32_t rows; // the same for the latest bin
+    const Bin *bin;
 } Survey;
 
 WIDE Survey survey_of(const Fragments *fragments, Window window, float nearest) {
     return (Survey){reach_of(fragments, window, nearest), fragments,
-                    .end = (uint32_t)fragments->bins.count};
+                    .group_count = fragments->bin_bounds.count};
 }
 
 // False at the end.
 WIDE bool next_bin(Survey *survey) {
     const Fragments *fragments = survey->fragments;
-    for (; !survey->bins; survey->group += BIN_ROWS) {
-        if (survey->group >= survey->end) {
+    while (!survey->bins) {
+        if (survey->next_group == survey->group_count) {
             return false;
         }
-        const uint32_t left = survey->end - survey->group;
-        survey->bins =
-            rows_within(&fragments->bin_bounds.at[survey->group / BIN_ROWS], &survey->reach) &
-            (uint32_t)low_bits(left < BIN_ROWS ? left : BIN_ROWS);
+        survey->bins = rows_within(&fragments->bin_bounds.at[survey->next_group++], &survey->reach);
     }
-    survey->bin = survey->group - BIN_ROWS + lowest_bit(survey->bins);
+    survey->bin =
+        &fragments->bins.at[(survey->next_group - 1) * BIN_ROWS + lowest_bit(survey->bins)];
     survey->bins &= survey->bins - 1;
-    survey->rows = rows_within(&fragments->bins.at[survey->bin].bounds, &survey->reach);
+    survey->rows = rows_within(&survey->bin->bounds, &survey->reach);
     return true;
 }
 
@@ -79,45 +78,5 @@ WIDE const Fragment *next_fragment(Survey *survey) {
     }
     const unsigned row = lowest_bit(survey->rows);
     survey->rows &= survey->rows - 1;
-    return &survey->fragments->all.at[survey->fragments->bins.at[survey->bin].fragments[row]];
-}
-
-enum { LEAST_BATCH = 16, MAX_BATCH = LEAST_BATCH + BIN_ROWS };
-
-// The rows of some bins. A loop over them has one branch to guess, and not one for each bin.
-typedef struct {
-    uint32_t bins[LEAST_BATCH + 1], rows[LEAST_BATCH + 1];
-    int count; // of rows
-} Batch;
-
-// False at the end.
-WIDE bool next_batch(Survey *survey, Batch *batch) {
-    int bin_count = 0, count = 0;
-    while (count < LEAST_BATCH && next_bin(survey)) {
-        batch->bins[bin_count] = survey->bin;
-        batch->rows[bin_count] = survey->rows;
-        bin_count += survey->rows != 0;
-        count += bit_count(survey->rows);
-    }
-    batch->rows[bin_count] = 0;
-    batch->count = count;
-    return count > 0;
-}
-
-// Where a fragment is kept.
-typedef struct {
-    uint32_t bin, row, id;
-} Seat;
-
-// Starts as {0, batch->rows[0]}.
-typedef struct {
-    uint32_t bin, rows;
-} BatchCursor;
-
-WIDE Seat next_seat(const Fragments *fragments, const Batch *batch, BatchCursor *cursor) {
-    const uint32_t bin = batch->bins[cursor->bin], row = lowest_bit(cursor->rows);
-    cursor->rows &= cursor->rows - 1;
-    cursor->bin += !cursor->rows;
-    cursor->rows |= batch->rows[cursor->bin] & -(uint32_t)!cursor->rows;
-    return (Seat){bin, row, fragments->bins.at[bin].fragments[row]};
+    return &survey->fragments->all.at[survey->bin->fragments[row]];
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/occlusion/kernel_cut.h"
-#include "core/occlusion/kernel_survey.h"
 
 // A face's corners go four to each, and the first corner fills what is left of the last.
 typedef struct {
@@ -28,6 +27,11 @@ typedef struct {
 // After the edges comes the line where the face gets before what is there, and then the four sides
 // of its rectangle.
 enum { GAIN_LINE = MAX_LINES, FIRST_SIDE, ALL_LINES = FIRST_SIDE + 4 };
+
+// Where a fragment is kept.
+typedef struct {
+    uint32_t bin, row, id;
+} Seat;
 
 // A fragment that a face may take some of.
 typedef struct {
