@@ -1,27 +1,27 @@
 #include "core/mesh/merge.h"
 #include "core/mesh/widths.h"
 
-// A face in line to be drawn.
 typedef struct {
     const MergedFace *face;
     float width;
-} Turn;
+} MeasuredFace;
 
-// The widest go first, so that drawing can stop at any width. Among them the largest
-// do, since small ones would cut up what those are to cover.
-static bool goes_before(Turn a, Turn b) {
+// The widest go first, so that drawing can stop at any width. Among them the largest do, since
+// small ones would cut up what those are to cover.
+static bool goes_before(MeasuredFace a, MeasuredFace b) {
     return a.width != b.width ? a.width > b.width : a.face->area > b.face->area;
 }
 
 // `widths` are those of the part's triangles, or NULL.
-static void order_faces(const MergedFace *faces, int count, const float *widths, Turn *turns) {
+static void order_faces(const MergedFace *faces, int count, const float *widths,
+                        MeasuredFace *ordered) {
     for (int i = 0; i < count; i++) {
-        const Turn turn = {&faces[i], widths ? widths[lowest_bit(faces[i].triangles)] : 0};
+        const MeasuredFace own = {&faces[i], widths ? widths[lowest_bit(faces[i].triangles)] : 0};
         int place = i;
-        for (; place > 0 && goes_before(turn, turns[place - 1]); place--) {
-            turns[place] = turns[place - 1];
+        for (; place > 0 && goes_before(own, ordered[place - 1]); place--) {
+            ordered[place] = ordered[place - 1];
         }
-        turns[place] = turn;
+        ordered[place] = own;
     }
 }
 
@@ -35,16 +35,16 @@ static void add_corners(Faces *faces, const uint32_t *corners) {
 static void add_faces(const Mesh *mesh, const MeshPart *of, Faces *faces) {
     float *const widths = faces->widths.at;
     MergedFace merged[PART_TRIANGLES];
-    Turn turns[PART_TRIANGLES];
+    MeasuredFace ordered[PART_TRIANGLES];
     const int count = cull_merge_part(mesh, of, merged);
-    order_faces(merged, count, widths ? widths + of->first : NULL, turns);
+    order_faces(merged, count, widths ? widths + of->first : NULL, ordered);
     PartFaces part = {(uint32_t)count, (uint32_t)faces->corners.count,
                       (uint32_t)faces->widths.count, 0};
     for (int i = 0; i < count; i++) {
-        add_corners(faces, turns[i].face->corners);
-        part.thickness = glm_max(part.thickness, padded_up(turns[i].face->thickness));
+        add_corners(faces, ordered[i].face->corners);
+        part.thickness = glm_max(part.thickness, padded_up(ordered[i].face->thickness));
         if (widths) {
-            widths[faces->widths.count++] = turns[i].width;
+            widths[faces->widths.count++] = ordered[i].width;
         }
     }
     faces->parts.at[faces->parts.count++] = part;

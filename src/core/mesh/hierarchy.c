@@ -297,11 +297,7 @@ static bool fill_node(const Builder *builder, size_t place, const TriangleRange 
 
 static void bound_triangle(const Mesh *mesh, const Triangle *triangle, VectorBox *box) {
     *box = NO_TRIANGLES.box;
-    for (int corner = 0; corner < 3; corner++) {
-        float *vertex = mesh->vertices.at[triangle->corners[corner]];
-        glm_vec3_minv(box->min, vertex, box->min);
-        glm_vec3_maxv(box->max, vertex, box->max);
-    }
+    mesh_include_triangle(mesh, triangle, box->min, box->max);
     box->min[3] = (float)triangle->number;
 }
 

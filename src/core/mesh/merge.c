@@ -258,8 +258,7 @@ static void merge_part(Merger *merger, const MeshPart *part) {
         ring->triangles = 1U << i;
         ring->is_folded = false;
         merger->ring_of[i] = i;
-        const Vec3 turn = turn_at(vertex_at(merger, corners[0]), vertex_at(merger, corners[1]),
-                                  vertex_at(merger, corners[2]));
+        const Vec3 turn = mesh_triangle_turn(merger->mesh, &merger->triangles[i]);
         merger->normals[i] = vec3_unit(turn);
         merger->areas[i] = vec3_dot(turn, merger->normals[i]);
         find_seams(merger, i);

@@ -90,6 +90,15 @@ static inline Vec3 mesh_triangle_turn(const Mesh *mesh, const Triangle *triangle
                       vec3_sub(mesh_corner(mesh, triangle, 2), first));
 }
 
+static inline void mesh_include_triangle(const Mesh *mesh, const Triangle *triangle, vec3 min,
+                                         vec3 max) {
+    for (int corner = 0; corner < 3; corner++) {
+        float *vertex = mesh->vertices.at[triangle->corners[corner]];
+        glm_vec3_minv(min, vertex, min);
+        glm_vec3_maxv(max, vertex, max);
+    }
+}
+
 // All that drawing a small mesh reads, and the start of it for a large one.
 static inline void mesh_prefetch_faces(const Mesh *mesh) {
     enum { MOST_BYTES = 4 * CACHE_LINE };

@@ -101,11 +101,7 @@ static void widen_by_sets(const Joiner *joiner, double share, float *widths) {
             *extent = (Extent){FLOAT_BOX_EMPTY, 0};
         }
         extent->area += members[i].area;
-        for (int corner = 0; corner < 3; corner++) {
-            float *vertex = mesh->vertices.at[mesh->triangles.at[i].corners[corner]];
-            glm_vec3_minv(extent->box.min, vertex, extent->box.min);
-            glm_vec3_maxv(extent->box.max, vertex, extent->box.max);
-        }
+        mesh_include_triangle(mesh, &mesh->triangles.at[i], extent->box.min, extent->box.max);
     }
     for (uint32_t i = 0; i < mesh->triangles.count; i++) {
         const Extent *extent = &joiner->extents.at[members[i].set];
